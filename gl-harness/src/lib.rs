@@ -1,0 +1,3 @@
+//! A real GL context, and the checks against it.
+
+pub mod tools;

@@ -1,0 +1,157 @@
+//! Typed handles, and the flat tables that they index.
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut, Range};
+
+/// A typed 32-bit index.
+pub trait Handle: Copy {
+    fn from_index(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+macro_rules! handle {
+    ($(#[$doc:meta])* $visibility:vis $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $visibility struct $name(std::num::NonZeroU32);
+
+        impl $crate::ir::Handle for $name {
+            #[inline]
+            fn from_index(index: usize) -> Self {
+                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+            }
+
+            #[inline]
+            fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}({})", stringify!($name), self.0.get() - 1)
+            }
+        }
+    };
+}
+pub(crate) use handle;
+
+/// A table of `T`, indexed by the handle `H`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Arena<H, T> {
+    items: Vec<T>,
+    handle: PhantomData<H>,
+}
+
+impl<H, T> Default for Arena<H, T> {
+    fn default() -> Self {
+        Vec::new().into()
+    }
+}
+
+impl<H, T> From<Vec<T>> for Arena<H, T> {
+    fn from(items: Vec<T>) -> Self {
+        Self { items, handle: PhantomData }
+    }
+}
+
+impl<H: Handle, T> Arena<H, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Vec::with_capacity(capacity).into()
+    }
+
+    /// A side table that holds `value` for each of `count` handles.
+    pub fn filled(value: T, count: usize) -> Self
+    where
+        T: Clone,
+    {
+        vec![value; count].into()
+    }
+
+    /// A copy with room for `additional` more items.
+    pub fn clone_with_room(&self, additional: usize) -> Self
+    where
+        T: Clone,
+    {
+        let mut items = Vec::with_capacity(self.len() + additional);
+        items.extend_from_slice(&self.items);
+        items.into()
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> H {
+        self.items.push(item);
+        H::from_index(self.items.len() - 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    pub fn get(&self, handle: H) -> Option<&T> {
+        self.items.get(handle.index())
+    }
+
+    pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + Clone + use<H, T> {
+        (0..self.items.len()).map(H::from_index)
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> + Clone {
+        self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn values_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+impl<H: Handle, T> Index<H> for Arena<H, T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, handle: H) -> &T {
+        &self.items[handle.index()]
+    }
+}
+
+impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
+    #[inline]
+    fn index_mut(&mut self, handle: H) -> &mut T {
+        &mut self.items[handle.index()]
+    }
+}
+
+/// A run of items in a shared pool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Span {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Span {
+    #[inline]
+    pub fn between(start: usize, end: usize) -> Self {
+        Span { start: start as u32, len: (end - start) as u32 }
+    }
+
+    /// Appends `items` to `pool` and returns where they went.
+    #[inline]
+    pub fn append<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+        let start = pool.len();
+        pool.extend(items);
+        Span::between(start, pool.len())
+    }
+
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
+    }
+}

@@ -1,0 +1,166 @@
+//! Constants, with their values after specialization.
+
+use super::arena::handle;
+use super::{Alu, Arena, Handle, Name, Span, Type, Types};
+
+handle! {
+    /// A handle to a constant in [`Constants`].
+    pub Constant
+}
+
+/// The value of a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Literal<'a> {
+    /// The bits of a scalar, zero-extended.
+    Scalar(u64),
+    Composite(&'a [Constant]),
+    /// Zero in every component.
+    Null,
+    /// Any value: `OpUndef`, or the result of an operation such as a division by zero.
+    Undefined,
+}
+
+/// How a specialization constant gets its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Recipe {
+    /// The application can set it.
+    Settable {
+        id: u32,
+        name: Name,
+    },
+    /// A composite with specialization constants among its parts.
+    Composite,
+    Alu(Alu, Vec<Constant>),
+    Extract(Constant, Vec<u32>),
+    Insert {
+        part: Constant,
+        whole: Constant,
+        indices: Vec<u32>,
+    },
+    Shuffle(Constant, Constant, Vec<u32>),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Stored {
+    Scalar { low: u32, high: u32 },
+    Composite(Span),
+    Null,
+    Undefined,
+}
+
+/// The constants of one module. Their types are bare.
+#[derive(Clone, Debug, Default)]
+pub struct Constants {
+    values: Arena<Constant, (Type, Stored)>,
+    parts: Vec<Constant>,
+    /// Sorted by constant.
+    recipes: Vec<(Constant, Recipe)>,
+}
+
+impl Constants {
+    pub fn with_capacity(constants: usize, parts: usize) -> Constants {
+        let (values, parts) = (Arena::with_capacity(constants), Vec::with_capacity(parts));
+        Constants { values, parts, recipes: Vec::new() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    #[inline]
+    pub fn add(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
+        let stored = match literal {
+            Literal::Scalar(bits) => Stored::Scalar { low: bits as u32, high: (bits >> 32) as u32 },
+            Literal::Composite(parts) => {
+                Stored::Composite(Span::append(&mut self.parts, parts.iter().copied()))
+            }
+            Literal::Null if ty.as_scalar().is_some() => Stored::Scalar { low: 0, high: 0 },
+            Literal::Null => Stored::Null,
+            Literal::Undefined => Stored::Undefined,
+        };
+        self.values.push((ty, stored))
+    }
+
+    /// Adds a specialization constant that now has the same type and value as `value`.
+    pub fn add_specialized(&mut self, value: Constant, recipe: Recipe) -> Constant {
+        let constant = self.values.push(self.values[value]);
+        self.recipes.push((constant, recipe));
+        constant
+    }
+
+    #[inline]
+    pub fn ty(&self, constant: Constant) -> Type {
+        self.values[constant].0
+    }
+
+    #[inline]
+    pub fn literal(&self, constant: Constant) -> Literal<'_> {
+        match self.values[constant].1 {
+            Stored::Scalar { low, high } => Literal::Scalar(u64::from(high) << 32 | u64::from(low)),
+            Stored::Composite(parts) => Literal::Composite(&self.parts[parts.range()]),
+            Stored::Null => Literal::Null,
+            Stored::Undefined => Literal::Undefined,
+        }
+    }
+
+    /// The bits of a defined scalar.
+    #[inline]
+    pub fn bits(&self, constant: Constant) -> Option<u64> {
+        match self.literal(constant) {
+            Literal::Scalar(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    /// How `constant` depends on specialization, if it does.
+    #[inline]
+    pub fn recipe(&self, constant: Constant) -> Option<&Recipe> {
+        let found = self.recipes.binary_search_by_key(&constant.index(), |(c, _)| c.index());
+        found.ok().map(|index| &self.recipes[index].1)
+    }
+
+    pub fn recipes(&self) -> &[(Constant, Recipe)] {
+        &self.recipes
+    }
+
+    /// Makes every specialization constant an ordinary one with its present value.
+    pub fn freeze(&mut self) {
+        self.recipes.clear();
+    }
+
+    /// Member, element or component `index` of a composite.
+    pub fn part(&mut self, types: &Types, whole: Constant, index: u32) -> Option<Constant> {
+        let ty = types.child(self.ty(whole), index)?;
+        match self.literal(whole) {
+            Literal::Composite(parts) => parts.get(index as usize).copied(),
+            Literal::Undefined => Some(self.add(ty, Literal::Undefined)),
+            _ => Some(self.add(ty, Literal::Null)),
+        }
+    }
+
+    /// Appends the value's scalars as words: two for 64 bits, and one for anything smaller.
+    pub fn flatten(&self, types: &Types, constant: Constant, words: &mut Vec<u32>) {
+        self.flatten_as(types, self.ty(constant), self.literal(constant), words);
+    }
+
+    fn flatten_as(&self, types: &Types, ty: Type, literal: Literal<'_>, words: &mut Vec<u32>) {
+        match (literal, ty.as_scalar()) {
+            (Literal::Composite(parts), _) => {
+                parts.iter().for_each(|&part| self.flatten(types, part, words));
+            }
+            (_, Some(scalar)) => {
+                let bits = if let Literal::Scalar(bits) = literal { bits } else { 0 };
+                let count = scalar.bytes().div_ceil(4) as usize;
+                words.extend_from_slice(&[bits as u32, (bits >> 32) as u32][..count]);
+            }
+            _ if types.facts(ty).packed_size == 0 => {}
+            _ => (0..types.child_count(ty))
+                .filter_map(|index| types.child(ty, index))
+                .for_each(|child| self.flatten_as(types, child, Literal::Null, words)),
+        }
+    }
+}

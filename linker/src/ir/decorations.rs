@@ -1,0 +1,71 @@
+//! What variables, struct members and instructions can be decorated with.
+
+use spirv::{BuiltIn, Decoration};
+
+macro_rules! qualifiers {
+    ($($flag:ident $decoration:ident $bit:literal,)*) => {
+        bitflags::bitflags! {
+            /// The decorations that take no operand.
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+            pub struct Qualifiers: u16 {
+                $(const $flag = 1 << $bit;)*
+            }
+        }
+
+        impl Qualifiers {
+            /// The flag for `decoration`, or none.
+            #[inline]
+            pub const fn from_decoration(decoration: Decoration) -> Qualifiers {
+                match decoration {
+                    $(Decoration::$decoration => Qualifiers::$flag,)*
+                    _ => Qualifiers::empty(),
+                }
+            }
+
+            pub fn decorations(self) -> impl Iterator<Item = Decoration> {
+                self.iter().filter_map(|flag| match flag {
+                    $(Qualifiers::$flag => Some(Decoration::$decoration),)*
+                    _ => None,
+                })
+            }
+        }
+    };
+}
+
+qualifiers! {
+    FLAT Flat 0,
+    NO_PERSPECTIVE NoPerspective 1,
+    CENTROID Centroid 2,
+    SAMPLE Sample 3,
+    PATCH Patch 4,
+    INVARIANT Invariant 5,
+    NON_WRITABLE NonWritable 6,
+    NON_READABLE NonReadable 7,
+    COHERENT Coherent 8,
+    VOLATILE Volatile 9,
+    RESTRICT Restrict 10,
+    ALIASED Aliased 11,
+    RELAXED_PRECISION RelaxedPrecision 12,
+    NON_UNIFORM NonUniform 13,
+    NO_CONTRACTION NoContraction 14,
+}
+
+impl Qualifiers {
+    pub const INTERPOLATION: Qualifiers =
+        Self::FLAT.union(Self::NO_PERSPECTIVE).union(Self::CENTROID).union(Self::SAMPLE);
+}
+
+/// Where a stage input or output, or a member of one, is placed.
+///
+/// The 8-bit fields saturate, which leaves them above every limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Placement {
+    pub location: Option<u32>,
+    pub component: Option<u8>,
+    /// The dual-source blending index.
+    pub index: Option<u8>,
+    pub built_in: Option<BuiltIn>,
+    pub stream: Option<u8>,
+    pub xfb_buffer: Option<u8>,
+    pub xfb_stride: Option<u32>,
+}

@@ -1,0 +1,108 @@
+//! Sizes and counts of a type, found once so that no walk has to expand a huge type to know them.
+
+use super::{Kind, Scalar, Types, layout};
+
+bitflags::bitflags! {
+    /// What a type holds, at any depth.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Contains: u8 {
+        /// Offsets, strides or interface decorations.
+        const LAYOUT = 1;
+        const BOOL = 1 << 1;
+        const BITS_64 = 1 << 2;
+        const INTEGER = 1 << 3;
+        /// Textures, samplers or images.
+        const OPAQUE = 1 << 4;
+        const RUNTIME_ARRAY = 1 << 5;
+        /// Pointers or `void`, which no interface can hold.
+        const ABSTRACT = 1 << 6;
+        /// An array whose length is a specialization constant.
+        const SPECIALIZED_LENGTH = 1 << 7;
+    }
+}
+
+impl Contains {
+    pub fn has_layout(self) -> bool {
+        self.contains(Contains::LAYOUT)
+    }
+}
+
+/// What is known about a type. All counts saturate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    /// One past the furthest byte under the type's layout. A runtime array counts as one stride.
+    pub size: u32,
+    /// The size of its numbers without any padding.
+    pub packed_size: u32,
+    /// How many entries GL lists for it, when every array of aggregates is spelled out.
+    pub leaves: u32,
+    /// Its base alignment in a storage block.
+    pub alignment: u8,
+    /// How deeply arrays and structs nest in it.
+    pub depth: u8,
+    pub contains: Contains,
+}
+
+impl Facts {
+    #[inline]
+    pub(super) fn of_leaf(kind: Kind) -> Facts {
+        let leaf = Facts { leaves: 1, alignment: 1, ..Facts::default() };
+        match kind {
+            Kind::Numeric(shape, matrix) => {
+                let mut contains = Contains::empty();
+                contains.set(Contains::LAYOUT, matrix != Default::default());
+                contains.set(Contains::BOOL, shape.scalar == Scalar::Bool);
+                contains.set(Contains::BITS_64, shape.scalar.bytes() == 8);
+                contains.set(Contains::INTEGER, shape.scalar.is_integer());
+                let (size, alignment) = layout::numeric_extent(shape, matrix);
+                Facts { size, alignment, packed_size: shape.bytes(), contains, ..leaf }
+            }
+            Kind::Void | Kind::Pointer(..) => Facts { contains: Contains::ABSTRACT, ..leaf },
+            _ => Facts { contains: Contains::OPAQUE, ..leaf },
+        }
+    }
+
+    pub(super) fn of(types: &Types, kind: Kind) -> Facts {
+        match kind {
+            Kind::Array(array) => {
+                let element = types.facts(array.element);
+                let mut contains = Contains::empty();
+                contains.set(Contains::LAYOUT, array.stride != 0);
+                contains.set(Contains::RUNTIME_ARRAY, array.length == 0);
+                contains.set(Contains::SPECIALIZED_LENGTH, array.sized_by.is_some());
+                let listed = if element.depth == 0 { 1 } else { array.length.max(1) };
+                Facts {
+                    size: layout::array_size(array, element.size),
+                    packed_size: element.packed_size.saturating_mul(array.length),
+                    leaves: element.leaves.saturating_mul(listed),
+                    alignment: element.alignment,
+                    depth: element.depth.saturating_add(1),
+                    contains: contains | element.contains,
+                }
+            }
+            Kind::Struct(structure) => {
+                let mut all = Facts { alignment: 1, ..Facts::default() };
+                all.contains.set(Contains::LAYOUT, structure.is_block);
+                for member in types.members(structure) {
+                    let facts = types.facts(member.ty);
+                    all.size = all.size.max(member.offset.unwrap_or(0).saturating_add(facts.size));
+                    all.packed_size = all.packed_size.saturating_add(facts.packed_size);
+                    all.leaves = all.leaves.saturating_add(facts.leaves);
+                    all.alignment = all.alignment.max(facts.alignment);
+                    all.depth = all.depth.max(facts.depth);
+                    all.contains |= facts.contains;
+                    if !member.is_bare() {
+                        all.contains |= Contains::LAYOUT;
+                    }
+                }
+                // An empty struct counts as a leaf, so that `leaves` bounds the cost of any walk.
+                Facts { depth: all.depth.saturating_add(1), leaves: all.leaves.max(1), ..all }
+            }
+            Kind::Pointer(_, pointee) => Facts {
+                depth: types.facts(pointee).depth.saturating_add(1),
+                ..Facts::of_leaf(kind)
+            },
+            leaf => Facts::of_leaf(leaf),
+        }
+    }
+}

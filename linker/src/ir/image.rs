@@ -1,0 +1,50 @@
+//! The types of textures and storage images.
+
+use super::Scalar;
+use spirv::{Dim, ImageFormat};
+
+/// What an image type says about its texels and their arrangement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Image {
+    pub texel: Scalar,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    pub shadow: bool,
+    /// Whether it is a storage image, which is read and written, and not a texture.
+    pub storage: bool,
+    pub format: ImageFormat,
+}
+
+impl Image {
+    /// The components of a direction or position within one layer.
+    pub const fn dimensions(self) -> u8 {
+        match self.dim {
+            Dim::Dim1D | Dim::DimBuffer => 1,
+            Dim::Dim3D | Dim::DimCube => 3,
+            _ => 2,
+        }
+    }
+
+    /// The components of an integer texel coordinate. A cube array's faces count as layers.
+    pub const fn texel_coordinates(self) -> u8 {
+        self.dimensions() + (self.arrayed && !matches!(self.dim, Dim::DimCube)) as u8
+    }
+
+    /// GLSL's name for the type, given its noun: `sampler`, `texture` or `image`.
+    pub fn glsl(self, noun: &str) -> String {
+        let dim = match self.dim {
+            Dim::Dim1D => "1D",
+            Dim::Dim2D => "2D",
+            Dim::Dim3D => "3D",
+            Dim::DimCube => "Cube",
+            Dim::DimRect => "2DRect",
+            Dim::DimBuffer => "Buffer",
+            _ => "SubpassInput",
+        };
+        let part = |present: bool, text: &'static str| if present { text } else { "" };
+        let shadow = part(self.shadow && !self.storage, "Shadow");
+        let (multisampled, arrayed) = (part(self.multisampled, "MS"), part(self.arrayed, "Array"));
+        [self.texel.glsl().1, noun, dim, multisampled, arrayed, shadow].concat()
+    }
+}

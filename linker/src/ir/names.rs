@@ -1,0 +1,39 @@
+//! Names, packed into one buffer.
+
+use super::Span;
+
+/// A name in a [`Names`] buffer. The default is the empty name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Name(pub(crate) Span);
+
+impl Name {
+    pub fn is_empty(self) -> bool {
+        self.0.len == 0
+    }
+}
+
+/// The text of many names. Index it with a [`Name`].
+#[derive(Clone, Debug, Default)]
+pub struct Names(pub(crate) String);
+
+impl Names {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Names(String::with_capacity(bytes))
+    }
+
+    #[inline]
+    pub fn add(&mut self, text: &str) -> Name {
+        let start = self.0.len();
+        self.0.push_str(text);
+        Name(Span::between(start, self.0.len()))
+    }
+}
+
+impl std::ops::Index<Name> for Names {
+    type Output = str;
+
+    #[inline]
+    fn index(&self, name: Name) -> &str {
+        &self.0[name.0.range()]
+    }
+}

@@ -1,0 +1,76 @@
+//! A specialized shader's declarations: all that linking needs.
+
+use super::{Arena, Constant, Constants, Name, Names, Types, Variable, VariableData};
+use crate::Stage;
+use smallvec::SmallVec;
+use spirv::ExecutionMode;
+
+/// The types, constants and global variables of a module, after specialization.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations {
+    pub names: Names,
+    pub types: Types,
+    pub constants: Constants,
+    pub variables: Arena<Variable, VariableData>,
+}
+
+/// One entry point: its stage, its modes, and what it uses.
+#[derive(Clone, Debug)]
+pub struct EntryPoint {
+    pub stage: Stage,
+    /// The execution modes but for the work group size, each with its operand if it has one.
+    pub modes: SmallVec<[(ExecutionMode, Option<u32>); 2]>,
+    pub work_group_size: Option<[Extent; 3]>,
+    /// The variables that it lists or names, in order of declaration.
+    pub uses: Vec<Use>,
+    /// Where the module declares it.
+    pub word_offset: u32,
+}
+
+impl EntryPoint {
+    pub fn has_mode(&self, mode: ExecutionMode) -> bool {
+        self.modes.iter().any(|&(declared, _)| declared == mode)
+    }
+}
+
+/// One dimension of a work group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub size: u32,
+    /// The specialization constant that gave the size.
+    pub sized_by: Option<Constant>,
+}
+
+/// How an entry point uses a global variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub variable: Variable,
+    /// Bit `n` is set if code reaches member `n` of a block of built-ins. For any other variable,
+    /// all bits are set if code names it. None is set if only `OpEntryPoint` lists it.
+    pub members: u16,
+    /// Whether `OpEntryPoint` lists it.
+    pub listed: bool,
+    /// The source file of its declaration or else of its first use; empty if unknown.
+    pub file: Name,
+    pub line: u32,
+}
+
+impl Use {
+    pub const ALL_MEMBERS: u16 = u16::MAX;
+
+    /// Whether a function that the entry point can reach names the variable.
+    pub fn is_active(&self) -> bool {
+        self.members != 0
+    }
+
+    pub fn reaches_member(&self, index: usize) -> bool {
+        self.members >> index.min(15) & 1 != 0
+    }
+}
+
+/// One stage of a program, as the linker sees it.
+#[derive(Clone, Copy, Debug)]
+pub struct Interface<'a> {
+    pub declarations: &'a Declarations,
+    pub entry: &'a EntryPoint,
+}

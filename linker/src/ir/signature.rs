@@ -1,0 +1,205 @@
+//! The typing rules of arithmetic operations.
+
+use super::{Scalar, Shape, Type, Types};
+
+/// The types that an operation takes and gives. The validator holds instructions to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Signature {
+    /// This many operands, all of the result's floating-point type.
+    Float(u8),
+    /// This many integer operands of the result's size; signedness may differ.
+    Integer(u8),
+    Bool(u8),
+    FloatTest(u8),
+    IntegerCompare,
+    Shift,
+    /// A conversion that keeps the component count: whether from and to floating point.
+    Convert(bool, bool),
+    Bitcast,
+    BoolReduce,
+    /// This many floating-point vectors give one of their scalars.
+    FloatReduce(u8),
+    Scale,
+    VectorTimesMatrix,
+    MatrixTimesVector,
+    MatrixTimesMatrix,
+    OuterProduct,
+    Transpose,
+    Inverse,
+    Determinant,
+    /// This many integers of the result's type, then a scalar offset and count.
+    BitField(u8),
+    /// Two integers give a struct of two more.
+    IntegerPair,
+    /// A float gives a struct of itself and a second part: whether that is floating point.
+    FloatPair(bool),
+    Ldexp,
+    Refract,
+    /// This many floats become a 32-bit integer.
+    Pack(u8),
+    Unpack(u8),
+    PackDouble,
+    UnpackDouble,
+    Select,
+    ExtractDynamic,
+    InsertDynamic,
+}
+
+/// The shape of a scalar or vector type whose components satisfy `test`.
+#[inline]
+fn vector_of(ty: Type, test: impl Fn(Scalar) -> bool) -> Option<Shape> {
+    ty.shape().filter(|shape| !shape.is_matrix() && test(shape.scalar))
+}
+
+#[inline]
+pub(super) fn floats(ty: Type) -> Option<Shape> {
+    vector_of(ty, Scalar::is_float)
+}
+
+#[inline]
+pub(super) fn integers(ty: Type) -> Option<Shape> {
+    vector_of(ty, Scalar::is_integer)
+}
+
+#[inline]
+pub(super) fn bools(ty: Type) -> Option<Shape> {
+    vector_of(ty, |scalar| scalar == Scalar::Bool)
+}
+
+#[inline]
+pub(super) fn is_integer_scalar(ty: Type) -> bool {
+    ty.as_scalar().is_some_and(Scalar::is_integer)
+}
+
+fn matrix(ty: Type) -> Option<Shape> {
+    ty.shape().filter(|shape| shape.is_matrix())
+}
+
+/// Whether `ty` is integers of the width and count of `like`.
+#[inline]
+fn is_like(ty: Type, like: Shape) -> bool {
+    integers(ty)
+        .is_some_and(|shape| shape.rows == like.rows && shape.scalar.bytes() == like.scalar.bytes())
+}
+
+fn is_word(ty: Type, rows: u8) -> bool {
+    is_like(ty, Shape::vector(Scalar::U32, rows))
+}
+
+impl Signature {
+    #[inline]
+    pub(super) fn accepts(self, types: &Types, result: Type, operands: &[Type]) -> bool {
+        self.holds(types, result, operands) == Some(true)
+    }
+
+    #[inline]
+    fn holds(self, types: &Types, result: Type, operands: &[Type]) -> Option<bool> {
+        use Signature::*;
+        let all = |count: u8, ty: Type| {
+            operands.len() == count.into() && operands.iter().all(|&o| o == ty)
+        };
+        let vector = Type::vector;
+        Some(match (self, operands) {
+            (Float(count), _) => floats(result).is_some() && all(count, result),
+            (Bool(count), _) => bools(result).is_some() && all(count, result),
+            (Integer(count), _) => {
+                let shape = integers(result)?;
+                operands.len() == count.into()
+                    && operands.iter().all(|&operand| is_like(operand, shape))
+            }
+            (FloatTest(count), &[a, ..]) => floats(a)?.rows == bools(result)?.rows && all(count, a),
+            (IntegerCompare, &[a, b]) => {
+                integers(a)?.rows == bools(result)?.rows && is_like(b, integers(a)?)
+            }
+            (Shift, &[base, shift]) => {
+                is_like(base, integers(result)?) && integers(shift)?.rows == integers(result)?.rows
+            }
+            (Convert(from_float, to_float), &[from]) => {
+                let class = |is_float| if is_float { floats } else { integers };
+                class(from_float)(from)?.rows == class(to_float)(result)?.rows
+            }
+            (Bitcast, &[from]) => {
+                let bytes = |ty| floats(ty).or(integers(ty)).map(Shape::bytes);
+                bytes(from)? == bytes(result)?
+            }
+            (BoolReduce, &[from]) => bools(from)?.is_vector() && result == Type::BOOL,
+            (FloatReduce(count), &[a, ..]) => {
+                result == vector(floats(a)?.scalar, 1) && all(count, a)
+            }
+            (Scale, &[a, factor]) => {
+                let shape = a.shape()?;
+                a == result
+                    && !shape.is_scalar()
+                    && shape.scalar.is_float()
+                    && factor == vector(shape.scalar, 1)
+            }
+            (VectorTimesMatrix, &[row, m]) => {
+                let m = matrix(m)?;
+                row == vector(m.scalar, m.rows) && result == vector(m.scalar, m.columns)
+            }
+            (MatrixTimesVector, &[m, column]) => {
+                let m = matrix(m)?;
+                column == vector(m.scalar, m.columns) && result == vector(m.scalar, m.rows)
+            }
+            (MatrixTimesMatrix, &[a, b]) => {
+                let (a, b) = (matrix(a)?, matrix(b)?);
+                a.scalar == b.scalar
+                    && a.columns == b.rows
+                    && matrix(result)? == Shape { columns: b.columns, ..a }
+            }
+            (OuterProduct, &[column, row]) => {
+                let m = matrix(result)?;
+                column == vector(m.scalar, m.rows) && row == vector(m.scalar, m.columns)
+            }
+            (Transpose, &[m]) => {
+                let m = matrix(m)?;
+                matrix(result)? == Shape { rows: m.columns, columns: m.rows, ..m }
+            }
+            (Inverse, &[m]) => m == result && matrix(m)?.rows == matrix(m)?.columns,
+            (Determinant, &[m]) => {
+                result == vector(matrix(m)?.scalar, 1) && matrix(m)?.rows == matrix(m)?.columns
+            }
+            (BitField(count), &[ref values @ .., offset, bits]) => {
+                Integer(count).holds(types, result, values)?
+                    && is_integer_scalar(offset)
+                    && is_integer_scalar(bits)
+            }
+            (IntegerPair, _) => {
+                let [low, high] = types.members_of(result) else { return None };
+                integers(low.ty).is_some() && low.ty == high.ty && all(2, low.ty)
+            }
+            (FloatPair(is_float), &[x]) => {
+                let [first, second] = types.members_of(result) else { return None };
+                let rows = floats(x)?.rows;
+                first.ty == x
+                    && if is_float { second.ty == x } else { integers(second.ty)?.rows == rows }
+            }
+            (Ldexp, &[x, exponent]) => x == result && floats(x)?.rows == integers(exponent)?.rows,
+            (Refract, &[incident, normal, eta]) => {
+                floats(result).is_some()
+                    && incident == result
+                    && normal == result
+                    && floats(eta)?.is_scalar()
+            }
+            (Pack(count), &[from]) => from == vector(Scalar::F32, count) && is_word(result, 1),
+            (Unpack(count), &[from]) => result == vector(Scalar::F32, count) && is_word(from, 1),
+            (PackDouble, &[from]) => result == vector(Scalar::F64, 1) && is_word(from, 2),
+            (UnpackDouble, &[from]) => from == vector(Scalar::F64, 1) && is_word(result, 2),
+            (Select, &[condition, a, b]) => {
+                let rows = bools(condition)?.rows;
+                a == result
+                    && b == result
+                    && (rows == 1 || vector_of(result, |_| true)?.rows == rows)
+            }
+            (ExtractDynamic, &[from, index]) => {
+                from.shape()?.is_vector()
+                    && types.element(from)? == result
+                    && is_integer_scalar(index)
+            }
+            (InsertDynamic, &[into, part, index]) => {
+                into == result && ExtractDynamic.holds(types, part, &[into, index])?
+            }
+            _ => false,
+        })
+    }
+}

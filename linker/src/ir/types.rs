@@ -1,0 +1,374 @@
+//! Types. They carry their own layout, are interned and never change.
+//!
+//! Two handles are equal exactly when their types are, except that a struct is identified by its
+//! declaration, as in GLSL. Numbers without layout and plain pointers are spelled out in the handle
+//! itself, so most shaders intern next to nothing and passes can name such types without a table.
+
+use super::arena::handle;
+use super::{
+    Arena, Constant, Facts, Image, Mode, Name, Placement, Qualifiers, Scalar, Shape, Span,
+};
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use std::hash::BuildHasher;
+
+/// A handle to a type in [`Types`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Type(u32);
+
+const NUMERIC_END: u32 = 16 * Scalar::ALL.len() as u32;
+const FIRST_INTERNED: u32 = NUMERIC_END + 2;
+const MODE_SHIFT: u32 = 28;
+
+impl Type {
+    pub const VOID: Type = Type(NUMERIC_END);
+    pub const SAMPLER: Type = Type(NUMERIC_END + 1);
+    pub const BOOL: Type = Type::vector(Scalar::Bool, 1);
+    pub const I32: Type = Type::vector(Scalar::I32, 1);
+    pub const U32: Type = Type::vector(Scalar::U32, 1);
+    pub const F32: Type = Type::vector(Scalar::F32, 1);
+
+    /// The type of `shape`, whose rows and columns are 1 to 4, without layout.
+    #[inline]
+    pub const fn numeric(shape: Shape) -> Type {
+        Type((shape.scalar as u32) << 4 | (shape.columns as u32 - 1) << 2 | (shape.rows as u32 - 1))
+    }
+
+    /// A vector, or with one row a scalar.
+    #[inline]
+    pub const fn vector(scalar: Scalar, rows: u8) -> Type {
+        Type::numeric(Shape::vector(scalar, rows))
+    }
+
+    /// The shape of a scalar, vector or matrix without layout, as the type of every such value is.
+    #[inline]
+    pub const fn shape(self) -> Option<Shape> {
+        if self.0 >= NUMERIC_END {
+            return None;
+        }
+        let scalar = Scalar::ALL[self.0 as usize >> 4];
+        Some(Shape { scalar, rows: (self.0 & 3) as u8 + 1, columns: (self.0 >> 2 & 3) as u8 + 1 })
+    }
+
+    #[inline]
+    pub fn as_scalar(self) -> Option<Scalar> {
+        self.shape().filter(|shape| shape.is_scalar()).map(|shape| shape.scalar)
+    }
+
+    #[inline]
+    fn entry(self) -> Option<usize> {
+        (FIRST_INTERNED..1 << MODE_SHIFT).contains(&self.0).then(|| (self.0 - FIRST_INTERNED) as _)
+    }
+}
+
+/// What a type is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Void,
+    /// A scalar, vector or matrix. Only a matrix has a layout other than the default.
+    Numeric(Shape, MatrixLayout),
+    Array(Array),
+    Struct(Struct),
+    /// A storage image, or a texture without a sampler.
+    Image(Image),
+    /// A texture with its sampler.
+    SampledImage(Image),
+    Sampler,
+    Pointer(Mode, Type),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MatrixLayout {
+    /// Bytes between columns, or between rows if `row_major`; 0 without layout.
+    pub stride: u32,
+    pub row_major: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    pub element: Type,
+    /// The length after specialization; 0 for a runtime array.
+    pub length: u32,
+    /// Bytes between elements; 0 without layout.
+    pub stride: u32,
+    /// The specialization constant that gave the length.
+    pub sized_by: Option<Constant>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    pub name: Name,
+    /// Whether it is an interface block.
+    pub is_block: bool,
+    members: Span,
+}
+
+/// A member of a struct.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub name: Name,
+    pub ty: Type,
+    /// Bytes from the start of the struct, or for an output into its transform feedback buffer.
+    pub offset: Option<u32>,
+    pub qualifiers: Qualifiers,
+    placement: Option<PlacementHandle>,
+}
+
+impl Member {
+    pub fn new(name: Name, ty: Type) -> Member {
+        Member { name, ty, offset: None, qualifiers: Qualifiers::empty(), placement: None }
+    }
+
+    /// Whether the member says nothing about memory or the interface.
+    pub(super) fn is_bare(&self) -> bool {
+        self.offset.is_none()
+            && self.placement.is_none()
+            && (self.qualifiers - Qualifiers::RELAXED_PRECISION).is_empty()
+    }
+}
+
+handle!(PlacementHandle);
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    kind: Kind,
+    facts: Facts,
+}
+
+/// The types of one module.
+#[derive(Clone, Debug, Default)]
+pub struct Types {
+    entries: Vec<Entry>,
+    members: Vec<Member>,
+    placements: Arena<PlacementHandle, Placement>,
+    interned: HashTable<u32>,
+    /// The bare form of each entry, where one has been asked for.
+    bare: Vec<Option<Type>>,
+}
+
+impl Types {
+    pub fn with_capacity(aggregates: usize, members: usize) -> Types {
+        let (entries, members) = (Vec::with_capacity(aggregates), Vec::with_capacity(members));
+        Types { entries, members, ..Types::default() }
+    }
+
+    #[inline]
+    pub fn kind(&self, ty: Type) -> Kind {
+        if let Some(shape) = ty.shape() {
+            Kind::Numeric(shape, MatrixLayout::default())
+        } else if let Some((mode, pointee)) = Self::plain_pointer(ty) {
+            Kind::Pointer(mode, pointee)
+        } else if let Some(entry) = ty.entry() {
+            self.entries[entry].kind
+        } else if ty == Type::VOID {
+            Kind::Void
+        } else {
+            Kind::Sampler
+        }
+    }
+
+    /// Sizes and counts, which are worked out once when the type is made.
+    #[inline]
+    pub fn facts(&self, ty: Type) -> Facts {
+        match ty.entry() {
+            Some(entry) => self.entries[entry].facts,
+            None => Facts::of_leaf(self.kind(ty)),
+        }
+    }
+
+    #[inline]
+    fn plain_pointer(ty: Type) -> Option<(Mode, Type)> {
+        let mode = Mode::ALL.get(((ty.0 >> MODE_SHIFT) as usize).wrapping_sub(1))?;
+        Some((*mode, Type(ty.0 & ((1 << MODE_SHIFT) - 1))))
+    }
+
+    /// The mode and pointee of a pointer type.
+    #[inline]
+    pub fn pointee(&self, ty: Type) -> Option<(Mode, Type)> {
+        Self::plain_pointer(ty).or_else(|| match self.entries[ty.entry()?].kind {
+            Kind::Pointer(mode, pointee) => Some((mode, pointee)),
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub fn pointer(&mut self, mode: Mode, pointee: Type) -> Type {
+        match Self::plain_pointer(pointee) {
+            None => Type((mode as u32 + 1) << MODE_SHIFT | pointee.0),
+            Some(_) => self.intern_entry(Kind::Pointer(mode, pointee)),
+        }
+    }
+
+    /// The one handle for `kind`. Structs are made by [`Types::add_struct`].
+    pub fn intern(&mut self, kind: Kind) -> Type {
+        match kind {
+            Kind::Void => Type::VOID,
+            Kind::Sampler => Type::SAMPLER,
+            Kind::Numeric(shape, layout) if layout == MatrixLayout::default() => {
+                Type::numeric(shape)
+            }
+            Kind::Pointer(mode, pointee) => self.pointer(mode, pointee),
+            _ => self.intern_entry(kind),
+        }
+    }
+
+    /// An array of fixed length (or with 0 a runtime array), with `stride` (or with 0 none).
+    pub fn array(&mut self, element: Type, length: u32, stride: u32) -> Type {
+        self.intern(Kind::Array(Array { element, length, stride, sized_by: None }))
+    }
+
+    fn intern_entry(&mut self, kind: Kind) -> Type {
+        /// Searching this many entries is quicker than hashing, so the table holds only the rest.
+        const SEARCHED: usize = 16;
+        let found = |index: usize| Type(FIRST_INTERNED + index as u32);
+        if let Some(index) = self.entries.iter().take(SEARCHED).position(|e| e.kind == kind) {
+            return found(index);
+        }
+        if self.entries.len() >= SEARCHED {
+            let hash = |kind: &Kind| FixedState::default().hash_one(kind);
+            let kind_of = |index: &u32| &self.entries[*index as usize].kind;
+            let entry =
+                self.interned.entry(hash(&kind), |i| *kind_of(i) == kind, |i| hash(kind_of(i)));
+            let index = *entry.or_insert(self.entries.len() as u32).get() as usize;
+            if index < self.entries.len() {
+                return found(index);
+            }
+        }
+        self.push(kind)
+    }
+
+    fn push(&mut self, kind: Kind) -> Type {
+        let facts = Facts::of(self, kind);
+        self.entries.push(Entry { kind, facts });
+        Type(FIRST_INTERNED + self.entries.len() as u32 - 1)
+    }
+
+    /// Declares a struct.
+    pub fn add_struct(&mut self, name: Name, is_block: bool, members: &[Member]) -> Type {
+        let members = Span::append(&mut self.members, members.iter().copied());
+        self.push(Kind::Struct(Struct { name, is_block, members }))
+    }
+
+    #[inline]
+    pub fn members(&self, structure: Struct) -> &[Member] {
+        &self.members[structure.members.range()]
+    }
+
+    /// The members of `ty`; none unless it is a struct.
+    #[inline]
+    pub fn members_of(&self, ty: Type) -> &[Member] {
+        match ty.entry().map(|entry| &self.entries[entry].kind) {
+            Some(&Kind::Struct(structure)) => self.members(structure),
+            _ => &[],
+        }
+    }
+
+    pub fn placement(&self, member: &Member) -> Placement {
+        member.placement.map(|handle| self.placements[handle]).unwrap_or_default()
+    }
+
+    /// Gives a placement to a member that is not yet part of a struct.
+    pub fn place(&mut self, member: &mut Member, placement: Placement) {
+        match member.placement {
+            Some(handle) => self.placements[handle] = placement,
+            None => member.placement = Some(self.placements.push(placement)),
+        }
+    }
+
+    #[inline]
+    pub fn as_array(&self, ty: Type) -> Option<Array> {
+        match self.entries[ty.entry()?].kind {
+            Kind::Array(array) => Some(array),
+            _ => None,
+        }
+    }
+
+    /// The array levels around `ty`, outermost first.
+    pub fn array_levels(&self, ty: Type) -> impl Iterator<Item = Array> + '_ {
+        std::iter::successors(self.as_array(ty), |array| self.as_array(array.element))
+    }
+
+    /// `ty` without the arrays around it, and how many elements those have (saturating).
+    #[inline]
+    pub fn without_arrays(&self, ty: Type) -> (Type, u32) {
+        self.array_levels(ty)
+            .fold((ty, 1), |(_, count), array| (array.element, array.length.saturating_mul(count)))
+    }
+
+    /// `ty` with the type inside all of its arrays replaced.
+    pub fn with_innermost(&mut self, ty: Type, innermost: Type) -> Type {
+        let Some(array) = self.as_array(ty) else { return innermost };
+        let element = self.with_innermost(array.element, innermost);
+        self.intern(Kind::Array(Array { element, ..array }))
+    }
+
+    /// How many members, elements, columns or components `ty` has.
+    pub fn child_count(&self, ty: Type) -> u32 {
+        match self.kind(ty) {
+            Kind::Numeric(shape, _) if shape.is_matrix() => shape.columns.into(),
+            Kind::Numeric(shape, _) if shape.is_vector() => shape.rows.into(),
+            Kind::Array(array) => array.length,
+            Kind::Struct(structure) => structure.members.len,
+            _ => 0,
+        }
+    }
+
+    /// The type of every element of an array, matrix or vector.
+    #[inline]
+    pub fn element(&self, ty: Type) -> Option<Type> {
+        match self.kind(ty) {
+            Kind::Numeric(shape, _) if shape.is_matrix() => Some(Type::numeric(shape.column())),
+            Kind::Numeric(shape, _) if shape.is_vector() => Some(Type::vector(shape.scalar, 1)),
+            Kind::Array(array) => Some(array.element),
+            _ => None,
+        }
+    }
+
+    /// The type of member or element `index`, if there is one.
+    #[inline]
+    pub fn child(&self, ty: Type, index: u32) -> Option<Type> {
+        match self.members_of(ty).get(index as usize) {
+            Some(member) => Some(member.ty),
+            None => self.element(ty).filter(|_| index < self.child_count(ty)),
+        }
+    }
+
+    /// `ty` without layout or interface decorations: the type of a value or local variable.
+    #[inline]
+    pub fn bare(&mut self, ty: Type) -> Type {
+        self.known_bare(ty).unwrap_or_else(|| self.make_bare(ty))
+    }
+
+    /// What [`Types::bare`] returns, unless that type has yet to be made.
+    #[inline]
+    pub fn known_bare(&self, ty: Type) -> Option<Type> {
+        let Some(index) = ty.entry() else { return Some(ty) };
+        match &self.entries[index] {
+            entry if !entry.facts.contains.has_layout() => Some(ty),
+            Entry { kind: Kind::Numeric(shape, _), .. } => Some(Type::numeric(*shape)),
+            _ => *self.bare.get(index)?,
+        }
+    }
+
+    fn make_bare(&mut self, ty: Type) -> Type {
+        let bare = match self.kind(ty) {
+            Kind::Array(array) => {
+                let element = self.bare(array.element);
+                self.intern(Kind::Array(Array { element, stride: 0, ..array }))
+            }
+            Kind::Struct(structure) => {
+                let mut members = self.members(structure).to_vec();
+                for member in &mut members {
+                    *member = Member::new(member.name, self.bare(member.ty));
+                }
+                self.add_struct(structure.name, false, &members)
+            }
+            _ => ty,
+        };
+        if let Some(index) = ty.entry() {
+            self.bare.resize(self.entries.len(), None);
+            self.bare[index] = Some(bare);
+        }
+        bare
+    }
+}

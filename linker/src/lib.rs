@@ -1,0 +1,17 @@
+//! The IR, linker, passes and program queries of glspv.
+//!
+//! This crate parses no SPIR-V, calls no GL and does no I/O. Applications depend on `glspv`,
+//! which re-exports it.
+
+pub mod ceiling;
+pub mod diagnostic;
+pub mod ir;
+pub mod link;
+pub mod query;
+pub mod ron_file;
+mod stage;
+pub mod target;
+mod text;
+
+pub use stage::{Stage, Stages};
+pub use text::Printable;

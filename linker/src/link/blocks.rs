@@ -1,0 +1,302 @@
+//! Uniform and storage blocks (OpenGL 4.6, 7.6.2 and 7.8). They match by binding, never by name.
+
+use super::global::{Layouts, same_type};
+use super::layout_rules::{self, Rules};
+use super::limits::User;
+use super::{Global, Linker};
+use crate::Stages;
+use crate::diagnostic::{Code, Fault};
+use crate::ir::layout::{self, Leaf, Path, Place};
+use crate::ir::{Array, Kind, Member, Mode, Name, Type, Types};
+use crate::query::{BlockMember, Buffer, BufferVariable, GlType, Slot, Uniform, UniformStorage};
+use crate::target::Limit;
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// One stage's declaration of a block, or of an array of blocks.
+#[derive(Clone)]
+struct View<'a> {
+    global: Global<'a>,
+    block: Type,
+    name: Name,
+    bindings: Range<u32>,
+    /// A view that this one is merged with, or itself. These links end at the group's leader.
+    merged: usize,
+}
+
+impl View<'_> {
+    fn has_layout_of(&self, other: &View<'_>) -> bool {
+        same_type(
+            (self.global.types(), self.block),
+            (other.global.types(), other.block),
+            Layouts::Compared,
+        )
+    }
+}
+
+fn noun(mode: Mode) -> &'static str {
+    if mode == Mode::UniformBlock { "uniform block" } else { "storage block" }
+}
+
+/// The top-level array that `member` is, of which a storage block lists one element (7.3.1.1).
+fn top_level_array(types: &Types, member: &Member) -> Option<Array> {
+    types.as_array(member.ty).filter(|array| types.facts(array.element).depth > 0)
+}
+
+fn data_size(types: &Types, block: Type) -> u64 {
+    u64::from(types.facts(block).size).next_multiple_of(16)
+}
+
+fn leader(views: &[View<'_>], mut index: usize) -> usize {
+    while views[index].merged != index {
+        index = views[index].merged;
+    }
+    index
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn link_blocks(&mut self, mode: Mode) -> Result<(), Fault> {
+        let mut views = SmallVec::<[View<'a>; 4]>::new();
+        for global in self.active(mode) {
+            views.extend(self.check_block(global).map_err(|fault| fault.about(global.subject()))?);
+        }
+        views.sort_by_key(|view| view.bindings.start);
+        views.iter_mut().enumerate().for_each(|(index, view)| view.merged = index);
+        if views.iter().any(|view| view.global.stage != views[0].global.stage) {
+            self.merge_across_stages(&mut views, mode);
+            (0..views.len()).for_each(|index| views[index].merged = leader(&views, index));
+            views.sort_by_key(|view| view.merged);
+        }
+        views.chunk_by(|a, b| a.merged == b.merged).for_each(|group| self.list_group(group, mode));
+        Ok(())
+    }
+
+    /// Checks one declaration on its own. It gives no view if it cannot be listed.
+    fn check_block(&mut self, global: Global<'a>) -> Result<Option<View<'a>>, Fault> {
+        let (types, mode) = (global.types(), global.data.mode);
+        let (block, count) = types.without_arrays(global.data.ty);
+        let Some(name) = global.block_name().filter(|_| count > 0) else {
+            let complaint = "is not a `Block` struct, or an array of them with a length";
+            self.errors.push(global.error(Code::InvalidType, noun(mode), complaint));
+            return Ok(None);
+        };
+        let (rules, size_limit, binding_limit) = if mode == Mode::UniformBlock {
+            (Rules::UniformBlock, Limit::UniformBlockSize, Limit::UniformBufferBindings)
+        } else {
+            let listed = |member| {
+                types.facts(top_level_array(types, member).map_or(member.ty, |a| a.element))
+            };
+            let leaves =
+                types.members_of(block).iter().map(|member| u64::from(listed(member).leaves));
+            self.resources.spend(leaves.sum())?;
+            (Rules::StorageBlock, Limit::ShaderStorageBlockSize, Limit::ShaderStorageBufferBindings)
+        };
+        layout_rules::check(global.declarations, block, rules, &mut |violation| {
+            self.errors.report(|| {
+                let text = violation.path.text(&global.declarations.names);
+                let member = text.map_or(violation.member.to_string(), |text| format!("`{text}`"));
+                let noun = format!("member {member} of {}", noun(mode));
+                global.error(violation.code, &noun, violation.complaint).rule(violation.rule)
+            });
+        });
+        let (size, totals) = (data_size(types, block), &mut self.totals[global.stage as usize]);
+        if mode == Mode::UniformBlock {
+            totals.uniform_blocks += u64::from(count);
+            totals.block_components += (u64::from(count) * (size / 4)).min(u32::MAX.into());
+        } else {
+            totals.storage_blocks += u64::from(count);
+        }
+        let user = User::Variable(global);
+        self.fits(user, size, "bytes", size_limit);
+        let Some(first) = self.require_binding(global, noun(mode)) else { return Ok(None) };
+        if !self.fits(user, u64::from(first) + u64::from(count), "binding points", binding_limit) {
+            return Ok(None);
+        }
+        self.resources.spend(count.into())?;
+        Ok(Some(View { global, block, name, bindings: first..first + count, merged: 0 }))
+    }
+
+    pub(super) fn require_binding(&mut self, global: Global<'_>, noun: &str) -> Option<u32> {
+        if global.data.binding.is_none() {
+            let rule = "blocks and atomic counters are matched by binding (OpenGL 4.6, 7.4.2)";
+            self.errors
+                .push(global.error(Code::MissingDecoration, noun, "has no `Binding`").rule(rule));
+        }
+        global.data.binding
+    }
+
+    /// At each binding, merges later stages' views with those of the first stage that uses it.
+    fn merge_across_stages(&mut self, views: &mut [View<'_>], mode: Mode) {
+        /// No driver takes this many blocks in a stage, and it bounds the comparisons.
+        const COMPARED: usize = 256;
+        let mut claims = SmallVec::<[_; 16]>::new();
+        for (index, view) in views.iter().enumerate() {
+            claims.extend(view.bindings.clone().map(|binding| (binding, view.global.stage, index)));
+        }
+        claims.sort_unstable();
+        for sharers in claims.chunk_by(|a, b| a.0 == b.0) {
+            let (first, later) = sharers.split_at(sharers.partition_point(|s| s.1 == sharers[0].1));
+            let mut taken =
+                SmallVec::<[Stages; 8]>::from_elem(Stages::default(), first.len().min(COMPARED));
+            for &(binding, stage, index) in later {
+                let view = &views[index];
+                let is_first_shared = |at: usize| {
+                    binding == view.bindings.start.max(views[first[at].2].bindings.start)
+                };
+                let is_merged = |at: usize| leader(views, first[at].2) == leader(views, index);
+                let matches = |at: usize| {
+                    is_merged(at) || is_first_shared(at) && view.has_layout_of(&views[first[at].2])
+                };
+                // Two equal views within one stage stay separate blocks.
+                if let Some(at) =
+                    (0..taken.len()).find(|&at| !taken[at].contains(stage) && matches(at))
+                {
+                    taken[at] |= stage;
+                    let (a, b) = (leader(views, first[at].2), leader(views, index));
+                    views[a.max(b)].merged = a.min(b);
+                } else if is_first_shared(0) && !(0..taken.len()).any(matches) {
+                    self.errors.report(|| mismatch(&views[first[0].2], view, binding, mode));
+                }
+            }
+        }
+    }
+
+    /// Lists the members of merged views once, and a block for each binding that they cover.
+    fn list_group(&mut self, group: &[View<'_>], mode: Mode) {
+        let model = group.iter().find(|view| !view.name.is_empty()).unwrap_or(&group[0]);
+        let is_uniform = mode == Mode::UniformBlock;
+        let blocks =
+            if is_uniform { &self.program.uniform_blocks } else { &self.program.storage_blocks };
+        let block_index = blocks.len() as u32;
+        let variables =
+            self.list_members(model, block_index, group.iter().map(|v| v.global.stage).collect());
+        let data_size = data_size(model.global.types(), model.block) as u32;
+        let (start, end) =
+            (group[0].bindings.start, group.iter().map(|view| view.bindings.end).max());
+        for binding in start..end.unwrap_or(start) {
+            let users = || group.iter().filter(move |view| view.bindings.contains(&binding));
+            let named = users().find(|view| !view.name.is_empty());
+            let name = named.map_or_else(Name::default, |view| {
+                self.element_name(
+                    view,
+                    view.global.data.ty,
+                    binding - view.bindings.start,
+                    &Path::root(view.name),
+                )
+            });
+            let referenced_by = users().map(|view| view.global.stage).collect();
+            let buffer =
+                Buffer { name, binding, data_size, variables: variables.clone(), referenced_by };
+            if is_uniform {
+                &mut self.program.uniform_blocks
+            } else {
+                &mut self.program.storage_blocks
+            }
+            .push(buffer);
+        }
+        for view in group {
+            let index = block_index + (view.bindings.start - start);
+            self.assign(
+                view.global,
+                if is_uniform { Slot::UniformBlock(index) } else { Slot::StorageBlock(index) },
+            );
+        }
+    }
+
+    /// The name of the block that is number `element` in the arrays of `ty`.
+    fn element_name(&mut self, view: &View<'_>, ty: Type, element: u32, path: &Path<'_>) -> Name {
+        let Some(array) = view.global.types().as_array(ty) else {
+            return self.name(path, &view.global.declarations.names);
+        };
+        let inner = view.global.types().without_arrays(array.element).1;
+        self.element_name(view, array.element, element % inner, &path.index(element / inner))
+    }
+
+    fn list_members(
+        &mut self,
+        view: &View<'_>,
+        block_index: u32,
+        referenced_by: Stages,
+    ) -> Range<u32> {
+        let (types, names) = (view.global.types(), &view.global.declarations.names);
+        let (prefix, root) = (view.global.member_prefix(view.name), Place::root(view.block));
+        let describe = |leaf: Leaf<'_>| {
+            let Kind::Numeric(shape, matrix) = leaf.kind else { return None };
+            let member = BlockMember {
+                block_index,
+                offset: leaf.offset,
+                array_stride: leaf.array.map_or(0, |array| array.stride),
+                matrix_stride: matrix.stride,
+                is_row_major: matrix.row_major,
+            };
+            Some((GlType::Numeric(shape), leaf.array_size(), member))
+        };
+        if view.global.data.mode == Mode::UniformBlock {
+            let start = self.program.uniforms.len() as u32;
+            layout::walk(types, root, &prefix, &mut |leaf| {
+                let Some((ty, array_size, member)) = describe(leaf) else { return };
+                let (name, storage) = (self.name(leaf.path, names), UniformStorage::Block(member));
+                self.program.uniforms.push(Uniform {
+                    name,
+                    ty,
+                    array_size,
+                    referenced_by,
+                    storage,
+                });
+            });
+            return start..self.program.uniforms.len() as u32;
+        }
+        let start = self.program.buffer_variables.len() as u32;
+        self.program.buffer_variables.reserve(types.members_of(view.block).len());
+        for member in types.members_of(view.block) {
+            let (place, path) = (root.member(member), prefix.field(member.name));
+            let top_level = top_level_array(types, member);
+            let first = top_level.and_then(|_| place.child(types, 0));
+            let (place, path) = first.map_or((place, path), |first| (first, path.index(0)));
+            layout::walk(types, place, &path, &mut |leaf| {
+                let Some((ty, array_size, member)) = describe(leaf) else { return };
+                let name = self.name(leaf.path, names);
+                self.program.buffer_variables.push(BufferVariable {
+                    name,
+                    ty,
+                    array_size,
+                    referenced_by,
+                    member,
+                    top_level_array_size: top_level.map_or(1, |array| array.length),
+                    top_level_array_stride: top_level.map_or(0, |array| array.stride),
+                });
+            });
+        }
+        start..self.program.buffer_variables.len() as u32
+    }
+}
+
+/// The error for two layouts at one binding, showing the first member in which they differ.
+fn mismatch(earlier: &View<'_>, later: &View<'_>, binding: u32, mode: Mode) -> Fault {
+    let members = |view: &View<'_>| {
+        let mut members = Vec::new();
+        let (types, names) = (view.global.types(), &view.global.declarations.names);
+        for member in types.members_of(view.block) {
+            let declared = view.global.declarations.glsl(member.ty, &names[member.name]);
+            members
+                .push((*member, format!("`{declared}` at offset {}", member.offset.unwrap_or(0))));
+        }
+        members
+    };
+    let (theirs, ours) = (members(earlier), members(later));
+    let same = |(a, b): (&(Member, _), &(Member, _))| {
+        let (x, y) = ((earlier.global.types(), a.0.ty), (later.global.types(), b.0.ty));
+        a.0.offset == b.0.offset && same_type(x, y, Layouts::Compared)
+    };
+    let at = theirs.iter().zip(&ours).take_while(|&pair| same(pair)).count();
+    let [theirs, ours] =
+        [&theirs, &ours].map(|list| list.get(at).map_or("missing", |member| &member.1));
+    let there = if theirs == ours { "laid out differently inside" } else { theirs };
+    let stage = earlier.global.stage;
+    let complaint = format!(
+        "does not match the {stage} stage's block at binding {binding}: member {at} is {ours} here, but {there} there"
+    );
+    let rule = "stages that share a binding declare the same layout (ARB_gl_spirv, issue 21)";
+    let noun = format!("{} {}", later.global.stage, noun(mode));
+    later.global.clash(earlier.global, Code::BlockMismatch, &noun, complaint).rule(rule)
+}

@@ -1,0 +1,85 @@
+//! Which built-ins each stage has (GLSL 4.60, 7.1).
+
+use super::Linker;
+use super::parts::{Part, Port};
+use super::side::Side;
+use crate::Stage;
+use crate::diagnostic::Code;
+use crate::ir::BuiltIn;
+
+/// Whether `stage` has `built_in` as an input or output.
+fn exists(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
+    use BuiltIn::*;
+    use Stage::*;
+    let reads = |stages: &[Stage]| !is_output && stages.contains(&stage);
+    let writes = |stages: &[Stage]| is_output && stages.contains(&stage);
+    let per_vertex =
+        || reads(&[TessControl, TessEvaluation, Geometry]) || is_output && stage < Fragment;
+    match built_in {
+        Position | PointSize => per_vertex(),
+        ClipDistance | CullDistance => per_vertex() || reads(&[Fragment]),
+        VertexId | InstanceId | BaseVertex | BaseInstance | DrawIndex => reads(&[Vertex]),
+        PrimitiveId => {
+            reads(&[TessControl, TessEvaluation, Geometry, Fragment]) || writes(&[Geometry])
+        }
+        InvocationId => reads(&[TessControl, Geometry]),
+        Layer | ViewportIndex => reads(&[Fragment]) || writes(&[Vertex, TessEvaluation, Geometry]),
+        TessLevelOuter | TessLevelInner => reads(&[TessEvaluation]) || writes(&[TessControl]),
+        TessCoord => reads(&[TessEvaluation]),
+        PatchVertices => reads(&[TessControl, TessEvaluation]),
+        FragCoord | PointCoord | FrontFacing | SampleId | SamplePosition | HelperInvocation => {
+            reads(&[Fragment])
+        }
+        SampleMask => stage == Fragment,
+        FragDepth | FragStencilRefEXT => writes(&[Fragment]),
+        NumWorkgroups | WorkgroupSize | WorkgroupId | LocalInvocationId | GlobalInvocationId
+        | LocalInvocationIndex | NumSubgroups | SubgroupId => reads(&[Compute]),
+        // The rest come with a capability, which the target has already allowed.
+        _ => true,
+    }
+}
+
+impl Linker<'_> {
+    /// Checks a built-in and counts it into `side`. Says whether it is sound.
+    pub(super) fn check_built_in(
+        &mut self,
+        port: &Port<'_>,
+        part: &Part<'_>,
+        built_in: BuiltIn,
+        side: &mut Side<'_>,
+    ) -> bool {
+        let global = port.global;
+        side.built_in_blocks +=
+            u32::from(part.member.is_some_and(|(index, _)| index == 0) && part.element == 0);
+        let is_placed = part.placement.location.is_some() || part.placement.component.is_some();
+        let (complaint, rule) = if is_placed || global.data.placement.location.is_some() {
+            (
+                "has a `Location` or `Component`".to_owned(),
+                "built-ins have neither (OpenGL 4.6, 7.4.2)",
+            )
+        } else if part.member.is_some() && side.built_in_blocks > 1 {
+            (
+                "is a second block of built-ins".to_owned(),
+                "an interface has at most one (OpenGL 4.6, 7.4.2)",
+            )
+        } else if !port.reaches(part) {
+            return true;
+        } else if !exists(built_in, global.stage, port.is_output()) {
+            (
+                format!("is the built-in `{built_in:?}`"),
+                "this stage has no such input or output (GLSL 4.60, 7.1)",
+            )
+        } else {
+            let components = u64::from(global.types().facts(part.ty).packed_size / 4);
+            match built_in {
+                BuiltIn::ClipDistance => side.distances[0] += components,
+                BuiltIn::CullDistance => side.distances[1] += components,
+                _ => {}
+            }
+            side.components[0] += if port.is_patch { 0 } else { components };
+            return true;
+        };
+        self.errors.push(global.error(Code::BuiltIn, &port.noun(), complaint).rule(rule));
+        false
+    }
+}

@@ -1,0 +1,196 @@
+//! Transform feedback: the captured outputs and their buffers (OpenGL 4.6, 11.1.2.1 and C.4).
+
+use super::limits::User;
+use super::parts::Port;
+use super::{Global, Linker};
+use crate::Stage;
+use crate::diagnostic::Code;
+use crate::ir::layout::{self, Place};
+use crate::ir::{ExecutionMode, Kind, Mode, Name, Shape};
+use crate::query::{CaptureBuffer, CapturedVarying, GlType};
+use crate::target::Limit;
+use std::collections::BTreeMap;
+
+const NOUN: &str = "captured output";
+
+struct Capture<'a> {
+    global: Global<'a>,
+    name: Name,
+    shape: Shape,
+    array_size: u32,
+    buffer: u32,
+    stream: u8,
+    offset: u64,
+}
+
+impl Capture<'_> {
+    fn end(&self) -> u64 {
+        self.offset + u64::from(self.shape.bytes()) * u64::from(self.array_size)
+    }
+}
+
+/// Each buffer's stride, and the output that first declared it.
+type Strides<'a> = BTreeMap<u32, (u32, Global<'a>)>;
+
+impl<'a> Linker<'a> {
+    pub(super) fn link_capture(&mut self) {
+        let last = self.stages.iter().rfind(|stage| stage.entry.stage < Stage::Fragment);
+        let captures = |stage: &&crate::ir::Interface<'_>| {
+            stage.entry.stage != Stage::TessControl && stage.entry.has_mode(ExecutionMode::Xfb)
+        };
+        let Some(stage) = last.filter(captures) else { return };
+        let (mut captures, mut strides) = (Vec::new(), Strides::new());
+        for global in Global::all(stage).filter(|global| global.data.mode == Mode::Output) {
+            self.find_captures(Port::new(global), &mut captures, &mut strides);
+        }
+        captures.sort_by_key(|capture| (capture.buffer, capture.offset));
+        for buffer in captures.chunk_by(|a, b| a.buffer == b.buffer) {
+            self.list_capture_buffer(buffer, strides.get(&buffer[0].buffer).map(|stride| stride.0));
+        }
+    }
+
+    fn find_captures(
+        &mut self,
+        port: Port<'a>,
+        captures: &mut Vec<Capture<'a>>,
+        strides: &mut Strides<'a>,
+    ) {
+        let global = port.global;
+        let whole = global.data.offset.map(u64::from);
+        let mut next = whole;
+        port.parts(&port.root(), &mut |part| {
+            let Some(first_buffer) = part.placement.xfb_buffer.map(u32::from) else { return };
+            // Each element of an array of blocks has a buffer of its own (GLSL 4.60, 4.4.2.1).
+            let buffer = first_buffer + if port.is_block { part.element } else { 0 };
+            if let Some(stride) = part.placement.xfb_stride {
+                let (first, owner) = *strides.entry(buffer).or_insert((stride, global));
+                if first != stride && part.member.is_none_or(|(index, _)| index == 0) {
+                    let complaint = format!(
+                        "gives buffer {buffer} the stride {stride}, but {} gives it {first}",
+                        owner.label()
+                    );
+                    let rule = "all `XfbStride` values of a buffer are equal (OpenGL 4.6, C.4)";
+                    self.errors
+                        .push(global.clash(owner, Code::XfbLayout, "output", complaint).rule(rule));
+                }
+            }
+            match part.member {
+                Some((index, own)) if port.is_block || whole.is_none() => {
+                    let following = if index == 0 { whole } else { whole.and(next) };
+                    next = own.map(u64::from).or(following);
+                }
+                _ => {}
+            }
+            let mut is_explicit = part.member.is_none_or(|(index, own)| match whole {
+                Some(_) if !port.is_block => index == 0 && part.element == 0,
+                _ => index == 0 || own.is_some(),
+            });
+            layout::walk(global.types(), Place::root(part.ty), part.path, &mut |leaf| {
+                let (Kind::Numeric(shape, _), Some(offset)) = (leaf.kind, next) else { return };
+                let alignment = if is_explicit { 1 } else { shape.scalar.bytes().into() };
+                let capture = Capture {
+                    global,
+                    name: self.name(leaf.path, &global.declarations.names),
+                    shape,
+                    array_size: leaf.array_size(),
+                    buffer,
+                    stream: part.placement.stream.unwrap_or(0),
+                    offset: offset.next_multiple_of(alignment),
+                };
+                (next, is_explicit) = (Some(capture.end()), false);
+                captures.push(capture);
+            });
+        });
+    }
+
+    /// Checks and lists one buffer's captures, which are sorted by offset.
+    fn list_capture_buffer(&mut self, captures: &[Capture<'_>], stride: Option<u32>) {
+        let (first, binding) = (&captures[0], captures[0].buffer);
+        let user = User::Variable(first.global);
+        self.fits(
+            user,
+            u64::from(binding) + 1,
+            "transform feedback buffers",
+            Limit::TransformFeedbackBuffers,
+        );
+        let Some(stride) = stride else {
+            let complaint = format!("goes to buffer {binding}, which has no `XfbStride`");
+            let rule = "some output of each capturing buffer declares its stride (OpenGL 4.6, C.4)";
+            return self
+                .errors
+                .push(first.global.error(Code::MissingDecoration, NOUN, complaint).rule(rule));
+        };
+        let what = "components in one transform feedback stride";
+        self.fits(user, (stride / 4).into(), what, Limit::TransformFeedbackInterleavedComponents);
+        let start = self.program.captured_varyings.len() as u32;
+        let mut furthest = first;
+        for (index, capture) in captures.iter().enumerate() {
+            if index > 0 && capture.offset < furthest.end() {
+                self.errors.report(|| {
+                    let complaint = format!(
+                        "at offset {} of buffer {binding} overlaps {}",
+                        capture.offset,
+                        furthest.global.label()
+                    );
+                    let rule = "captured outputs do not overlap (OpenGL 4.6, C.4)";
+                    capture
+                        .global
+                        .clash(furthest.global, Code::XfbOverlap, NOUN, complaint)
+                        .rule(rule)
+                });
+            }
+            furthest = if capture.end() > furthest.end() { capture } else { furthest };
+            self.check_capture(capture, stride, first.stream);
+            self.program.captured_varyings.push(CapturedVarying {
+                name: capture.name,
+                ty: GlType::Numeric(capture.shape),
+                array_size: capture.array_size,
+                offset: capture.offset as u32,
+                buffer_index: self.program.capture_buffers.len() as u32,
+            });
+        }
+        let variables = start..self.program.captured_varyings.len() as u32;
+        self.program.capture_buffers.push(CaptureBuffer {
+            binding,
+            stride,
+            stream: first.stream.into(),
+            variables,
+        });
+    }
+
+    fn check_capture(&mut self, capture: &Capture<'_>, stride: u32, stream: u8) {
+        let (size, buffer) = (capture.shape.scalar.bytes(), capture.buffer);
+        let aligned = "offsets and strides are multiples of the component size (OpenGL 4.6, C.4)";
+        let (complaint, rule) = if !capture.offset.is_multiple_of(size.into()) {
+            (format!("has offset {}, which is not a multiple of {size}", capture.offset), aligned)
+        } else if !stride.is_multiple_of(size) {
+            (
+                format!(
+                    "goes to buffer {buffer}, whose stride {stride} is not a multiple of {size}"
+                ),
+                aligned,
+            )
+        } else if capture.end() > stride.into() {
+            let rule = "a captured output ends within the stride (OpenGL 4.6, C.4)";
+            (
+                format!(
+                    "ends at byte {}, past buffer {buffer}'s stride of {stride}",
+                    capture.end()
+                ),
+                rule,
+            )
+        } else if capture.stream != stream {
+            let rule = "a buffer captures one stream (OpenGL 4.6, 11.1.2.1)";
+            (
+                format!(
+                    "is in stream {}, but buffer {buffer} captures stream {stream}",
+                    capture.stream
+                ),
+                rule,
+            )
+        } else {
+            return;
+        };
+        self.errors.report(|| capture.global.error(Code::XfbLayout, NOUN, complaint).rule(rule));
+    }
+}

@@ -1,0 +1,113 @@
+//! One stage's view of one global variable, and how two of them compare.
+
+use crate::Stage;
+use crate::diagnostic::{Code, Fault, Subject};
+use crate::ir::layout::Path;
+use crate::ir::{Declarations, Interface, Kind, Name, Type, Types, Use, VariableData};
+use crate::query::GlType;
+
+#[derive(Clone, Copy)]
+pub(super) struct Global<'a> {
+    pub stage: Stage,
+    pub declarations: &'a Declarations,
+    pub data: &'a VariableData,
+    pub usage: &'a Use,
+}
+
+impl<'a> Global<'a> {
+    /// Every variable that the stage lists or names.
+    #[inline]
+    pub fn all(stage: &Interface<'a>) -> impl Iterator<Item = Global<'a>> + use<'a> {
+        let Interface { declarations, entry } = *stage;
+        entry.uses.iter().map(move |usage| Global {
+            stage: entry.stage,
+            declarations,
+            data: &declarations.variables[usage.variable],
+            usage,
+        })
+    }
+
+    #[inline]
+    pub fn types(self) -> &'a Types {
+        &self.declarations.types
+    }
+
+    /// The name of the variable's block, if it is one.
+    #[inline]
+    pub fn block_name(self) -> Option<Name> {
+        match self.types().kind(self.types().without_arrays(self.data.ty).0) {
+            Kind::Struct(block) if block.is_block => Some(block.name),
+            _ => None,
+        }
+    }
+
+    /// What comes before a member's name: the block's name if it has an instance name (7.3.1.1).
+    pub fn member_prefix(self, block_name: Name) -> Path<'static> {
+        if self.data.name.is_empty() { Path::ANONYMOUS } else { Path::root(block_name) }
+    }
+
+    /// How messages refer to the variable.
+    pub fn label(self) -> String {
+        let name = self.block_name().filter(|name| !name.is_empty()).unwrap_or(self.data.name);
+        match &self.declarations.names[name] {
+            "" => format!("(unnamed, word {})", self.data.word_offset),
+            name => format!("`{name}`"),
+        }
+    }
+
+    pub fn subject(self) -> Subject {
+        let file = &self.declarations.names[self.usage.file];
+        Subject {
+            stage: self.stage,
+            declaration: self.declarations.glsl_declaration(self.data),
+            source: (!file.is_empty()).then(|| (file.to_owned(), self.usage.line)),
+            word_offset: self.data.word_offset,
+        }
+    }
+
+    /// An error that reads "`noun` `name` `complaint`".
+    #[cold]
+    pub fn error(self, code: Code, noun: &str, complaint: impl std::fmt::Display) -> Fault {
+        code.error(format!("{noun} {} {complaint}", self.label())).about(self.subject())
+    }
+
+    /// Like [`Global::error`], for a clash with an `earlier` variable.
+    #[cold]
+    pub fn clash(self, earlier: Global<'_>, code: Code, noun: &str, complaint: String) -> Fault {
+        let mut fault = self.error(code, noun, complaint);
+        fault.subjects.insert(0, earlier.subject());
+        fault
+    }
+}
+
+/// Whether a comparison of types takes in their offsets, strides and matrix order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layouts {
+    Compared,
+    Ignored,
+}
+
+/// Whether types from two modules are the same. Names never count.
+pub(super) fn same_type(a: (&Types, Type), b: (&Types, Type), layouts: Layouts) -> bool {
+    let ignored = layouts == Layouts::Ignored;
+    match (a.0.kind(a.1), b.0.kind(b.1)) {
+        (Kind::Numeric(x, x_layout), Kind::Numeric(y, y_layout)) => {
+            x == y && (ignored || x_layout == y_layout)
+        }
+        (Kind::Array(x), Kind::Array(y)) => {
+            x.length == y.length
+                && (ignored || x.stride == y.stride)
+                && same_type((a.0, x.element), (b.0, y.element), layouts)
+        }
+        (Kind::Struct(x), Kind::Struct(y)) => {
+            let (x, y) = (a.0.members(x), b.0.members(y));
+            x.len() == y.len()
+                && x.iter().zip(y).all(|(x, y)| {
+                    (ignored || x.offset == y.offset)
+                        && same_type((a.0, x.ty), (b.0, y.ty), layouts)
+                })
+        }
+        (Kind::Image(x), Kind::Image(y)) if x.storage && x.format != y.format => false,
+        (x, y) => GlType::of(x) == GlType::of(y) && GlType::of(x).is_some(),
+    }
+}

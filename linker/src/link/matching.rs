@@ -1,0 +1,140 @@
+//! Matching one stage's inputs to the outputs of the stage before (OpenGL 4.6, 7.4.2).
+
+use super::global::{Layouts, same_type};
+use super::parts::Port;
+use super::side::Side;
+use super::{Global, Linker};
+use crate::Stage;
+use crate::diagnostic::Code;
+use crate::ir::layout::Path;
+use crate::ir::{BuiltIn, Interface, Mode, Type};
+use smallvec::SmallVec;
+
+/// The location and component of each part.
+fn positions(port: &Port<'_>) -> SmallVec<[(Option<u64>, u8); 8]> {
+    let mut positions = SmallVec::new();
+    let mut next = port.global.data.placement.location.map(u64::from);
+    port.parts(&Path::ANONYMOUS, &mut |part| {
+        next = part.placement.location.map(u64::from).or(next);
+        positions.push((next, part.placement.component.unwrap_or(0)));
+        if part.member.is_some() {
+            next = next.map(|location| location + port.location_count(part.ty));
+        }
+    });
+    positions
+}
+
+/// Why `input` cannot take `output`'s values.
+fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
+    if output.is_patch != input.is_patch {
+        return Some("both are `patch`, or neither is (OpenGL 4.6, 7.4.2)");
+    }
+    if let (Some(given), Some(taken)) = (output.ty.shape(), input.ty.shape())
+        && given.scalar == taken.scalar
+        && !given.is_matrix()
+        && !taken.is_matrix()
+    {
+        if taken.rows > given.rows {
+            return Some(
+                "an input may have fewer components than its output, never more (OpenGL 4.6, 7.4.2)",
+            );
+        }
+        if taken.rows < given.rows && given.scalar.bytes() == 8 {
+            return Some("a 64-bit input has as many components as its output (OpenGL 4.6, 7.4.2)");
+        }
+    } else if !same_type(
+        (output.global.types(), output.ty),
+        (input.global.types(), input.ty),
+        Layouts::Ignored,
+    ) {
+        return Some("an input has the type of its output (OpenGL 4.6, 7.4.2)");
+    }
+    (positions(output) != positions(input))
+        .then_some("an input has the locations and components of its output (OpenGL 4.6, 7.4.2)")
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn match_interface(
+        &mut self,
+        producer: &Interface<'a>,
+        outputs: &Side<'a>,
+        consumer: &Interface<'a>,
+    ) {
+        let from = producer.entry.stage;
+        for global in Global::all(consumer) {
+            if global.data.mode != Mode::Input || !global.usage.is_active() {
+                continue;
+            }
+            let input = Port::new(global);
+            match input.is_built_in {
+                true if global.stage == Stage::Fragment => {}
+                true => self.match_built_ins(from, outputs, &input),
+                false => self.match_input(from, outputs, &input),
+            }
+        }
+    }
+
+    fn match_input(&mut self, from: Stage, outputs: &Side<'_>, input: &Port<'_>) {
+        let Some(&(Some(location), component)) = positions(input).first() else { return };
+        let owner = |is_patch| outputs.owner(location as u32, component, is_patch);
+        let at = || match component {
+            0 => format!("location {location}"),
+            _ => format!("location {location}, component {component}"),
+        };
+        match owner(input.is_patch).or_else(|| owner(!input.is_patch)) {
+            None => self.errors.report(|| {
+                let complaint = format!("is read, but the {from} stage has no output at {}", at());
+                let rule = "an input that is read has a matching output (OpenGL 4.6, 7.4.1)";
+                input.global.error(Code::InterfaceMissing, &input.noun(), complaint).rule(rule)
+            }),
+            Some(output) => {
+                let Some(rule) = difference(output, input) else { return };
+                self.errors.report(|| {
+                    let complaint = format!("does not match the {from} output at {}", at());
+                    input
+                        .global
+                        .clash(output.global, Code::InterfaceType, &input.noun(), complaint)
+                        .rule(rule)
+                });
+            }
+        }
+    }
+
+    /// Built-ins take part in matching only as members of a block, and here only those that are read.
+    fn match_built_ins(&mut self, from: Stage, outputs: &Side<'_>, input: &Port<'_>) {
+        let Some(block) = outputs.ports.iter().find(|port| port.is_built_in && port.is_block)
+        else {
+            return;
+        };
+        let find = |wanted: BuiltIn| -> Option<Type> {
+            let mut found = None;
+            for port in outputs.ports.iter().filter(|port| port.is_built_in).take(32) {
+                port.parts(&Path::ANONYMOUS, &mut |part| {
+                    found = found.or((part.placement.built_in == Some(wanted)).then_some(part.ty));
+                });
+            }
+            found
+        };
+        let (theirs, ours) = (block.global.types(), input.global.types());
+        let members = ours.members_of(input.ty).iter().enumerate().take(16);
+        for (_, member) in members.filter(|&(index, _)| input.global.usage.reaches_member(index)) {
+            let Some(built_in) = ours.placement(member).built_in else { continue };
+            let length =
+                |types: &crate::ir::Types, ty| types.as_array(ty).map_or(0, |array| array.length);
+            let (code, complaint) = match find(built_in) {
+                None => (
+                    Code::InterfaceMissing,
+                    format!("reads `{built_in:?}`, which the {from} stage's block lacks"),
+                ),
+                Some(ty) if length(theirs, ty) < length(ours, member.ty) => (
+                    Code::InterfaceType,
+                    format!("has more elements of `{built_in:?}` than the {from} stage writes"),
+                ),
+                Some(_) => continue,
+            };
+            let rule = "the built-ins that a stage reads match those of the stage before (OpenGL 4.6, 7.4.2)";
+            self.errors
+                .push(input.global.clash(block.global, code, &input.noun(), complaint).rule(rule));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Linking: from each stage's declarations to a checked [`Program`].
+//!
+//! Each kind of resource has a module, which checks it, merges it across stages and lists it.
+
+mod blocks;
+mod built_ins;
+mod capture;
+mod counters;
+mod global;
+pub mod layout_rules;
+mod limits;
+mod locations;
+mod matching;
+mod parts;
+mod side;
+mod stages;
+mod survey;
+mod uniforms;
+mod varyings;
+
+use crate::ceiling::{self, Budget};
+use crate::diagnostic::{Diagnostics, Fault};
+use crate::ir::layout::Path;
+use crate::ir::{Interface, Mode, Name, Names};
+use crate::query::name_index::NameIndex;
+use crate::query::{Assignment, Program, Slot};
+use crate::target::Target;
+use global::Global;
+use smallvec::SmallVec;
+
+/// How to link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkOptions {
+    /// GL's `PROGRAM_SEPARABLE`. Off by default.
+    pub separable: bool,
+    /// Whether resources get the names that the modules have. On by default.
+    pub names: bool,
+}
+
+impl Default for LinkOptions {
+    fn default() -> Self {
+        LinkOptions { separable: false, names: true }
+    }
+}
+
+/// Links `stages`, given in any order, and reports every error that they have.
+pub fn link<'a>(
+    stages: impl IntoIterator<Item = Interface<'a>>,
+    target: &Target,
+    options: LinkOptions,
+) -> Result<Program, Diagnostics> {
+    let mut stages: SmallVec<[Interface<'a>; 6]> = stages.into_iter().collect();
+    stages.sort_by_key(|stage| stage.entry.stage);
+    let mut linker = Linker {
+        stages: &stages,
+        target,
+        options,
+        program: Program { separable: options.separable, ..Program::default() },
+        errors: Diagnostics::default(),
+        resources: Budget::new(ceiling::RESOURCES),
+        totals: Default::default(),
+    };
+    if let Err(fault) = linker.run() {
+        linker.errors.push(fault);
+    }
+    linker.errors.or_ok(linker.program)
+}
+
+struct Linker<'a> {
+    /// In pipeline order.
+    stages: &'a [Interface<'a>],
+    target: &'a Target,
+    options: LinkOptions,
+    program: Program,
+    errors: Diagnostics,
+    resources: Budget,
+    totals: [limits::Totals; 6],
+}
+
+impl<'a> Linker<'a> {
+    /// Most errors are collected in `self.errors`. One that is returned stops the link.
+    fn run(&mut self) -> Result<(), Fault> {
+        if !self.check_stage_combination() {
+            return Ok(());
+        }
+        self.link_stage_state();
+        let census = self.survey()?;
+        if census.has(Mode::Uniform) {
+            self.link_uniforms()?;
+        }
+        for mode in [Mode::UniformBlock, Mode::StorageBlock] {
+            if census.has(mode) {
+                self.link_blocks(mode)?;
+            }
+        }
+        if census.has(Mode::AtomicCounter) {
+            self.link_counters();
+        }
+        self.link_varyings();
+        self.link_capture();
+        self.check_totals();
+        ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)?;
+        self.program.index = NameIndex::of(&self.program);
+        Ok(())
+    }
+
+    /// The active variables of `mode`, stage by stage.
+    fn active(&self, mode: Mode) -> impl Iterator<Item = Global<'a>> + use<'a> {
+        let globals = self.stages.iter().flat_map(Global::all);
+        globals.filter(move |global| global.data.mode == mode && global.usage.is_active())
+    }
+
+    /// The resource name for `path`. Names stop at their ceiling, which `run` then reports.
+    #[inline]
+    fn name(&mut self, path: &Path<'_>, source: &Names) -> Name {
+        let has_room = self.program.names.0.len() <= ceiling::NAME_BYTES.most as usize;
+        match self.options.names && has_room {
+            true => path.spell(source, &mut self.program.names),
+            false => Name::default(),
+        }
+    }
+
+    fn assign(&mut self, global: Global<'_>, slot: Slot) {
+        self.program.assignments.push(Assignment {
+            stage: global.stage,
+            variable: global.usage.variable,
+            word_offset: global.data.word_offset,
+            slot,
+        });
+    }
+}

@@ -1,0 +1,83 @@
+//! A first look at every variable: the rules that hold for all kinds, and the room they will need.
+
+use super::{Global, Linker};
+use crate::Stage;
+use crate::diagnostic::{Code, Fault};
+use crate::ir::{Contains, Mode, Qualifiers};
+
+/// The modes that a program's active variables have.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Census(u16);
+
+impl Census {
+    pub fn has(self, mode: Mode) -> bool {
+        self.0 >> mode as u16 & 1 != 0
+    }
+}
+
+impl Linker<'_> {
+    /// Bounds the cost of every later walk but that of storage blocks, which list less than they hold.
+    pub(super) fn survey(&mut self) -> Result<Census, Fault> {
+        let mut census = Census::default();
+        let (mut uniforms, mut varyings, mut assigned) = (0, 0, 0);
+        for global in self.stages.iter().flat_map(Global::all) {
+            let (mode, types) = (global.data.mode, global.types());
+            let is_varying = mode.is_input() || mode == Mode::Output;
+            if !global.usage.is_active() && !is_varying {
+                continue;
+            }
+            census.0 |= 1 << mode as u16;
+            let leaves = match mode {
+                Mode::Shared | Mode::Private | Mode::StorageBlock | Mode::PushConstant => 0,
+                Mode::UniformBlock => types.facts(types.without_arrays(global.data.ty).0).leaves,
+                _ => types.facts(global.data.ty).leaves,
+            };
+            self.resources.spend(leaves.into()).map_err(|fault| fault.about(global.subject()))?;
+            *if is_varying { &mut varyings } else { &mut uniforms } += leaves as usize;
+            assigned += usize::from(mode == Mode::Uniform || mode.is_block());
+            self.check_variable(global, is_varying);
+        }
+        self.program.uniforms.reserve_exact(uniforms);
+        self.program.varyings.reserve_exact(varyings.min(64));
+        self.program.assignments.reserve_exact(assigned);
+        if self.options.names {
+            let declared: usize = self.stages.iter().map(|s| s.declarations.names.0.len()).sum();
+            self.program.names.0.reserve_exact(declared + declared / 2);
+        }
+        Ok(census)
+    }
+
+    #[inline]
+    fn check_variable(&mut self, global: Global<'_>, is_varying: bool) {
+        let mode = global.data.mode;
+        let contains = global.types().facts(global.data.ty).contains;
+        if contains.contains(Contains::RUNTIME_ARRAY) && !mode.is_block() {
+            let fault = global.error(Code::InvalidType, "variable", "has an array with no length");
+            self.errors.push(fault.rule(super::layout_rules::RUNTIME_ARRAYS));
+        }
+        if !is_varying
+            && global.data.qualifiers.intersects(Qualifiers::INTERPOLATION | Qualifiers::PATCH)
+        {
+            let complaint = "has an interpolation or `Patch` decoration";
+            let rule = "only inputs and outputs take these decorations (OpenGL 4.6, C.4)";
+            self.errors
+                .push(global.error(Code::InvalidDecoration, "variable", complaint).rule(rule));
+        }
+        if is_varying && !global.usage.listed {
+            let complaint = "is used, but `OpEntryPoint` does not list it";
+            let rule = "an entry point lists all of its inputs and outputs (OpenGL 4.6, 7.4.2)";
+            self.errors.push(global.error(Code::Environment, "variable", complaint).rule(rule));
+        }
+        if mode == Mode::Shared && global.stage != Stage::Compute {
+            let rule = "only a compute shader has shared variables (OpenGL 4.6, 19.1)";
+            let complaint = format!("is used in the {} stage", global.stage);
+            self.errors
+                .push(global.error(Code::Environment, "shared variable", complaint).rule(rule));
+        }
+        if mode == Mode::PushConstant || global.data.descriptor_set != 0 {
+            let complaint = "is a push constant or in a descriptor set other than 0";
+            let rule = "a GL program has neither; `glspv convert` rewrites them";
+            self.errors.push(global.error(Code::VulkanFeature, "variable", complaint).rule(rule));
+        }
+    }
+}

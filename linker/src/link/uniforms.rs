@@ -1,0 +1,323 @@
+//! Loose uniforms, samplers and images (OpenGL 4.6, 7.6). They match by location, never by name.
+
+use super::global::{Layouts, same_type};
+use super::limits::User;
+use super::locations::FreeLocations;
+use super::{Global, Linker};
+use crate::Stages;
+use crate::ceiling::{self, Budget};
+use crate::diagnostic::{Code, Fault};
+use crate::ir::layout::{self, Path, Place};
+use crate::ir::{Contains, Mode, Span, Type, Types};
+use crate::query::{GlType, Slot, Uniform, UniformStorage};
+use crate::target::Limit;
+use smallvec::SmallVec;
+
+const ONE_UNIFORM: &str = "a location holds one uniform, the same in every stage (OpenGL 4.6, 7.6)";
+
+/// A binding, a type token and a count of elements.
+type OpaqueKey = (u32, u32, u32);
+
+/// One stage's declaration of a loose uniform.
+#[derive(Clone, Copy)]
+struct Loose<'a> {
+    global: Global<'a>,
+    location: Option<u32>,
+    locations: u32,
+}
+
+impl Loose<'_> {
+    fn has_type_of(&self, other: &Loose<'_>) -> bool {
+        let (ours, theirs) = (self.global, other.global);
+        same_type((ours.types(), ours.data.ty), (theirs.types(), theirs.data.ty), Layouts::Ignored)
+    }
+
+    fn initializer(&self, words: &mut Vec<u32>) {
+        if let Some(constant) = self.global.data.initializer {
+            self.global.declarations.constants.flatten(self.global.types(), constant, words);
+        }
+    }
+
+    /// What a sampler or image without a location is merged by.
+    fn opaque_key(&self) -> Option<OpaqueKey> {
+        let (types, data) = (self.global.types(), self.global.data);
+        let ty = GlType::of(types.kind(types.without_arrays(data.ty).0))?;
+        Some((data.binding.filter(|_| ty.shape().is_none())?, ty.gl_enum(), self.locations))
+    }
+}
+
+/// What the leaves of a uniform add up to.
+#[derive(Default)]
+struct Needs {
+    locations: u64,
+    samplers: u64,
+    images: u64,
+    components: u64,
+    has_foreign_type: bool,
+}
+
+impl Needs {
+    fn of(types: &Types, ty: Type) -> Needs {
+        let mut needs = Needs::default();
+        layout::walk(types, Place::root(ty), &Path::ANONYMOUS, &mut |leaf| {
+            let count = u64::from(leaf.array_size());
+            needs.locations += count;
+            match GlType::of(leaf.kind) {
+                Some(GlType::Numeric(shape)) => {
+                    needs.components +=
+                        count * u64::from(shape.components() * shape.scalar.bytes().div_ceil(4));
+                }
+                Some(GlType::Sampler(_)) => needs.samplers += count,
+                Some(GlType::Image(_)) => needs.images += count,
+                _ => needs.has_foreign_type = true,
+            }
+        });
+        needs
+    }
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn link_uniforms(&mut self) -> Result<(), Fault> {
+        let mut all = SmallVec::<[Loose<'a>; 8]>::new();
+        let mut words = Budget::new(ceiling::CONSTANT_GROWTH);
+        for global in self.active(Mode::Uniform) {
+            let loose = self.check_uniform(global, &mut words);
+            all.extend(loose.map_err(|fault| fault.about(global.subject()))?);
+        }
+        if all.iter().any(|loose| loose.location.is_none()) {
+            self.place_unlocated(&mut all)?;
+        }
+        all.sort_unstable_by_key(|loose| {
+            (loose.location, loose.global.stage, loose.global.usage.variable)
+        });
+        let mut furthest: Option<(u32, Global<'_>)> = None;
+        for sharers in all.chunk_by(|a, b| a.location == b.location) {
+            let (first, Some(location)) = (sharers[0], sharers[0].location) else { continue };
+            match furthest {
+                Some((end, earlier)) if location < end => self.errors.report(|| {
+                    let complaint = format!(
+                        "at location {location} lies inside {}, which ends at location {}",
+                        earlier.label(),
+                        end - 1
+                    );
+                    first
+                        .global
+                        .clash(earlier, Code::UniformClash, "uniform", complaint)
+                        .rule(ONE_UNIFORM)
+                }),
+                _ => self.list_uniform(sharers, location),
+            }
+            if furthest.is_none_or(|(end, _)| end < location + first.locations) {
+                furthest = Some((location + first.locations, first.global));
+            }
+            self.check_sharers(sharers, location);
+        }
+        self.index_locations();
+        Ok(())
+    }
+
+    fn check_uniform(
+        &mut self,
+        global: Global<'a>,
+        words: &mut Budget,
+    ) -> Result<Option<Loose<'a>>, Fault> {
+        let (data, user) = (global.data, User::Variable(global));
+        let needs = Needs::of(global.types(), data.ty);
+        if needs.has_foreign_type {
+            let complaint = "has a type that GL has no uniform for";
+            let rule = "a uniform is made of the types of table 7.3 (OpenGL 4.6, 7.3.1)";
+            self.errors.push(global.error(Code::InvalidType, "uniform", complaint).rule(rule));
+            return Ok(None);
+        }
+        if !self.target.bool_uniforms
+            && global.types().facts(data.ty).contains.contains(Contains::BOOL)
+        {
+            let complaint =
+                format!("is a `bool`, which target `{}` does not take", self.target.name);
+            let rule = "a `bool` has no bit pattern, so no external interface holds one (SPIR-V, OpTypeBool)";
+            self.errors.push(global.error(Code::InvalidType, "uniform", complaint).rule(rule));
+        }
+        let totals = &mut self.totals[global.stage as usize];
+        totals.uniform_components += needs.components;
+        totals.samplers += needs.samplers;
+        totals.images += needs.images;
+        let units =
+            |count| data.binding.filter(|_| count > 0).map_or(0, |first| u64::from(first) + count);
+        let location = data.placement.location;
+        let end = u64::from(location.unwrap_or(0)) + needs.locations;
+        let fits = self.fits(
+            user,
+            units(needs.samplers),
+            "texture units",
+            Limit::CombinedTextureImageUnits,
+        ) & self.fits(user, units(needs.images), "image units", Limit::ImageUnits)
+            & self.fits(user, end, "uniform locations", Limit::UniformLocations);
+        if !fits || needs.locations == 0 {
+            return Ok(None);
+        }
+        ceiling::LOCATIONS.check(end)?;
+        words.spend(data.initializer.map_or(0, |_| needs.components))?;
+        Ok(Some(Loose { global, location, locations: needs.locations as u32 }))
+    }
+
+    /// Gives the lowest free locations to the uniforms that declare none.
+    fn place_unlocated(&mut self, all: &mut [Loose<'_>]) -> Result<(), Fault> {
+        // An unused uniform keeps its explicit location, so that setting it does no harm (GLSL 4.60, 4.4.3).
+        let mut taken = Vec::new();
+        for stage in self.stages {
+            let types = &stage.declarations.types;
+            for data in stage.declarations.variables.values() {
+                if let (Mode::Uniform, Some(start)) = (data.mode, data.placement.location) {
+                    self.resources.spend(types.facts(data.ty).leaves.into())?;
+                    taken.push(
+                        u64::from(start)..u64::from(start) + Needs::of(types, data.ty).locations,
+                    );
+                }
+            }
+        }
+        let mut free = FreeLocations::around(taken);
+        let mut order: SmallVec<[_; 8]> = (all.iter().enumerate())
+            .filter(|(_, loose)| loose.location.is_none())
+            .map(|(index, loose)| (loose.opaque_key(), index))
+            .collect();
+        let twins = pair_opaque(all, &mut order);
+        for index in 0..all.len() {
+            if all[index].location.is_some() {
+                continue;
+            }
+            if let Ok(at) = twins.binary_search_by_key(&index, |twin| twin.0) {
+                all[index].location = all[twins[at].1].location;
+                continue;
+            }
+            let Loose { global, locations, .. } = all[index];
+            let start = free.take(locations.into());
+            let end = start + u64::from(locations);
+            if self.fits(User::Variable(global), end, "uniform locations", Limit::UniformLocations)
+            {
+                ceiling::LOCATIONS.check(end)?;
+                all[index].location = Some(start as u32);
+            }
+        }
+        Ok(())
+    }
+
+    /// Holds each later declaration at `location` to those before it.
+    fn check_sharers(&mut self, sharers: &[Loose<'_>], location: u32) {
+        for (at, later) in sharers.iter().enumerate().skip(1) {
+            let before = &sharers[at.saturating_sub(crate::Stage::ALL.len())..at];
+            let clash =
+                before.iter().find_map(|earlier| Some((earlier, difference(earlier, later)?)));
+            if let Some((earlier, difference)) = clash {
+                self.errors.report(|| {
+                    let complaint = format!(
+                        "shares location {location} with {}, {difference}",
+                        earlier.global.label()
+                    );
+                    later
+                        .global
+                        .clash(earlier.global, Code::UniformClash, "uniform", complaint)
+                        .rule(ONE_UNIFORM)
+                });
+            }
+        }
+    }
+
+    fn list_uniform(&mut self, sharers: &[Loose<'_>], mut location: u32) {
+        sharers.iter().for_each(|loose| self.assign(loose.global, Slot::Location(location)));
+        let referenced_by: Stages = sharers.iter().map(|loose| loose.global.stage).collect();
+        let model = sharers
+            .iter()
+            .find(|loose| !loose.global.data.name.is_empty())
+            .unwrap_or(&sharers[0])
+            .global;
+        let mut next_word = self.program.initializers.len() as u32;
+        let initialized = sharers.iter().find(|loose| loose.global.data.initializer.is_some());
+        initialized.inspect(|loose| loose.initializer(&mut self.program.initializers));
+        let mut units = [sharers.iter().find_map(|loose| loose.global.data.binding); 2];
+        layout::walk(
+            model.types(),
+            Place::root(model.data.ty),
+            &Path::root(model.data.name),
+            &mut |leaf| {
+                let (Some(ty), array_size) = (GlType::of(leaf.kind), leaf.array_size()) else {
+                    return;
+                };
+                let (mut binding, mut initializer) = (None, Span::default());
+                match ty.shape() {
+                    Some(shape) if initialized.is_some() => {
+                        let len =
+                            array_size * shape.components() * shape.scalar.bytes().div_ceil(4);
+                        initializer = Span { start: next_word, len };
+                        next_word += len;
+                    }
+                    Some(_) => {}
+                    None => {
+                        let next = &mut units[usize::from(matches!(ty, GlType::Image(_)))];
+                        binding = *next;
+                        *next = next.map(|unit| unit.saturating_add(array_size));
+                    }
+                }
+                let name = self.name(leaf.path, &model.declarations.names);
+                let storage = UniformStorage::Loose { location, binding, initializer };
+                self.program.uniforms.push(Uniform {
+                    name,
+                    ty,
+                    array_size,
+                    referenced_by,
+                    storage,
+                });
+                location += array_size;
+            },
+        );
+    }
+
+    fn index_locations(&mut self) {
+        let range = |uniform: &Uniform| {
+            let start = uniform.location().unwrap_or(0) as usize;
+            start..start + uniform.array_size as usize
+        };
+        let uniforms = &self.program.uniforms;
+        self.program.locations =
+            vec![0; uniforms.iter().map(|uniform| range(uniform).end).max().unwrap_or(0)];
+        for (number, uniform) in (1..).zip(uniforms) {
+            self.program.locations[range(uniform)].fill(number);
+        }
+    }
+}
+
+/// Pairs each sampler or image with the equal one of the first stage that has its type and binding.
+/// The result is sorted, and holds indices into `all`: the later one, then the earlier.
+fn pair_opaque(all: &[Loose<'_>], order: &mut [(Option<OpaqueKey>, usize)]) -> Vec<(usize, usize)> {
+    order.sort_unstable();
+    let mut twins = Vec::new();
+    for alike in order.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike[0].0.is_some()) {
+        let mut stages = alike.chunk_by(|a, b| all[a.1].global.stage == all[b.1].global.stage);
+        let first = stages.next().unwrap_or_default();
+        let pairs = stages
+            .flat_map(|later| later.iter().zip(first))
+            .map(|(later, earlier)| (later.1, earlier.1));
+        twins.extend(pairs.filter(|&(later, earlier)| all[later].has_type_of(&all[earlier])));
+    }
+    twins.sort_unstable();
+    twins
+}
+
+/// Why two declarations at one location are not the same uniform.
+fn difference(earlier: &Loose<'_>, later: &Loose<'_>) -> Option<&'static str> {
+    let (a, b) = (earlier.global.data, later.global.data);
+    if !later.has_type_of(earlier) {
+        return Some("which has another type");
+    }
+    if earlier.global.stage == later.global.stage {
+        return Some("which is another variable of the same stage");
+    }
+    let is_opaque = later.global.types().facts(b.ty).contains.contains(Contains::OPAQUE);
+    if is_opaque && a.binding.zip(b.binding).is_some_and(|(a, b)| a != b) {
+        return Some("which has another binding");
+    }
+    a.initializer.and(b.initializer)?;
+    let mut words = [Vec::new(), Vec::new()];
+    earlier.initializer(&mut words[0]);
+    later.initializer(&mut words[1]);
+    (words[0] != words[1]).then_some("which has another initializer")
+}

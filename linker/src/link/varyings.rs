@@ -1,0 +1,260 @@
+//! Each stage's inputs and outputs: their locations, their rules, and the program's lists of them.
+
+use super::limits::User;
+use super::parts::{Part, Port};
+use super::side::Side;
+use super::{Global, Linker};
+use crate::Stage;
+use crate::diagnostic::Code;
+use crate::ir::layout::{self, Leaf, Path, Place};
+use crate::ir::{Contains, Interface, Kind, Qualifiers, Shape};
+use crate::query::{GlType, Primitive, Varying};
+use crate::target::Limit;
+
+const LOCATED: &str = "user-defined inputs and outputs have a `Location` (OpenGL 4.6, 7.4.2)";
+
+impl<'a> Linker<'a> {
+    pub(super) fn link_varyings(&mut self) {
+        let mut before: Option<&Interface<'a>> = None;
+        let mut side = Side::default();
+        for (index, stage) in self.stages.iter().enumerate() {
+            if let Some(producer) = before.filter(|_| stage.entry.stage != Stage::Compute) {
+                self.match_interface(producer, &side, stage);
+            }
+            self.link_side(stage, false, index == 0, &mut side);
+            if index == 0 {
+                self.program.input_count = self.program.varyings.len();
+            }
+            self.link_side(stage, true, index + 1 == self.stages.len(), &mut side);
+            before = Some(stage);
+        }
+    }
+
+    /// Checks a stage's inputs or outputs into `side`, and lists them if they are the program's.
+    fn link_side(
+        &mut self,
+        stage: &Interface<'a>,
+        outputs: bool,
+        is_outer: bool,
+        side: &mut Side<'a>,
+    ) {
+        side.reset(stage.entry.stage, outputs);
+        // Another program may use these, so all of them count (OpenGL 4.6, 7.4.1).
+        let faces_program =
+            self.options.separable && is_outer && !side.is_attributes() && !side.is_colors();
+        for global in Global::all(stage) {
+            let mode = global.data.mode;
+            if if outputs { mode != crate::ir::Mode::Output } else { !mode.is_input() } {
+                continue;
+            }
+            let port = Port::new(global);
+            if !self.check_port(&port) {
+                continue;
+            }
+            let is_active =
+                global.usage.is_active() || if port.is_built_in { !outputs } else { faces_program };
+            side.ports.push(port);
+            let root = port.root();
+            let is_aggregate = port.vertices.is_some()
+                && !port.is_block
+                && global.types().facts(port.ty).depth > 0;
+            let listed = is_outer && is_active;
+            if !is_aggregate {
+                self.walk_port(&port, &root, Some(side), listed);
+                continue;
+            }
+            self.walk_port(&port, &root.index(0), Some(side), listed);
+            for vertex in 1..port.vertices.filter(|_| listed).map_or(0, |array| array.length) {
+                self.walk_port(&port, &root.index(vertex), None, true);
+            }
+        }
+        self.check_side_totals(side);
+    }
+
+    /// Checks what concerns a variable as a whole, and says whether its parts can be walked.
+    #[inline]
+    fn check_port(&mut self, port: &Port<'_>) -> bool {
+        let (global, stage) = (port.global, port.global.stage);
+        let mut refuse = |code, complaint: &str, rule| {
+            self.errors.push(global.error(code, &port.noun(), complaint).rule(rule));
+            false
+        };
+        let mut foreign = Contains::OPAQUE | Contains::ABSTRACT | Contains::RUNTIME_ARRAY;
+        foreign.set(Contains::BOOL, !port.is_built_in);
+        if global.types().facts(global.data.ty).contains.intersects(foreign) {
+            let rule =
+                "inputs and outputs hold integers and floating-point numbers (OpenGL 4.6, C.4)";
+            return refuse(
+                Code::InvalidType,
+                "holds a `bool`, an opaque type or an unsized array",
+                rule,
+            );
+        }
+        if stage == Stage::Compute && !port.is_built_in {
+            let rule = "a compute shader has no user-defined inputs or outputs (OpenGL 4.6, 19.1)";
+            return refuse(Code::Environment, "is not a built-in", rule);
+        }
+        let has_patches =
+            stage == if port.is_output() { Stage::TessControl } else { Stage::TessEvaluation };
+        if port.is_patch && !has_patches && !port.is_built_in {
+            let rule = "patches go from tessellation control to evaluation (OpenGL 4.6, C.4)";
+            return refuse(Code::InvalidDecoration, "is decorated `Patch`", rule);
+        }
+        if !port.is_per_vertex() {
+            return true;
+        }
+        let rule = "this interface has an array element for each vertex (OpenGL 4.6, 7.4.1)";
+        let Some(vertices) = port.vertices else {
+            return refuse(Code::InvalidType, "is not an array", rule);
+        };
+        let state = &self.program.state;
+        let expected = match stage {
+            Stage::Geometry => state.geometry.map(|geometry| vertex_count(geometry.input)),
+            _ => state.tess_control_output_vertices.filter(|_| port.is_output()),
+        };
+        match expected.filter(|&expected| expected != vertices.length) {
+            Some(expected) => {
+                let complaint = format!("has {} elements for {expected} vertices", vertices.length);
+                refuse(Code::InvalidType, &complaint, rule)
+            }
+            None => true,
+        }
+    }
+
+    /// Walks one vertex of `port`: claims its locations in `side`, and lists it if `listed`.
+    #[inline]
+    fn walk_port(
+        &mut self,
+        port: &Port<'a>,
+        root: &Path<'_>,
+        mut side: Option<&mut Side<'a>>,
+        listed: bool,
+    ) {
+        let mut next = port.global.data.placement.location.map(u64::from);
+        let mut is_sound = true;
+        port.parts(root, &mut |part| {
+            next = part.placement.location.map(u64::from).or(next);
+            if let Some(side) = side.as_deref_mut().filter(|_| is_sound) {
+                is_sound = match part.placement.built_in {
+                    Some(built_in) => self.check_built_in(port, &part, built_in, side),
+                    None => self.check_part(port, &part, next.is_some()),
+                };
+            }
+            let listed = listed && (part.element == 0 || !port.is_block);
+            layout::walk(port.global.types(), Place::root(part.ty), part.path, &mut |leaf| {
+                let Kind::Numeric(shape, _) = leaf.kind else { return };
+                let location = next.filter(|_| part.placement.built_in.is_none());
+                if let Some(location) = location {
+                    next = Some(
+                        location
+                            + u64::from(port.locations(shape).0) * u64::from(leaf.array_size()),
+                    );
+                    if let Some(side) = side.as_deref_mut().filter(|_| is_sound) {
+                        is_sound = self.claim(side, &part, shape, location, leaf.array_size());
+                    }
+                }
+                if listed {
+                    self.list_varying(port, &part, leaf, shape, location);
+                }
+            });
+        });
+    }
+
+    #[inline]
+    fn check_part(&mut self, port: &Port<'_>, part: &Part<'_>, has_location: bool) -> bool {
+        let (stage, contains) = (port.global.stage, port.global.types().facts(part.ty).contains);
+        let is_fragment_input = stage == Stage::Fragment && !port.is_output();
+        let is_color = stage == Stage::Fragment && port.is_output();
+        let (code, complaint, rule) = if port.is_built_in {
+            (
+                Code::BuiltIn,
+                "mixes built-ins with other members",
+                "a block of built-ins holds nothing else (OpenGL 4.6, 7.4.2)",
+            )
+        } else if !has_location {
+            (Code::MissingDecoration, "has no `Location`", LOCATED)
+        } else if part.placement.index.is_some_and(|index| index > 1 || !is_color) {
+            (
+                Code::InvalidDecoration,
+                "has an invalid `Index`",
+                "only a fragment output has an index, which is 0 or 1 (OpenGL 4.6, 15.2.3)",
+            )
+        } else if is_color && contains.contains(Contains::BITS_64) {
+            (
+                Code::InvalidType,
+                "has 64-bit components",
+                "fragment outputs are 32 bits wide (OpenGL 4.6, 15.2.3.1)",
+            )
+        } else if is_fragment_input
+            && port.global.usage.is_active()
+            && contains.intersects(Contains::INTEGER | Contains::BITS_64)
+            && !part.qualifiers.contains(Qualifiers::FLAT)
+        {
+            (
+                Code::MissingDecoration,
+                "is not `Flat`",
+                "integers and doubles cannot be interpolated (GLSL 4.60, 4.3.4)",
+            )
+        } else if part.qualifiers.intersects(Qualifiers::INTERPOLATION)
+            && !is_fragment_input
+            && !self.target.interpolation_on_any_varying
+        {
+            (
+                Code::InvalidDecoration,
+                "has an interpolation decoration",
+                "on this target, only fragment inputs have one (OpenGL 4.6, C.4)",
+            )
+        } else {
+            let streams = u64::from(part.placement.stream.unwrap_or(0)) + 1;
+            return streams == 1
+                || self.fits(
+                    User::Variable(port.global),
+                    streams,
+                    "streams",
+                    Limit::VertexStreams,
+                );
+        };
+        self.errors.push(port.global.error(code, &port.noun(), complaint).rule(rule));
+        false
+    }
+
+    #[inline]
+    fn list_varying(
+        &mut self,
+        port: &Port<'_>,
+        part: &Part<'_>,
+        leaf: Leaf<'_>,
+        shape: Shape,
+        location: Option<u64>,
+    ) {
+        let stage = port.global.stage;
+        // A basic type with an element for each vertex is listed as that array.
+        let vertices = port.vertices.filter(|_| part.member.is_none() && port.ty.shape().is_some());
+        let first_vertex = leaf.path.index(0);
+        let path = if vertices.is_some() { &first_vertex } else { leaf.path };
+        let is_color = stage == Stage::Fragment && port.is_output() && location.is_some();
+        let name = self.name(path, &port.global.declarations.names);
+        self.program.varyings.push(Varying {
+            name,
+            ty: GlType::Numeric(shape),
+            array_size: vertices.map_or(leaf.array_size(), |array| array.length),
+            referenced_by: stage.into(),
+            location: location.map(|location| location as u32),
+            location_stride: if vertices.is_some() { 0 } else { port.locations(shape).0 as u8 },
+            component: part.placement.component.unwrap_or(0),
+            index: is_color.then(|| part.placement.index.unwrap_or(0)),
+            is_per_patch: port.is_patch,
+            built_in: part.placement.built_in,
+        });
+    }
+}
+
+fn vertex_count(input: Primitive) -> u32 {
+    match input {
+        Primitive::Points => 1,
+        Primitive::Lines => 2,
+        Primitive::LinesAdjacency => 4,
+        Primitive::TrianglesAdjacency => 6,
+        _ => 3,
+    }
+}

@@ -1,0 +1,33 @@
+//! Reading the RON files that people write: targets and manifests.
+
+use ron::extensions::Extensions;
+
+/// A mistake in a RON file. It displays as `line:column: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RonError {
+    pub line: usize,
+    pub column: usize,
+    pub cause: String,
+}
+
+impl std::fmt::Display for RonError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}: {}", self.line, self.column, crate::Printable(&self.cause))
+    }
+}
+
+impl std::error::Error for RonError {}
+
+/// The dialect of every such file: an optional field is written without `Some`.
+pub fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// Parses the text of a file.
+pub fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, RonError> {
+    options().from_str(text.trim_start_matches('\u{feff}')).map_err(|error| RonError {
+        line: error.span.end.line,
+        column: error.span.end.col,
+        cause: error.code.to_string(),
+    })
+}

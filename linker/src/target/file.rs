@@ -1,0 +1,180 @@
+//! Target files: RON that states what differs from a built-in target.
+
+use super::{DescriptorIndexing, Limit, Target};
+use crate::ron_file::{self, RonError};
+use serde::de::{self, Deserializer, MapAccess};
+use serde::ser::{SerializeStruct, Serializer};
+use serde::{Deserialize, Serialize};
+use spirv::Capability;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Target", default, deny_unknown_fields)]
+struct File {
+    #[serde(skip_serializing)]
+    base: Base,
+    name: Option<String>,
+    spirv_version: Option<(u8, u8)>,
+    vulkan: Option<bool>,
+    bool_uniforms: Option<bool>,
+    interpolation_on_any_varying: Option<bool>,
+    descriptor_indexing: Groups,
+    capabilities: Option<Vec<CapabilityName>>,
+    #[serde(skip_serializing)]
+    add_capabilities: Vec<CapabilityName>,
+    #[serde(skip_serializing)]
+    remove_capabilities: Vec<CapabilityName>,
+    extensions: Option<Vec<Cow<'static, str>>>,
+    #[serde(skip_serializing)]
+    add_extensions: Vec<Cow<'static, str>>,
+    #[serde(skip_serializing)]
+    remove_extensions: Vec<Cow<'static, str>>,
+    limits: StatedLimits,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Groups {
+    non_uniform: Option<bool>,
+    dynamic_indexing: Option<bool>,
+    non_uniform_indexing: Option<bool>,
+    runtime_arrays: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(try_from = "String")]
+struct Base(Target);
+
+impl TryFrom<String> for Base {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let known = Target::BUILT_IN.join(", ");
+        Target::built_in(&name)
+            .map(Base)
+            .ok_or(format!("`{name}` is not a built-in target ({known})"))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct CapabilityName(Capability);
+
+impl TryFrom<String> for CapabilityName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+            .map(CapabilityName)
+            .map_err(|()| format!("`{name}` is not a SPIR-V capability"))
+    }
+}
+
+impl From<CapabilityName> for String {
+    fn from(name: CapabilityName) -> String {
+        format!("{:?}", name.0)
+    }
+}
+
+/// The limits that a file states. They are written as a struct, without quotes around the keys.
+#[derive(Default)]
+struct StatedLimits(BTreeMap<Limit, u32>);
+
+impl Serialize for StatedLimits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Limits", self.0.len())?;
+        self.0.iter().try_for_each(|(limit, value)| fields.serialize_field(limit.name(), value))?;
+        fields.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for StatedLimits {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_struct("Limits", &Limit::NAMES, StatedLimits::default())
+    }
+}
+
+impl<'de> de::Visitor<'de> for StatedLimits {
+    type Value = StatedLimits;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("limits, such as `(max_draw_buffers: 8)`")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(limit) = map.next_key::<Limit>()? {
+            if self.0.insert(limit, map.next_value()?).is_some() {
+                return Err(de::Error::duplicate_field(limit.name()));
+            }
+        }
+        Ok(self)
+    }
+}
+
+fn edited<T: PartialEq>(mut list: Vec<T>, added: Vec<T>, removed: &[T]) -> Vec<T> {
+    list.extend(added);
+    list.retain(|item| !removed.contains(item));
+    list
+}
+
+fn capability_names(target: &Target) -> Vec<CapabilityName> {
+    target.capabilities.iter().copied().map(CapabilityName).collect()
+}
+
+impl Target {
+    /// Reads the text of a target file.
+    pub fn from_ron(text: &str) -> Result<Target, RonError> {
+        let file: File = ron_file::parse(text)?;
+        let Base(mut base) = file.base;
+        file.limits.0.into_iter().for_each(|(limit, value)| base.limits[limit] = value);
+        let capabilities = file.capabilities.unwrap_or_else(|| capability_names(&base));
+        let capabilities = edited(capabilities, file.add_capabilities, &file.remove_capabilities);
+        let extensions = file.extensions.unwrap_or_else(|| base.extensions.to_vec());
+        let (stated, groups) = (file.descriptor_indexing, base.descriptor_indexing);
+        Ok(Target {
+            name: file.name.unwrap_or_else(|| format!("{}, modified", base.name)).into(),
+            spirv_version: file.spirv_version.unwrap_or(base.spirv_version),
+            vulkan: file.vulkan.unwrap_or(base.vulkan),
+            bool_uniforms: file.bool_uniforms.unwrap_or(base.bool_uniforms),
+            interpolation_on_any_varying: file
+                .interpolation_on_any_varying
+                .unwrap_or(base.interpolation_on_any_varying),
+            descriptor_indexing: DescriptorIndexing {
+                non_uniform: stated.non_uniform.unwrap_or(groups.non_uniform),
+                dynamic_indexing: stated.dynamic_indexing.unwrap_or(groups.dynamic_indexing),
+                non_uniform_indexing: stated
+                    .non_uniform_indexing
+                    .unwrap_or(groups.non_uniform_indexing),
+                runtime_arrays: stated.runtime_arrays.unwrap_or(groups.runtime_arrays),
+            },
+            capabilities: capabilities.into_iter().map(|name| name.0).collect(),
+            extensions: edited(extensions, file.add_extensions, &file.remove_extensions).into(),
+            limits: base.limits,
+        })
+    }
+
+    /// The text of a target file that states everything.
+    pub fn to_ron(&self) -> String {
+        let groups = self.descriptor_indexing;
+        let file = File {
+            name: Some(self.name.to_string()),
+            spirv_version: Some(self.spirv_version),
+            vulkan: Some(self.vulkan),
+            bool_uniforms: Some(self.bool_uniforms),
+            interpolation_on_any_varying: Some(self.interpolation_on_any_varying),
+            descriptor_indexing: Groups {
+                non_uniform: Some(groups.non_uniform),
+                dynamic_indexing: Some(groups.dynamic_indexing),
+                non_uniform_indexing: Some(groups.non_uniform_indexing),
+                runtime_arrays: Some(groups.runtime_arrays),
+            },
+            capabilities: Some(capability_names(self)),
+            extensions: Some(self.extensions.to_vec()),
+            limits: StatedLimits(Limit::ALL.map(|limit| (limit, self.limits[limit])).into()),
+            ..File::default()
+        };
+        let text = ron_file::options().to_string_pretty(&file, Default::default());
+        text.expect("a target holds only strings, numbers and booleans") + "\n"
+    }
+}

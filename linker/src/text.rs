@@ -1,0 +1,25 @@
+//! Showing text that came from a module.
+
+use std::fmt::{self, Write};
+
+/// Displays text with every character that could steer a terminal written as an escape.
+#[derive(Clone, Copy, Debug)]
+pub struct Printable<'a>(pub &'a str);
+
+impl Printable<'_> {
+    /// Whether `character` is a control, a line separator or a change of writing direction.
+    pub fn escapes(character: char) -> bool {
+        character.is_control()
+            || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}')
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    }
+}
+
+impl fmt::Display for Printable<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|character| match Self::escapes(character) {
+            true => write!(f, "{}", character.escape_default()),
+            false => f.write_char(character),
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! What the Khronos grammar says of each opcode, packed so that reading an instruction is one look-up.
+
+use rspirv::grammar::{self, OperandKind, OperandQuantifier};
+use rspirv::spirv::Op;
+use std::sync::LazyLock;
+
+/// What an instruction adds to a module's tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Group {
+    Name,
+    Decoration,
+    Struct,
+    /// An array, image or matrix type.
+    InternedType,
+    Constant,
+    CompositeConstant,
+    Variable,
+    Other,
+    /// The opcode is not in the grammar.
+    Unknown,
+}
+
+/// The form of one opcode's instructions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    pub op: Op,
+    pub group: Group,
+    /// The least count of operand words, and how many more there can be.
+    pub least: u8,
+    pub optional: u16,
+    /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
+    pub ids: u16,
+    /// How many of the result type and the result id come first.
+    pub results: u8,
+}
+
+const UNKNOWN: Form =
+    Form { op: Op::Nop, group: Group::Unknown, least: 0, optional: u16::MAX, ids: 0, results: 0 };
+
+/// The core opcodes are below this. Those of extensions are few, and spread far above it.
+const CORE: usize = 512;
+
+pub(crate) struct Grammar {
+    core: [Form; CORE],
+    /// Sorted by opcode.
+    extended: Vec<Form>,
+}
+
+pub(crate) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let mut grammar = Grammar { core: [UNKNOWN; CORE], extended: Vec::with_capacity(CORE) };
+    for form in grammar::INSTRUCTION_TABLE.iter().map(Form::of) {
+        match grammar.core.get_mut(form.op as usize) {
+            Some(slot) => *slot = form,
+            None => grammar.extended.push(form),
+        }
+    }
+    grammar.extended.sort_unstable_by_key(|form| form.op as u32);
+    grammar
+});
+
+impl Grammar {
+    #[inline]
+    pub fn form(&self, opcode: u16) -> &Form {
+        self.core.get(usize::from(opcode)).unwrap_or_else(|| self.extended_form(opcode))
+    }
+
+    #[cold]
+    fn extended_form(&self, opcode: u16) -> &Form {
+        let found = self.extended.binary_search_by_key(&u32::from(opcode), |form| form.op as u32);
+        found.map_or(&UNKNOWN, |index| &self.extended[index])
+    }
+}
+
+impl Form {
+    fn of(instruction: &grammar::Instruction<'_>) -> Form {
+        use OperandKind::*;
+        let op = instruction.opcode;
+        let mut form = Form { op, group: group(op), least: 0, optional: 0, ids: 0, results: 0 };
+        // Operands stand at known words only until the first one whose length varies.
+        let mut is_fixed = true;
+        for (position, operand) in instruction.operands.iter().enumerate() {
+            let repeats = operand.quantifier == OperandQuantifier::ZeroOrMore;
+            let is_id =
+                matches!(operand.kind, IdRef | IdScope | IdMemorySemantics | PairIdRefIdRef);
+            if is_id && is_fixed && position < 16 {
+                form.ids |= if repeats { u16::MAX } else { 1 } << position;
+            }
+            form.results += u8::from(matches!(operand.kind, IdResultType | IdResult));
+            form.least += u8::from(operand.quantifier == OperandQuantifier::One);
+            form.optional += u16::from(operand.quantifier == OperandQuantifier::ZeroOrOne);
+            is_fixed &= !repeats && !has_parameters(operand.kind);
+        }
+        Form { optional: if is_fixed { form.optional } else { u16::MAX }, ..form }
+    }
+}
+
+/// Whether an operand of this kind can take more than one word.
+fn has_parameters(kind: OperandKind) -> bool {
+    use OperandKind::*;
+    matches!(
+        kind,
+        LiteralString
+            | LiteralContextDependentNumber
+            | LiteralSpecConstantOpInteger
+            | Decoration
+            | ExecutionMode
+            | ImageOperands
+            | LoopControl
+            | MemoryAccess
+            | TensorOperands
+            | TensorAddressingOperands
+    )
+}
+
+fn group(op: Op) -> Group {
+    match op {
+        Op::Name | Op::MemberName => Group::Name,
+        Op::Decorate | Op::MemberDecorate => Group::Decoration,
+        Op::TypeStruct => Group::Struct,
+        Op::TypeArray
+        | Op::TypeRuntimeArray
+        | Op::TypeImage
+        | Op::TypeSampledImage
+        | Op::TypeMatrix => Group::InternedType,
+        Op::ConstantComposite | Op::SpecConstantComposite => Group::CompositeConstant,
+        Op::Variable => Group::Variable,
+        _ if op.is_constant() || op == Op::Undef => Group::Constant,
+        _ => Group::Other,
+    }
+}

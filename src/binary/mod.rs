@@ -1,0 +1,9 @@
+//! Bytes to words, and words to instructions, in place.
+
+mod grammar;
+mod header;
+mod instruction;
+
+pub(crate) use grammar::Group;
+pub(crate) use header::{HEADER_WORDS, Header, words};
+pub(crate) use instruction::{Instruction, Instructions, string_bytes, text};

@@ -1,0 +1,249 @@
+//! An entry point: its execution modes, and the globals that it reaches through any depth of calls.
+
+use super::evaluate::Evaluated;
+use super::ids::Definition;
+use super::module::Parsed;
+use super::preamble::Entry;
+use super::summary::Reference;
+use super::types::positive_size;
+use crate::binary::{Instruction, Instructions, string_bytes, text};
+use glspv_linker::diagnostic::{Code, Fault};
+use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Literal, Name, Use};
+use glspv_linker::{Stage, ceiling};
+use rspirv::spirv::ExecutionMode;
+use smallvec::SmallVec;
+
+pub(super) struct EntryReader<'a> {
+    pub parsed: &'a Parsed<'a>,
+    pub evaluated: &'a Evaluated,
+    pub entry: Entry,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Pending,
+    Open,
+    Done,
+}
+
+impl EntryReader<'_> {
+    #[inline]
+    pub fn read(&self) -> Result<EntryPoint, Fault> {
+        let (stage, word_offset) = (self.entry.stage, self.entry.offset);
+        let mut entry = EntryPoint {
+            stage,
+            modes: SmallVec::new(),
+            work_group_size: None,
+            uses: self.uses()?,
+            word_offset,
+        };
+        let modes = &self.parsed.preamble.modes;
+        let own = &modes[modes.partition_point(|mode| mode.0 < self.entry.function)..];
+        for &(_, offset) in own.iter().take_while(|mode| mode.0 == self.entry.function) {
+            self.mode(&Instructions::at(&self.parsed.words, offset)?, &mut entry)?;
+        }
+        if let Some(size) = self.evaluated.work_group_size.filter(|_| stage == Stage::Compute) {
+            let Literal::Composite(&[x, y, z]) =
+                self.evaluated.declarations.constants.literal(size)
+            else {
+                return Err(Code::Malformed
+                    .error("`WorkgroupSize` is not three integers")
+                    .at(word_offset));
+            };
+            entry.work_group_size = Some([self.extent(x)?, self.extent(y)?, self.extent(z)?]);
+        }
+        if entry.work_group_size.is_some_and(|size| size.iter().any(|extent| extent.size == 0)) {
+            return Err(Code::InvalidSize.error("the work group size is 0").at(word_offset));
+        }
+        Ok(entry)
+    }
+
+    fn mode(&self, instruction: &Instruction<'_>, entry: &mut EntryPoint) -> Result<(), Fault> {
+        use ExecutionMode::*;
+        let mode = instruction.enumerant(
+            instruction.operands[1],
+            "execution mode",
+            ExecutionMode::from_u32,
+        )?;
+        let stages = match mode {
+            LocalSize | LocalSizeId => Stage::Compute..=Stage::Compute,
+            Xfb => Stage::Vertex..=Stage::Fragment,
+            Triangles | OutputVertices => Stage::TessControl..=Stage::Geometry,
+            Quads
+            | Isolines
+            | PointMode
+            | SpacingEqual
+            | SpacingFractionalEven
+            | SpacingFractionalOdd
+            | VertexOrderCw
+            | VertexOrderCcw => Stage::TessControl..=Stage::TessEvaluation,
+            Invocations
+            | InputPoints
+            | InputLines
+            | InputLinesAdjacency
+            | InputTrianglesAdjacency
+            | OutputPoints
+            | OutputLineStrip
+            | OutputTriangleStrip => Stage::Geometry..=Stage::Geometry,
+            PixelCenterInteger
+            | OriginUpperLeft
+            | OriginLowerLeft
+            | EarlyFragmentTests
+            | DepthReplacing
+            | DepthGreater
+            | DepthLess
+            | DepthUnchanged
+            | PostDepthCoverage
+            | StencilRefReplacingEXT
+            | PixelInterlockOrderedEXT
+            | PixelInterlockUnorderedEXT
+            | SampleInterlockOrderedEXT
+            | SampleInterlockUnorderedEXT => Stage::Fragment..=Stage::Fragment,
+            _ => {
+                return Err(instruction
+                    .error(Code::Unsupported, format_args!("`{mode:?}` is not supported")));
+            }
+        };
+        if !stages.contains(&entry.stage) {
+            return Err(instruction.error(
+                Code::StageMode,
+                format_args!("`{mode:?}` is not for the {} stage", entry.stage),
+            ));
+        }
+        match (mode, &instruction.operands[2..]) {
+            (LocalSize, &[x, y, z]) => {
+                entry.work_group_size = Some([x, y, z].map(|size| Extent { size, sized_by: None }))
+            }
+            (LocalSizeId, &[x, y, z]) => {
+                let extent = |id| self.extent(self.evaluated.constant(instruction, id)?);
+                entry.work_group_size = Some([extent(x)?, extent(y)?, extent(z)?]);
+            }
+            (OutputVertices | Invocations, &[count]) => entry.modes.push((mode, Some(count))),
+            (LocalSize | LocalSizeId | OutputVertices | Invocations, _) | (_, [_, ..]) => {
+                return Err(instruction
+                    .malformed(format_args!("has the wrong number of operands for `{mode:?}`")));
+            }
+            (_, []) => entry.modes.push((mode, None)),
+        }
+        Ok(())
+    }
+
+    fn extent(&self, constant: Constant) -> Result<Extent, Fault> {
+        let declarations = &self.evaluated.declarations;
+        let size = positive_size(declarations, constant).map_err(|why| {
+            Code::InvalidSize.error(format!("the work group size {why}")).at(self.entry.offset)
+        })?;
+        Ok(Extent { size, sized_by: declarations.constants.recipe(constant).map(|_| constant) })
+    }
+
+    #[inline]
+    fn uses(&self) -> Result<Vec<Use>, Fault> {
+        let unused =
+            |variable| Use { variable, members: 0, listed: false, file: Name::default(), line: 0 };
+        let mut uses: Vec<Use> =
+            self.evaluated.declarations.variables.handles().map(unused).collect();
+        for &(variable, line) in &self.evaluated.lines {
+            self.locate(&mut uses[variable.index()], line);
+        }
+        let instruction = Instructions::at(&self.parsed.words, self.entry.offset)?;
+        for &id in instruction.string(2)?.1 {
+            let (Definition::Variable(variable) | Definition::BuiltInBlock(variable)) =
+                self.evaluated.definitions.get(id)
+            else {
+                return Err(instruction
+                    .malformed(format_args!("lists %{id}, which is not a global variable")));
+            };
+            uses[variable.index()].listed = true;
+        }
+        self.walk_calls(
+            |_| {},
+            |variable, members, line| {
+                let usage = &mut uses[variable];
+                usage.members |= members;
+                if line != 0 && usage.file.is_empty() {
+                    self.locate(usage, line);
+                }
+            },
+        )?;
+        uses.retain(|usage| usage.listed || usage.is_active());
+        Ok(uses)
+    }
+
+    /// Takes the file and line from the `OpLine` at `offset`.
+    fn locate(&self, usage: &mut Use, offset: u32) {
+        let operands = &self.parsed.words[offset as usize + 1..];
+        if let Definition::String(file) = self.evaluated.definitions.get(operands[0]) {
+            (usage.file, usage.line) = (self.evaluated.strings[file as usize], operands[1]);
+        }
+    }
+
+    /// Visits each function that the entry point reaches, after all that it calls, and each global
+    /// that those name, with the members reached and the offset of its `OpLine`.
+    #[inline]
+    pub fn walk_calls(
+        &self,
+        mut function: impl FnMut(usize),
+        mut global: impl FnMut(usize, u16, u32),
+    ) -> Result<(), Fault> {
+        let summaries = &self.parsed.summaries;
+        let root = self.parsed.function_index(self.entry.function, self.entry.offset)?;
+        if !summaries.functions[root].is_procedure {
+            let fault = Code::Environment
+                .error("the entry point has parameters or a result")
+                .at(self.entry.offset);
+            return Err(
+                fault.rule("an entry point takes nothing and returns nothing (OpenGL 4.6, C.4)")
+            );
+        }
+        let references = |index: usize| {
+            summaries.references[summaries.functions[index].references.range()].iter()
+        };
+        let mut visits =
+            SmallVec::<[Visit; 32]>::from_elem(Visit::Pending, summaries.functions.len());
+        let mut stack = SmallVec::<[_; 8]>::new();
+        stack.push((root, references(root)));
+        visits[root] = Visit::Open;
+        while let Some((caller, rest)) = stack.last_mut() {
+            match rest.next() {
+                Some(&Reference::Global { variable, members, line }) => {
+                    global(variable.index(), members, line)
+                }
+                Some(&Reference::Call { callee, offset }) => {
+                    let index = self.parsed.function_index(callee, offset)?;
+                    match visits[index] {
+                        Visit::Done => {}
+                        Visit::Open => return Err(self.recursion(callee).at(offset)),
+                        Visit::Pending => {
+                            ceiling::CALL_DEPTH
+                                .check(stack.len() as u64)
+                                .map_err(|fault| fault.at(offset))?;
+                            visits[index] = Visit::Open;
+                            stack.push((index, references(index)));
+                        }
+                    }
+                }
+                None => {
+                    visits[*caller] = Visit::Done;
+                    function(*caller);
+                    stack.pop();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn recursion(&self, function: u32) -> Fault {
+        let name = self.parsed.preamble.annotations.name(function);
+        let name = name.map(|offset| {
+            format!("`{}`", text(string_bytes(&self.parsed.words[offset as usize..])))
+        });
+        let message = format!(
+            "function {} calls itself, directly or through others",
+            name.unwrap_or(format!("%{function}"))
+        );
+        Code::Recursion
+            .error(message)
+            .rule("an entry point's call graph has no cycles (OpenGL 4.6, C.4)")
+    }
+}

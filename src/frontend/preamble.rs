@@ -1,0 +1,270 @@
+//! What comes before a module's types: held to the target, and filed for later.
+
+use super::annotations::Annotations;
+use super::census::Census;
+use super::ids::{Definition, IdMap};
+use crate::binary::{Group, HEADER_WORDS, Header, Instruction, Instructions, text};
+use glspv_linker::Stage;
+use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
+use glspv_linker::target::Target;
+use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+pub(super) const CONVERT_HINT: &str =
+    "GL does not take this Vulkan feature; `glspv convert` rewrites the module for GL";
+
+/// An `OpEntryPoint`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub stage: Stage,
+    pub function: u32,
+    pub offset: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Preamble {
+    pub header: Header,
+    pub census: Census,
+    pub capabilities: SmallVec<[Capability; 4]>,
+    pub entries: SmallVec<[Entry; 1]>,
+    /// The function and offset of each execution mode, sorted.
+    pub modes: SmallVec<[(u32, u32); 2]>,
+    /// The offset of each `OpString`.
+    pub strings: Vec<u32>,
+    pub annotations: Annotations,
+    /// Where the types, constants and variables are.
+    pub declarations: Range<u32>,
+    /// Whether the target takes Vulkan's features.
+    pub takes_vulkan: bool,
+    pub takes_storage_buffer_class: bool,
+}
+
+/// Room for this many ids covers a compactly numbered module, at half of its size for each table.
+pub(super) fn id_room(words: &[u32]) -> usize {
+    words.len() / 3
+}
+
+impl Preamble {
+    /// Reads the preamble. What the target refuses goes to `refusals`, and reading goes on.
+    #[inline]
+    pub fn read(
+        words: &[u32],
+        target: &Target,
+        definitions: &mut IdMap<Definition>,
+        refusals: &mut Diagnostics,
+    ) -> Result<Preamble, Fault> {
+        let (header, census) = (Header::of(words), Census::take(words)?);
+        check_version(header, target, refusals);
+        let annotations = census.count(Group::Name) + census.count(Group::Decoration);
+        let mut preamble = Preamble {
+            header,
+            census,
+            capabilities: SmallVec::new(),
+            entries: SmallVec::new(),
+            modes: SmallVec::new(),
+            strings: Vec::new(),
+            annotations: Annotations::new(IdMap::new(header.bound, id_room(words)), annotations),
+            declarations: census.functions_start..census.functions_start,
+            takes_vulkan: target.vulkan,
+            takes_storage_buffer_class: target.spirv_version >= (1, 3)
+                || target.has_extension("SPV_KHR_storage_buffer_storage_class"),
+        };
+        let mut has_memory_model = false;
+        let mut instructions =
+            Instructions::new(words, HEADER_WORDS as u32..census.functions_start);
+        while let Some(instruction) = instructions.next()? {
+            match instruction.form.group {
+                Group::Name => preamble.annotations.add_name(&instruction)?,
+                Group::Decoration => preamble.annotations.add_decoration(&instruction)?,
+                _ if preamble.read_other(&instruction, target, definitions, refusals)? => {
+                    has_memory_model |= instruction.op() == Op::MemoryModel;
+                }
+                _ => {
+                    preamble.declarations.start = instruction.offset;
+                    break;
+                }
+            }
+        }
+        if refusals.is_empty() && (!has_memory_model || preamble.entries.is_empty()) {
+            let missing = if has_memory_model { "OpEntryPoint" } else { "OpMemoryModel" };
+            let message = format!("the module is truncated or incomplete: it has no `{missing}`");
+            return Err(Code::Malformed.error(message).at(preamble.declarations.start));
+        }
+        preamble.modes.sort_unstable();
+        Ok(preamble)
+    }
+
+    /// Reads an instruction that is no annotation, and says whether it belongs to the preamble.
+    fn read_other(
+        &mut self,
+        instruction: &Instruction<'_>,
+        target: &Target,
+        definitions: &mut IdMap<Definition>,
+        refusals: &mut Diagnostics,
+    ) -> Result<bool, Fault> {
+        let operands = instruction.operands;
+        let mut refuse = |fault: Fault| refusals.push(fault.at(instruction.offset));
+        match instruction.op() {
+            Op::Capability => match Capability::from_u32(operands[0]) {
+                Some(capability) if self.capabilities.contains(&capability) => {}
+                Some(capability) if target.has_capability(capability) => {
+                    self.capabilities.push(capability)
+                }
+                Some(capability) => refuse(missing_capability(capability, target)),
+                None => {
+                    refuse(Code::Capability.error(format!("capability {} is unknown", operands[0])))
+                }
+            },
+            Op::Extension => {
+                let name = text(instruction.string(0)?.0);
+                if !target.has_extension(&name) {
+                    let message = format!("target `{}` lacks the extension `{name}`", target.name);
+                    refuse(Code::Extension.error(message));
+                }
+            }
+            Op::ExtInstImport => match instruction.string(1)?.0 {
+                b"GLSL.std.450" => {
+                    define(definitions, self.header, instruction, operands[0], Definition::Glsl)?
+                }
+                name if name.starts_with(b"NonSemantic.") || name == b"OpenCL.DebugInfo.100" => {
+                    define(
+                        definitions,
+                        self.header,
+                        instruction,
+                        operands[0],
+                        Definition::NonSemantic,
+                    )?;
+                }
+                name => refuse(
+                    Code::Unsupported
+                        .error(format!("the instruction set `{}` is not supported", text(name))),
+                ),
+            },
+            Op::MemoryModel => {
+                let addressing = instruction.enumerant(
+                    operands[0],
+                    "addressing model",
+                    AddressingModel::from_u32,
+                )?;
+                let memory =
+                    instruction.enumerant(operands[1], "memory model", MemoryModel::from_u32)?;
+                if addressing != AddressingModel::Logical || memory == MemoryModel::OpenCL {
+                    let message = format!(
+                        "the module uses `{addressing:?}` addressing and the `{memory:?}` memory model"
+                    );
+                    refuse(
+                        Code::Environment
+                            .error(message)
+                            .rule("GL's addressing is `Logical` (OpenGL 4.6, C.4)"),
+                    );
+                } else if memory == MemoryModel::Vulkan && !target.vulkan {
+                    refuse(
+                        Code::VulkanFeature
+                            .error("the module uses the `Vulkan` memory model")
+                            .rule(CONVERT_HINT),
+                    );
+                }
+            }
+            Op::EntryPoint => {
+                let model = instruction.enumerant(
+                    operands[0],
+                    "execution model",
+                    ExecutionModel::from_u32,
+                )?;
+                instruction.string(2)?;
+                match Stage::from_execution_model(model) {
+                    Some(stage) => self.entries.push(Entry {
+                        stage,
+                        function: operands[1],
+                        offset: instruction.offset,
+                    }),
+                    None => refuse(Code::Environment.error(format!("GL has no `{model:?}` stage"))),
+                }
+            }
+            Op::ExecutionMode | Op::ExecutionModeId => {
+                self.modes.push((operands[0], instruction.offset))
+            }
+            Op::String => {
+                let string = Definition::String(self.strings.len() as u32);
+                define(definitions, self.header, instruction, operands[0], string)?;
+                self.strings.push(instruction.offset);
+            }
+            Op::DecorationGroup => {
+                define(definitions, self.header, instruction, operands[0], Definition::Other)?
+            }
+            Op::GroupDecorate | Op::GroupMemberDecorate => {
+                self.annotations.apply_group(instruction)?
+            }
+            // The string and id decorations that a target's extensions allow are only for reflection.
+            Op::DecorateString | Op::MemberDecorateString | Op::DecorateId => {}
+            Op::Source | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
+            Op::Nop if instruction.form.group != Group::Unknown => {}
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    pub fn declares(&self, capabilities: &[Capability]) -> bool {
+        capabilities.iter().any(|capability| self.capabilities.contains(capability))
+    }
+}
+
+/// Records what `id` stands for. An id is defined once, and lies below the bound.
+#[inline]
+pub(super) fn define(
+    definitions: &mut IdMap<Definition>,
+    header: Header,
+    instruction: &Instruction<'_>,
+    id: u32,
+    definition: Definition,
+) -> Result<(), Fault> {
+    if id.wrapping_sub(1) >= header.bound.saturating_sub(1) {
+        return Err(instruction
+            .malformed(format_args!("defines %{id}, but the id bound is {}", header.bound)));
+    }
+    match definitions.replace(id, definition) {
+        Definition::None => Ok(()),
+        _ => Err(instruction.malformed(format_args!("defines %{id} a second time"))),
+    }
+}
+
+fn check_version(header: Header, target: &Target, refusals: &mut Diagnostics) {
+    let ((major, minor), (newest_major, newest_minor)) =
+        (header.version, target.spirv_version.min((1, 6)));
+    if major != 1 || (major, minor) > (newest_major, newest_minor) {
+        let message = format!(
+            "the module is SPIR-V {major}.{minor}, but target `{}` takes 1.0 to {newest_major}.{newest_minor}",
+            target.name
+        );
+        let fault = Code::Version.error(message).at(1);
+        let is_known = ((1, 1)..=(1, 6)).contains(&header.version);
+        refusals.push(if is_known {
+            fault.rule("`glspv convert` writes SPIR-V 1.0")
+        } else {
+            fault
+        });
+    }
+}
+
+#[cold]
+fn missing_capability(capability: Capability, target: &Target) -> Fault {
+    let name = format!("{capability:?}");
+    let features = [
+        ("PhysicalStorageBuffer", " (buffer device addresses)"),
+        ("Ray", " (ray tracing)"),
+        ("MeshShading", " (mesh shaders)"),
+        ("InputAttachment", " (input attachments)"),
+        ("RuntimeDescriptorArray", " (unbounded descriptor arrays)"),
+        ("DescriptorHeap", " (descriptor heaps)"),
+    ];
+    let feature = features
+        .iter()
+        .find(|(prefix, _)| name.starts_with(prefix))
+        .map_or("", |feature| feature.1);
+    let fault = Code::Capability
+        .error(format!("target `{}` lacks the capability `{name}`{feature}", target.name));
+    let is_mended =
+        name.starts_with("VulkanMemoryModel") || name.starts_with("StoragePushConstant");
+    if is_mended { fault.rule(CONVERT_HINT) } else { fault }
+}

@@ -1,0 +1,35 @@
+//! A module with its entry point chosen and its constants set.
+
+use super::evaluate::Evaluated;
+use super::module::Module;
+use super::preamble::Entry;
+use glspv_linker::Stage;
+use glspv_linker::ir::{EntryPoint, Interface};
+use std::sync::Arc;
+
+/// A specialized shader, ready to be linked into any number of programs.
+#[derive(Clone, Debug)]
+pub struct Shader<'a> {
+    pub(super) module: Module<'a>,
+    /// The declarations, if they differ from the module's defaults.
+    pub(super) specialized: Option<Arc<Evaluated>>,
+    pub(super) entry: Entry,
+    pub(super) entry_point: EntryPoint,
+}
+
+impl Shader<'_> {
+    pub fn stage(&self) -> Stage {
+        self.entry.stage
+    }
+
+    /// The shader's declarations, and what its entry point uses of them.
+    #[inline]
+    pub fn interface(&self) -> Interface<'_> {
+        Interface { declarations: &self.evaluated().declarations, entry: &self.entry_point }
+    }
+
+    #[inline]
+    pub(super) fn evaluated(&self) -> &Evaluated {
+        self.specialized.as_deref().unwrap_or(&self.module.0.defaults)
+    }
+}

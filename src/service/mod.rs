@@ -1,0 +1,1 @@
+//! GL's shader and program objects.
