@@ -1,1 +1,41 @@
-fn main() {}
+//! The `glspv` command. Each subcommand has a file; `load` and `output` serve them all.
+
+mod batch;
+mod failure;
+mod files;
+mod link;
+mod load;
+mod manifest;
+mod output;
+mod selection;
+mod target;
+mod text;
+
+use clap::Parser;
+use failure::Status;
+use std::process::ExitCode;
+
+/// Links OpenGL SPIR-V programs, and reports their interface or why they do not link.
+#[derive(Parser)]
+#[command(name = "glspv", version, after_help = failure::EXIT_STATUS)]
+enum Command {
+    /// Links the modules as one program and prints its interface
+    Link(link::Arguments),
+    /// Links every program that a RON manifest lists
+    Batch(batch::Arguments),
+    /// Prints a target as RON
+    Target(target::Arguments),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Link(arguments) => link::run(&arguments),
+        Command::Batch(arguments) => batch::run(&arguments),
+        Command::Target(arguments) => target::run(&arguments),
+    };
+    let status: Status = outcome.unwrap_or_else(|failure| {
+        output::complain(&failure.to_string());
+        failure.status()
+    });
+    ExitCode::from(status as u8)
+}

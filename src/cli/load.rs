@@ -1,0 +1,176 @@
+//! From files to specialized shaders, and from those to a program.
+
+use crate::failure::{Failure, in_file, name_file};
+use crate::files;
+use crate::selection::{EntryChoice, SpecChoice};
+use glspv::ir::Shape;
+use glspv::{Code, Diagnostics, LinkOptions, Module, Program, Shader, SpecValue, Stage, Target};
+use std::path::PathBuf;
+use std::rc::Rc;
+
+/// Which shaders to load.
+#[derive(clap::Args, Debug)]
+pub struct Sources {
+    /// SPIR-V modules. Their entry points give the stages
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// Picks a stage's entry point, where there are several
+    #[arg(long, value_name = "STAGE=NAME")]
+    pub entry: Vec<EntryChoice>,
+    /// Sets a specialization constant, in its type (5, -1, 0.5, true) or as bits (0x3f000000)
+    #[arg(long, value_name = "[STAGE:]ID=VALUE")]
+    pub spec: Vec<SpecChoice>,
+}
+
+/// How to link them.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Linking {
+    /// Links a separable program, which can start and end at any stage
+    #[arg(long)]
+    pub separable: bool,
+    /// Leaves out the names that the modules have
+    #[arg(long)]
+    pub no_names: bool,
+}
+
+/// A file that holds a module.
+#[derive(Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub module: Module<'static>,
+}
+
+/// One stage, and where it came from.
+#[derive(Debug)]
+pub struct Loaded {
+    pub source: Rc<Source>,
+    pub shader: Shader<'static>,
+}
+
+impl Sources {
+    /// Reads the files and specializes the chosen entry points, in pipeline order.
+    pub fn load(&self, target: &Target) -> Result<Vec<Loaded>, Failure> {
+        let sources = self.read(target)?;
+        let (mut loaded, mut errors) = (Vec::new(), Diagnostics::default());
+        let mut chosen = Vec::new();
+        for stage in Stage::ALL {
+            let entries = self.choose(&sources, stage)?;
+            chosen.extend(entries.into_iter().map(|(source, name)| (stage, source, name)));
+        }
+        for choice in &self.spec {
+            let takes = |(stage, source, _): &(Stage, &Rc<Source>, _)| match choice.stage {
+                Some(wanted) => wanted == *stage,
+                None => source.module.spec_constants().any(|constant| constant.id == choice.id),
+            };
+            if !chosen.iter().any(takes) {
+                errors.push(Code::UnknownConstant.error(match choice.stage {
+                    Some(stage) => format!("there is no {stage} stage for constant {}", choice.id),
+                    None => {
+                        format!("no module has a specialization constant with id {}", choice.id)
+                    }
+                }));
+            }
+        }
+        for (stage, source, entry_point) in chosen {
+            let values = self.values(source, stage)?;
+            match source.module.specialize(stage, &entry_point, &values) {
+                Ok(shader) => loaded.push(Loaded { source: source.clone(), shader }),
+                Err(refusal) => errors.append(in_file(&source.path, refusal)),
+            }
+        }
+        Ok(errors.or_ok(loaded)?)
+    }
+
+    fn read(&self, target: &Target) -> Result<Vec<Rc<Source>>, Failure> {
+        let (mut sources, mut errors) = (Vec::<Rc<Source>>::new(), Diagnostics::default());
+        for path in &self.files {
+            let bytes = match files::read_module(path) {
+                Err(Failure::Rejected(refusal)) => {
+                    errors.append(refusal);
+                    continue;
+                }
+                other => other?,
+            };
+            // GL loads a module with several entry points once for each stage, so people repeat it.
+            let is_repeat = |source: &Rc<Source>| {
+                source.module.entry_points().len() > 1 && source.bytes == bytes
+            };
+            if sources.iter().any(is_repeat) {
+                continue;
+            }
+            match Module::parse_owned(&bytes, target) {
+                Ok(module) => sources.push(Rc::new(Source { path: path.clone(), bytes, module })),
+                Err(refusal) => errors.append(in_file(path, refusal)),
+            }
+        }
+        Ok(errors.or_ok(sources)?)
+    }
+
+    /// The entry points to take for `stage`. The linker refuses more than one.
+    fn choose<'a>(
+        &self,
+        sources: &'a [Rc<Source>],
+        stage: Stage,
+    ) -> Result<Vec<(&'a Rc<Source>, String)>, Failure> {
+        let wanted = self.entry.iter().rfind(|choice| choice.stage == stage);
+        let mut chosen = Vec::new();
+        for source in sources {
+            let mut names = entry_names(source, stage);
+            names.retain(|name| wanted.is_none_or(|wanted| wanted.name == *name));
+            if names.len() > 1 {
+                let (count, listed) = (names.len(), names[..names.len().min(32)].join("`, `"));
+                let cause = format!(
+                    "has {count} {stage} entry points (`{listed}`); pick one with --entry {stage}=NAME"
+                );
+                return Err(Failure::of_file(&source.path, cause));
+            }
+            chosen.extend(names.pop().map(|name| (source, name)));
+        }
+        if let Some(wanted) = wanted.filter(|_| chosen.is_empty()) {
+            // Specializing the likeliest module says what it has instead.
+            let likeliest =
+                sources.iter().min_by_key(|source| entry_names(source, stage).is_empty());
+            chosen.extend(likeliest.map(|source| (source, wanted.name.clone())));
+        }
+        Ok(chosen)
+    }
+
+    fn values(&self, source: &Source, stage: Stage) -> Result<Vec<SpecValue>, Failure> {
+        let mut values = Vec::new();
+        for choice in self.spec.iter().filter(|choice| choice.stage.is_none_or(|of| of == stage)) {
+            let id = choice.id;
+            let bits = match source.module.spec_constants().find(|constant| constant.id == id) {
+                Some(constant) => choice.bits(constant.scalar).ok_or_else(|| {
+                    let (ty, value) = (Shape::vector(constant.scalar, 1), &choice.value);
+                    let cause = format!("constant {id} has type {ty}, which cannot hold `{value}`");
+                    Failure::of_file(&source.path, cause)
+                })?,
+                // Specializing refuses the id.
+                None if choice.stage.is_some() => 0,
+                None => continue,
+            };
+            values.push(SpecValue { id, bits });
+        }
+        Ok(values)
+    }
+}
+
+fn entry_names(source: &Source, stage: Stage) -> Vec<String> {
+    let of_stage = source.module.entry_points().filter(|entry| entry.0 == stage);
+    of_stage.map(|(_, name)| name.into_owned()).collect()
+}
+
+impl Linking {
+    /// Links `stages`. An error that is about a stage names that stage's file.
+    pub fn link(self, stages: &[Loaded], target: &Target) -> Result<Program, Diagnostics> {
+        let options = LinkOptions { separable: self.separable, names: !self.no_names };
+        glspv::link(stages.iter().map(|stage| &stage.shader), target, options).map_err(|errors| {
+            errors.map(|error| {
+                let at_fault =
+                    stages.iter().find(|stage| Some(stage.shader.stage()) == error.stage);
+                at_fault.inspect(|stage| name_file(&stage.source.path, error));
+            })
+        })
+    }
+}

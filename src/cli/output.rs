@@ -1,0 +1,97 @@
+//! Writing to the terminal or a pipe.
+
+use crate::failure::{Failure, Status};
+use anstyle::{AnsiColor, Style};
+use glspv::Printable;
+use glspv::query::Report;
+use serde::Serialize;
+use std::io::{self, BufWriter, Write};
+
+pub const HEADING: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Json,
+    Ron,
+}
+
+/// The `--format` option.
+#[derive(clap::Args, Clone, Copy, Debug)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+}
+
+impl Output {
+    /// Prints `value` as JSON or RON, or has `text` describe it.
+    pub fn print(
+        self,
+        value: &impl Serialize,
+        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        print(|out| match self.format {
+            Format::Text => text(out),
+            Format::Json => write_json(out, value),
+            Format::Ron => {
+                let one_resource_a_line = ron::ser::PrettyConfig::new().depth_limit(3);
+                let text = glspv::ron_file::options().to_string_pretty(value, one_resource_a_line);
+                writeln!(out, "{}", text.map_err(io::Error::other)?)
+            }
+        })
+    }
+
+    /// Ends a command with `failure`. In JSON and RON, a rejection is a report like any other.
+    pub fn fail(self, failure: Failure) -> Result<Status, Failure> {
+        match failure {
+            Failure::Rejected(errors) if self.format != Format::Text => {
+                self.print(&Report(Err(&errors)), |_| Ok(()))?;
+                Ok(Status::Rejected)
+            }
+            failure => Err(failure),
+        }
+    }
+}
+
+/// JSON lets a string hold characters that steer a terminal; this escapes them too.
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let text = serde_json::to_string_pretty(value)?;
+    let mut written = 0;
+    for (at, found) in text.match_indices(|found| found != '\n' && Printable::escapes(found)) {
+        out.write_all(&text.as_bytes()[written..at])?;
+        found.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
+        written = at + found.len();
+    }
+    writeln!(out, "{}", &text[written..])
+}
+
+/// Writes to standard output, where styles reach a terminal only. A reader may stop early.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(anstream::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Trouble(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes an info log, with the `error[...]` that starts each message in colour.
+pub fn write_log(out: &mut dyn Write, log: &str, indent: &str) -> io::Result<()> {
+    log.lines().try_for_each(|line| match line.split_once(':') {
+        Some((kind, rest)) if kind.starts_with("error") => {
+            writeln!(out, "{indent}{BAD}{kind}{BAD:#}:{rest}")
+        }
+        _ => writeln!(out, "{indent}{line}"),
+    })
+}
+
+/// Writes an info log to standard error.
+pub fn complain(log: &str) {
+    // If even this fails, the exit status is all that is left.
+    let _ = write_log(&mut BufWriter::new(anstream::stderr().lock()), log, "");
+}

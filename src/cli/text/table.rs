@@ -1,0 +1,76 @@
+//! Columns of text.
+
+use crate::output::{FAINT, HEADING};
+use anstyle::Style;
+use glspv::Printable;
+use std::io::{self, Write};
+
+/// A longer cell sticks out, so that one long name does not widen every row.
+const WIDEST: usize = 48;
+
+/// A table. A column whose title starts with `>` is aligned right, and an empty one is left out.
+pub struct Table<const N: usize> {
+    titles: [&'static str; N],
+    widths: [usize; N],
+    /// Each row's cells, and the style of its first.
+    rows: Vec<([String; N], Style)>,
+}
+
+impl<const N: usize> Table<N> {
+    pub fn new(titles: [&'static str; N]) -> Self {
+        Table { titles, widths: [0; N], rows: Vec::new() }
+    }
+
+    pub fn push(&mut self, cells: [String; N]) {
+        self.push_styled(cells, Style::new());
+    }
+
+    pub fn push_styled(&mut self, cells: [String; N], first: Style) {
+        let cells = cells.map(|cell| Printable(&cell).to_string());
+        for ((width, cell), title) in self.widths.iter_mut().zip(&cells).zip(self.titles) {
+            if !cell.is_empty() {
+                let title = title.trim_start_matches('>').len();
+                *width = cell.chars().count().clamp(title, WIDEST).max(*width);
+            }
+        }
+        self.rows.push((cells, first));
+    }
+
+    fn line(&self, cells: [&str; N], first: Style) -> String {
+        let mut line = String::new();
+        for (column, cell) in cells.into_iter().enumerate() {
+            let style = if column == 0 { first } else { Style::new() };
+            line += &match self.widths[column] {
+                0 => continue,
+                width if self.titles[column].starts_with('>') => format!("  {cell:>width$}"),
+                width => format!("  {style}{cell:width$}{style:#}"),
+            };
+        }
+        line
+    }
+
+    /// The titles, then the rows, all equally wide.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let titles =
+            self.line(self.titles.map(|title| title.trim_start_matches('>')), Style::new());
+        let rows = self.rows.iter();
+        std::iter::once(format!("{FAINT}{titles}{FAINT:#}")).chain(
+            rows.map(|(cells, style)| self.line(cells.each_ref().map(String::as_str), *style)),
+        )
+    }
+
+    pub fn blank_line(&self) -> String {
+        self.line([""; N], Style::new())
+    }
+
+    /// Writes the table under a heading, unless it has no rows.
+    pub fn write(&self, out: &mut dyn Write, heading: &str) -> io::Result<()> {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let titles =
+            self.line(self.titles.map(|title| title.trim_start_matches('>')), Style::new());
+        writeln!(out, "\n{HEADING}{heading}{HEADING:#}\n{FAINT}{}{FAINT:#}", titles.trim_end())?;
+        self.lines().skip(1).try_for_each(|line| writeln!(out, "{}", line.trim_end()))
+    }
+}
