@@ -5,7 +5,7 @@ use super::parts::{Part, Port};
 use super::side::Side;
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::ir::BuiltIn;
+use crate::ir::{BuiltIn, Scalar, Type, Types};
 
 /// Whether `stage` has `built_in` as an input or output.
 fn exists(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
@@ -39,6 +39,31 @@ fn exists(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
     }
 }
 
+/// Whether `ty` is the type of `built_in`. An integer can have either sign.
+fn has_right_type(built_in: BuiltIn, types: &Types, ty: Type) -> bool {
+    use BuiltIn::*;
+    use Scalar::{Bool, F32, I32, U32};
+    let (scalar, rows, is_array) = match built_in {
+        Position | FragCoord => (F32, 4, false),
+        TessCoord => (F32, 3, false),
+        PointCoord | SamplePosition => (F32, 2, false),
+        PointSize | FragDepth => (F32, 1, false),
+        ClipDistance | CullDistance | TessLevelOuter | TessLevelInner => (F32, 1, true),
+        FrontFacing | HelperInvocation => (Bool, 1, false),
+        SampleMask => (I32, 1, true),
+        NumWorkgroups | WorkgroupSize | WorkgroupId | LocalInvocationId | GlobalInvocationId => {
+            (I32, 3, false)
+        }
+        VertexId | InstanceId | BaseVertex | BaseInstance | DrawIndex | PrimitiveId
+        | InvocationId | Layer | ViewportIndex | PatchVertices | SampleId
+        | LocalInvocationIndex => (I32, 1, false),
+        _ => return true,
+    };
+    let element = if is_array { types.as_array(ty).map(|array| array.element) } else { Some(ty) };
+    element == Some(Type::vector(scalar, rows))
+        || scalar == I32 && element == Some(Type::vector(U32, rows))
+}
+
 impl Linker<'_> {
     /// Checks a built-in and counts it into `side`. Says whether it is sound.
     pub(super) fn check_built_in(
@@ -68,6 +93,14 @@ impl Linker<'_> {
             (
                 format!("is the built-in `{built_in:?}`"),
                 "this stage has no such input or output (GLSL 4.60, 7.1)",
+            )
+        } else if !has_right_type(built_in, global.types(), part.ty) {
+            (
+                format!(
+                    "gives the built-in `{built_in:?}` the type `{}`",
+                    global.declarations.glsl(part.ty, "")
+                ),
+                "a built-in has the type of its GLSL variable (GLSL 4.60, 7.1)",
             )
         } else {
             let components = u64::from(global.types().facts(part.ty).packed_size / 4);

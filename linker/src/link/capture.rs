@@ -57,9 +57,13 @@ impl<'a> Linker<'a> {
     ) {
         let global = port.global;
         let whole = global.data.offset.map(u64::from);
-        let mut next = whole;
+        let (mut next, mut lacks_buffer) = (whole, false);
         port.parts(&port.root(), &mut |part| {
-            let Some(first_buffer) = part.placement.xfb_buffer.map(u32::from) else { return };
+            let Some(first_buffer) = part.placement.xfb_buffer.map(u32::from) else {
+                lacks_buffer |=
+                    whole.or(part.member.and_then(|member| member.1).map(u64::from)).is_some();
+                return;
+            };
             // Each element of an array of blocks has a buffer of its own (GLSL 4.60, 4.4.2.1).
             let buffer = first_buffer + if port.is_block { part.element } else { 0 };
             if let Some(stride) = part.placement.xfb_stride {
@@ -101,6 +105,13 @@ impl<'a> Linker<'a> {
                 captures.push(capture);
             });
         });
+        if lacks_buffer {
+            let (complaint, rule) = (
+                "has an `Offset` but no `XfbBuffer`",
+                "a captured output declares its buffer (OpenGL 4.6, C.4)",
+            );
+            self.errors.push(global.error(Code::MissingDecoration, NOUN, complaint).rule(rule));
+        }
     }
 
     /// Checks and lists one buffer's captures, which are sorted by offset.

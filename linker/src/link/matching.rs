@@ -29,6 +29,12 @@ fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
     if output.is_patch != input.is_patch {
         return Some("both are `patch`, or neither is (OpenGL 4.6, 7.4.2)");
     }
+    if output.is_block != input.is_block {
+        return Some("both are blocks, or neither is (OpenGL 4.6, 7.4.2)");
+    }
+    if output.global.data.placement.stream.is_some_and(|stream| stream > 0) {
+        return Some("only stream 0 reaches the fragment stage (OpenGL 4.6, 11.3.4.3)");
+    }
     if let (Some(given), Some(taken)) = (output.ty.shape(), input.ty.shape())
         && given.scalar == taken.scalar
         && !given.is_matrix()

@@ -12,6 +12,7 @@ mod limits;
 mod locations;
 mod matching;
 mod parts;
+mod port_rules;
 mod side;
 mod stages;
 mod survey;

@@ -109,13 +109,18 @@ impl<'a> Port<'a> {
         count
     }
 
+    /// Whether it is a struct or block, or an array of them.
+    #[inline]
+    pub fn has_members(&self) -> bool {
+        let types = self.global.types();
+        self.ty.shape().is_none() && !types.members_of(types.without_arrays(self.ty).0).is_empty()
+    }
+
     /// Visits the parts of one vertex, in order.
     #[inline]
     pub fn parts(&self, root: &Path<'_>, visit: &mut impl FnMut(Part<'_>)) {
-        let (types, data) = (self.global.types(), self.global.data);
-        if self.ty.shape().is_none()
-            && !types.members_of(types.without_arrays(self.ty).0).is_empty()
-        {
+        let data = self.global.data;
+        if self.has_members() {
             return self.members(self.ty, root, &mut 0, visit);
         }
         let placement = Placement { location: None, ..data.placement };

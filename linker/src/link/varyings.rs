@@ -1,17 +1,12 @@
-//! Each stage's inputs and outputs: their locations, their rules, and the program's lists of them.
+//! Each stage's inputs and outputs: their locations, and the program's lists of them.
 
-use super::limits::User;
 use super::parts::{Part, Port};
 use super::side::Side;
 use super::{Global, Linker};
 use crate::Stage;
-use crate::diagnostic::Code;
 use crate::ir::layout::{self, Leaf, Path, Place};
-use crate::ir::{Contains, Interface, Kind, Qualifiers, Shape};
-use crate::query::{GlType, Primitive, Varying};
-use crate::target::Limit;
-
-const LOCATED: &str = "user-defined inputs and outputs have a `Location` (OpenGL 4.6, 7.4.2)";
+use crate::ir::{ExecutionMode, Interface, Kind, Shape};
+use crate::query::{GlType, Varying};
 
 impl<'a> Linker<'a> {
     pub(super) fn link_varyings(&mut self) {
@@ -39,6 +34,8 @@ impl<'a> Linker<'a> {
         side: &mut Side<'a>,
     ) {
         side.reset(stage.entry.stage, outputs);
+        side.feeds_capture =
+            is_outer && outputs && !side.is_colors() && stage.entry.has_mode(ExecutionMode::Xfb);
         // Another program may use these, so all of them count (OpenGL 4.6, 7.4.1).
         let faces_program =
             self.options.separable && is_outer && !side.is_attributes() && !side.is_colors();
@@ -69,56 +66,6 @@ impl<'a> Linker<'a> {
             }
         }
         self.check_side_totals(side);
-    }
-
-    /// Checks what concerns a variable as a whole, and says whether its parts can be walked.
-    #[inline]
-    fn check_port(&mut self, port: &Port<'_>) -> bool {
-        let (global, stage) = (port.global, port.global.stage);
-        let mut refuse = |code, complaint: &str, rule| {
-            self.errors.push(global.error(code, &port.noun(), complaint).rule(rule));
-            false
-        };
-        let mut foreign = Contains::OPAQUE | Contains::ABSTRACT | Contains::RUNTIME_ARRAY;
-        foreign.set(Contains::BOOL, !port.is_built_in);
-        if global.types().facts(global.data.ty).contains.intersects(foreign) {
-            let rule =
-                "inputs and outputs hold integers and floating-point numbers (OpenGL 4.6, C.4)";
-            return refuse(
-                Code::InvalidType,
-                "holds a `bool`, an opaque type or an unsized array",
-                rule,
-            );
-        }
-        if stage == Stage::Compute && !port.is_built_in {
-            let rule = "a compute shader has no user-defined inputs or outputs (OpenGL 4.6, 19.1)";
-            return refuse(Code::Environment, "is not a built-in", rule);
-        }
-        let has_patches =
-            stage == if port.is_output() { Stage::TessControl } else { Stage::TessEvaluation };
-        if port.is_patch && !has_patches && !port.is_built_in {
-            let rule = "patches go from tessellation control to evaluation (OpenGL 4.6, C.4)";
-            return refuse(Code::InvalidDecoration, "is decorated `Patch`", rule);
-        }
-        if !port.is_per_vertex() {
-            return true;
-        }
-        let rule = "this interface has an array element for each vertex (OpenGL 4.6, 7.4.1)";
-        let Some(vertices) = port.vertices else {
-            return refuse(Code::InvalidType, "is not an array", rule);
-        };
-        let state = &self.program.state;
-        let expected = match stage {
-            Stage::Geometry => state.geometry.map(|geometry| vertex_count(geometry.input)),
-            _ => state.tess_control_output_vertices.filter(|_| port.is_output()),
-        };
-        match expected.filter(|&expected| expected != vertices.length) {
-            Some(expected) => {
-                let complaint = format!("has {} elements for {expected} vertices", vertices.length);
-                refuse(Code::InvalidType, &complaint, rule)
-            }
-            None => true,
-        }
     }
 
     /// Walks one vertex of `port`: claims its locations in `side`, and lists it if `listed`.
@@ -161,64 +108,6 @@ impl<'a> Linker<'a> {
     }
 
     #[inline]
-    fn check_part(&mut self, port: &Port<'_>, part: &Part<'_>, has_location: bool) -> bool {
-        let (stage, contains) = (port.global.stage, port.global.types().facts(part.ty).contains);
-        let is_fragment_input = stage == Stage::Fragment && !port.is_output();
-        let is_color = stage == Stage::Fragment && port.is_output();
-        let (code, complaint, rule) = if port.is_built_in {
-            (
-                Code::BuiltIn,
-                "mixes built-ins with other members",
-                "a block of built-ins holds nothing else (OpenGL 4.6, 7.4.2)",
-            )
-        } else if !has_location {
-            (Code::MissingDecoration, "has no `Location`", LOCATED)
-        } else if part.placement.index.is_some_and(|index| index > 1 || !is_color) {
-            (
-                Code::InvalidDecoration,
-                "has an invalid `Index`",
-                "only a fragment output has an index, which is 0 or 1 (OpenGL 4.6, 15.2.3)",
-            )
-        } else if is_color && contains.contains(Contains::BITS_64) {
-            (
-                Code::InvalidType,
-                "has 64-bit components",
-                "fragment outputs are 32 bits wide (OpenGL 4.6, 15.2.3.1)",
-            )
-        } else if is_fragment_input
-            && port.global.usage.is_active()
-            && contains.intersects(Contains::INTEGER | Contains::BITS_64)
-            && !part.qualifiers.contains(Qualifiers::FLAT)
-        {
-            (
-                Code::MissingDecoration,
-                "is not `Flat`",
-                "integers and doubles cannot be interpolated (GLSL 4.60, 4.3.4)",
-            )
-        } else if part.qualifiers.intersects(Qualifiers::INTERPOLATION)
-            && !is_fragment_input
-            && !self.target.interpolation_on_any_varying
-        {
-            (
-                Code::InvalidDecoration,
-                "has an interpolation decoration",
-                "on this target, only fragment inputs have one (OpenGL 4.6, C.4)",
-            )
-        } else {
-            let streams = u64::from(part.placement.stream.unwrap_or(0)) + 1;
-            return streams == 1
-                || self.fits(
-                    User::Variable(port.global),
-                    streams,
-                    "streams",
-                    Limit::VertexStreams,
-                );
-        };
-        self.errors.push(port.global.error(code, &port.noun(), complaint).rule(rule));
-        false
-    }
-
-    #[inline]
     fn list_varying(
         &mut self,
         port: &Port<'_>,
@@ -246,15 +135,5 @@ impl<'a> Linker<'a> {
             is_per_patch: port.is_patch,
             built_in: part.placement.built_in,
         });
-    }
-}
-
-fn vertex_count(input: Primitive) -> u32 {
-    match input {
-        Primitive::Points => 1,
-        Primitive::Lines => 2,
-        Primitive::LinesAdjacency => 4,
-        Primitive::TrianglesAdjacency => 6,
-        _ => 3,
     }
 }
