@@ -1,0 +1,156 @@
+//! A core-profile GL context on an EGL device, with no display and no surface.
+
+use glow::HasContext;
+use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
+use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
+use glutin::prelude::*;
+use std::ffi::{CStr, c_char, c_void};
+use std::sync::LazyLock;
+
+/// Why there is no context.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "no OpenGL context with GL_ARB_gl_spirv: {0} (Debian: libegl1, libegl-mesa0, libgl1-mesa-dri)"
+)]
+pub struct NoContext(String);
+
+/// Each device's display, opened once: closing one would end the contexts of other threads.
+static DISPLAYS: LazyLock<Result<Vec<Result<Display, String>>, String>> = LazyLock::new(|| {
+    let devices =
+        Device::query_devices().map_err(|error| format!("cannot list EGL devices: {error}"))?;
+    // SAFETY: no native display handle is passed.
+    let open = |device| unsafe { Display::with_device(&device, None) };
+    Ok(devices.map(|device| open(device).map_err(|error| error.to_string())).collect())
+});
+
+macro_rules! functions {
+    ($($field:ident $name:literal ($($argument:ty),*);)*) => {
+        /// The GL functions that glow lacks.
+        #[derive(Debug)]
+        pub(crate) struct Functions {
+            $(pub $field: unsafe extern "system" fn($($argument),*),)*
+        }
+
+        impl Functions {
+            fn load(display: &Display) -> Result<Functions, String> {
+                Ok(Functions {
+                    $($field: {
+                        type Function = Option<unsafe extern "system" fn($($argument),*)>;
+                        let address = display.get_proc_address($name);
+                        // SAFETY: this is the function's signature in gl.xml, and null is `None`.
+                        unsafe { std::mem::transmute::<*const c_void, Function>(address) }
+                            .ok_or(format!("the driver lacks {:?}", $name))?
+                    },)*
+                })
+            }
+        }
+    };
+}
+
+functions! {
+    shader_binary c"glShaderBinary" (i32, *const u32, u32, *const c_void, i32);
+    specialize_shader c"glSpecializeShaderARB" (u32, *const c_char, u32, *const u32, *const u32);
+    program_parameter c"glProgramParameteri" (u32, u32, i32);
+    get_program c"glGetProgramiv" (u32, u32, *mut i32);
+    get_interface c"glGetProgramInterfaceiv" (u32, u32, u32, *mut i32);
+    get_resource c"glGetProgramResourceiv" (u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
+    get_resource_name c"glGetProgramResourceName" (u32, u32, u32, i32, *mut i32, *mut c_char);
+    get_uniform c"glGetnUniformdvARB" (u32, i32, i32, *mut f64);
+}
+
+/// A GL context that belongs to the thread that made it. Any number can exist at once.
+#[derive(Debug)]
+pub struct Context {
+    gl: glow::Context,
+    functions: Functions,
+    egl: PossiblyCurrentContext,
+    display: Display,
+}
+
+impl Context {
+    /// Opens the first EGL device that has OpenGL 4.5 and `GL_ARB_gl_spirv`, loading libEGL.
+    pub fn new() -> Result<Context, NoContext> {
+        let mut reasons = Vec::new();
+        for display in DISPLAYS.as_ref().map_err(|reason| NoContext(reason.clone()))? {
+            match display.clone().map_err(Into::into).and_then(Context::on) {
+                Ok(context) => return Ok(context),
+                Err(reason) => reasons.push(reason.to_string()),
+            }
+        }
+        Err(NoContext(if reasons.is_empty() {
+            "EGL has no device".into()
+        } else {
+            reasons.join("; ")
+        }))
+    }
+
+    fn on(display: Display) -> Result<Context, Box<dyn std::error::Error>> {
+        let template = ConfigTemplateBuilder::new()
+            .with_api(Api::OPENGL)
+            .with_surface_type(ConfigSurfaceTypes::empty());
+        // SAFETY: the template names no native window.
+        let config = unsafe { display.find_configs(template.build()) }?.next();
+        let config = config.ok_or("the device has no OpenGL configuration")?;
+        let attributes = ContextAttributesBuilder::new()
+            .with_context_api(ContextApi::OpenGl(Some(Version::new(4, 5))))
+            .with_profile(GlProfile::Core)
+            .build(None);
+        // SAFETY: the attributes name no native window.
+        let egl = unsafe { display.create_context(&config, &attributes) }?;
+        let egl = egl.make_current_surfaceless()?;
+        // SAFETY: the context is current, and the addresses are its display's.
+        let gl = unsafe {
+            glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
+        };
+        if !gl.supported_extensions().contains("GL_ARB_gl_spirv") {
+            return Err("the driver lacks the extension".into());
+        }
+        Ok(Context { gl, functions: Functions::load(&display)?, egl, display })
+    }
+
+    /// Makes this the thread's current context, and gives its functions.
+    ///
+    /// # Panics
+    /// If EGL has lost the context.
+    pub fn gl(&self) -> &glow::Context {
+        if !self.egl.is_current() {
+            self.egl.make_current_surfaceless().expect("the GL context is lost");
+        }
+        &self.gl
+    }
+
+    pub(crate) fn functions(&self) -> &Functions {
+        self.gl();
+        &self.functions
+    }
+
+    /// What `eglGetProcAddress` gives.
+    pub fn proc_address(&self, name: &CStr) -> *const c_void {
+        self.display.get_proc_address(name)
+    }
+
+    /// The driver's renderer and version strings.
+    pub fn driver(&self) -> String {
+        // SAFETY: the context is current, and both enums name strings.
+        let text = |name| unsafe { self.gl().get_parameter_string(name) };
+        format!("{}, OpenGL {}", text(glow::RENDERER), text(glow::VERSION))
+    }
+
+    pub fn has_extension(&self, name: &str) -> bool {
+        self.gl.supported_extensions().contains(name)
+    }
+
+    /// Takes GL's error flag.
+    pub(crate) fn take_error(&self) -> Option<u32> {
+        // SAFETY: the context is current.
+        Some(unsafe { self.gl().get_error() }).filter(|&error| error != glow::NO_ERROR)
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // EGL frees a context only once it is not current. A failure here leaks it, no more.
+        let _ = self.egl.make_not_current_in_place();
+    }
+}

@@ -1,0 +1,176 @@
+//! The memory witness: a shader reads a block from bytes that tell their own position.
+//!
+//! The shader is made of the module's own declarations, so the driver's code generator alone
+//! decides each address. glspv's answers come in only to predict them.
+
+mod declarations;
+mod leaves;
+mod prediction;
+mod shader;
+
+use crate::{BufferKind, Context, DriverError, DriverProgram, Input, SpirvStage};
+use crate::{Judgement, Verdict, Witness};
+use declarations::Declarations;
+use glspv_linker::Stage;
+use glspv_linker::query::{Program, Slot};
+use leaves::{Block, Leaf};
+use prediction::Listed;
+use std::collections::HashSet;
+
+/// The bindings at which memory did not confirm every block.
+pub(crate) type Doubted = HashSet<(BufferKind, u32)>;
+
+/// The most bytes of buffer that one block, or array of blocks, is given.
+const MOST_BYTES: u64 = 1 << 27;
+/// The leaves that one shader reads. Compile time grows faster than the shader.
+const LEAVES_PER_SHADER: usize = 128;
+/// The position of the first byte. A read outside any buffer gives 0, which is below it.
+const ORIGIN: u64 = 256;
+
+/// Why the witness cannot be asked.
+#[derive(Debug, thiserror::Error)]
+enum Obstacle {
+    #[error("its declarations cannot be read: {0}")]
+    Declarations(String),
+    #[error("{0}")]
+    Driver(#[from] DriverError),
+    #[error("it needs over {} MiB of buffer", MOST_BYTES >> 20)]
+    TooLarge,
+}
+
+pub(crate) fn witness(
+    context: &Context,
+    program: &Program,
+    modules: &[SpirvStage<'_>],
+    verdict: &mut Verdict,
+) -> Doubted {
+    let mut doubted = Doubted::new();
+    for assignment in program.assignments() {
+        let (kind, index) = match assignment.slot {
+            Slot::UniformBlock(index) => (BufferKind::Uniform, index),
+            Slot::StorageBlock(index) => (BufferKind::Storage, index),
+            Slot::Location(_) => continue,
+        };
+        let (listed, stage) = (Listed::new(program, kind, index), assignment.stage);
+        let module = modules.iter().find(|module| module.stage == stage);
+        let module = module.ok_or(Obstacle::Declarations("the stage has no module".into()));
+        let outcome = module
+            .and_then(|module| Declarations::of(module, assignment.word_offset))
+            .and_then(|declarations| confirm(context, &declarations, &listed, verdict));
+        let subject = format!("{stage} {listed}");
+        match outcome {
+            Ok(complaints) if complaints.is_empty() => continue,
+            Ok(complaints) => complaints.into_iter().for_each(|complaint| {
+                verdict.add(Judgement::Failure, Witness::Memory, &subject, complaint)
+            }),
+            Err(obstacle) => {
+                verdict.add(Judgement::Unwitnessed, Witness::Memory, subject, obstacle)
+            }
+        }
+        doubted.extend(listed.bindings().map(|binding| (kind, binding)));
+    }
+    doubted
+}
+
+/// Reads every leaf of one block variable, and returns what contradicts `listed`.
+fn confirm(
+    context: &Context,
+    declarations: &Declarations,
+    listed: &Listed<'_>,
+    verdict: &mut Verdict,
+) -> Result<Vec<String>, Obstacle> {
+    let block = Block::of(declarations, &array_lengths(context, declarations)?, listed.members())?;
+    if let Some(complaint) = listed.contradiction_of(&block) {
+        return Ok(vec![complaint]);
+    }
+    // Twice the room, so that a read from a wrong address can still be told where it came from.
+    let needed = u64::from(listed.data_size()) + block.runtime_bytes;
+    let size = (needed + needed.min(1 << 16)).next_multiple_of(ORIGIN).max(ORIGIN);
+    if size.saturating_mul(block.count.into()) > MOST_BYTES {
+        return Err(Obstacle::TooLarge);
+    }
+    let mut complaints = Vec::new();
+    for leaves in block.leaves.chunks(LEAVES_PER_SHADER) {
+        let positions = read_positions(context, declarations, &block, leaves, size)?;
+        for (column, leaf) in leaves.iter().enumerate() {
+            let reads = positions.iter().skip(column).step_by(leaves.len());
+            let places =
+                reads.map(|read| read.checked_sub(ORIGIN).map(|at| (at / size, at % size)));
+            let mut places = (0..leaf.reads()).zip(places);
+            match places.find_map(|(read, place)| listed.contradiction_of_read(leaf, read, place)) {
+                Some(complaint) => complaints.push(complaint),
+                None => verdict.confirmed_components += u64::from(leaf.reads()),
+            }
+        }
+    }
+    Ok(complaints)
+}
+
+fn link<'c>(
+    context: &'c Context,
+    declarations: &Declarations,
+    words: &[u32],
+) -> Result<DriverProgram<'c>, DriverError> {
+    let module = SpirvStage::new(Stage::Compute, bytemuck::cast_slice(words));
+    let module = SpirvStage { constants: &declarations.constants, ..module };
+    DriverProgram::from_spirv(context, &[module], false)
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
+    bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes)
+}
+
+/// The value of each constant that sizes an array. The driver works out the specialized ones.
+fn array_lengths(
+    context: &Context,
+    declarations: &Declarations,
+) -> Result<leaves::Lengths, Obstacle> {
+    let (mut lengths, specialized) = declarations.array_lengths();
+    if !specialized.is_empty() {
+        let program = link(context, declarations, &shader::constants(declarations, &specialized)?)?;
+        let output = program.run([1; 3], &[Input::storage(0, &vec![0; specialized.len() * 4])])?;
+        lengths.extend(specialized.into_iter().zip(words(&output[0])));
+    }
+    Ok(lengths)
+}
+
+/// For each read and each of `leaves`, the position of the component's first byte, counted from
+/// `ORIGIN` through the buffers of `size` bytes that the elements of `block` are given.
+///
+/// A component may be one byte wide, so each run finds one base-256 digit of every position.
+fn read_positions(
+    context: &Context,
+    declarations: &Declarations,
+    block: &Block,
+    leaves: &[Leaf],
+    size: u64,
+) -> Result<Vec<u64>, Obstacle> {
+    let is_zero_taken = block.kind == BufferKind::Storage && block.binding == 0;
+    let output_binding = if is_zero_taken { block.count } else { 0 };
+    let program =
+        link(context, declarations, &shader::reader(declarations, leaves, output_binding)?)?;
+    let reads = leaves.iter().map(Leaf::reads).max().unwrap_or(0);
+    let mut positions = vec![0; reads as usize * leaves.len()];
+    let (zeros, end) = (vec![0; positions.len() * 4], ORIGIN + size * u64::from(block.count));
+    for digit in 0..=(end - 1).ilog(256) {
+        let bytes = digits(digit, end as usize);
+        let buffers = bytes[ORIGIN as usize..].chunks(size as usize).zip(block.binding..);
+        let mut inputs = vec![Input::storage(output_binding, &zeros)];
+        inputs.extend(buffers.map(|(bytes, binding)| Input { kind: block.kind, binding, bytes }));
+        let outputs = program.run([reads, 1, 1], &inputs)?;
+        for (position, word) in positions.iter_mut().zip(words(&outputs[0])) {
+            *position |= u64::from(word & 0xFF) << (8 * digit);
+        }
+    }
+    Ok(positions)
+}
+
+/// `length` bytes, each holding one base-256 digit of its own index.
+fn digits(digit: u32, length: usize) -> Vec<u8> {
+    if digit == 0 {
+        return Vec::from_iter(0..=u8::MAX).repeat(length / 256);
+    }
+    let mut bytes = vec![0; length];
+    bytes.chunks_mut(1 << (8 * digit)).enumerate().for_each(|(at, run)| run.fill(at as u8));
+    bytes
+}

@@ -1,0 +1,206 @@
+//! Every answer about a program's resources, from glspv or from the driver, in one form.
+
+use crate::{BufferKind, DriverProgram};
+use glspv_linker::Stage;
+use glspv_linker::query::ProgramInterface::{self, *};
+use glspv_linker::query::{Program, Property};
+
+/// Something that answers GL's program interface queries.
+pub(super) trait Queried {
+    fn count(&self, interface: ProgramInterface) -> u32;
+    fn name(&self, interface: ProgramInterface, index: u32) -> String;
+    fn values(&self, interface: ProgramInterface, index: u32, property: Property) -> Vec<i32>;
+}
+
+impl Queried for Program {
+    fn count(&self, interface: ProgramInterface) -> u32 {
+        self.count(interface)
+    }
+
+    fn name(&self, interface: ProgramInterface, index: u32) -> String {
+        self.name(interface, index).unwrap_or_default().to_owned()
+    }
+
+    fn values(&self, interface: ProgramInterface, index: u32, property: Property) -> Vec<i32> {
+        self.property(interface, index, property)
+            .iter()
+            .flat_map(|answer| answer.integers())
+            .collect()
+    }
+}
+
+impl Queried for DriverProgram<'_> {
+    fn count(&self, interface: ProgramInterface) -> u32 {
+        let (get, mut count) = (self.context.functions().get_interface, 0);
+        // SAFETY: the context is current, and the query writes one integer.
+        unsafe {
+            get(self.handle().0.get(), interface.gl_enum(), glow::ACTIVE_RESOURCES, &mut count)
+        };
+        count as u32
+    }
+
+    fn name(&self, interface: ProgramInterface, index: u32) -> String {
+        if !interface.has_names() {
+            return String::new();
+        }
+        let room = self.values(interface, index, Property::NameLength).pop().unwrap_or(0).max(1);
+        let (mut name, mut length) = (vec![0u8; room as usize], 0);
+        let (get, program) = (self.context.functions().get_resource_name, self.handle().0.get());
+        // SAFETY: the context is current, and `name` has `room` bytes.
+        unsafe {
+            get(program, interface.gl_enum(), index, room, &mut length, name.as_mut_ptr().cast())
+        };
+        name.truncate(length as usize);
+        String::from_utf8_lossy(&name).into_owned()
+    }
+
+    fn values(&self, interface: ProgramInterface, index: u32, property: Property) -> Vec<i32> {
+        let room = match property {
+            // A driver that miscounts may write more than `NUM_ACTIVE_VARIABLES`, and past `bufSize`.
+            Property::ActiveVariables => {
+                let stated = self.values(interface, index, Property::NumActiveVariables).pop();
+                stated.unwrap_or(0).max(self.count(members_of(interface)) as i32)
+            }
+            _ => 1,
+        };
+        let (mut values, mut length) = (vec![0; room as usize], 0);
+        let (get, program) = (self.context.functions().get_resource, self.handle().0.get());
+        let (interface, property) = (interface.gl_enum(), property.gl_enum());
+        // SAFETY: the context is current, there is one property, and `values` has `room` integers.
+        unsafe {
+            get(program, interface, index, 1, &property, room, &mut length, values.as_mut_ptr())
+        };
+        values.truncate(if self.context.take_error().is_some() { 0 } else { length as usize });
+        values
+    }
+}
+
+/// The properties of `interface` (OpenGL 4.6, table 7.2), but for the name's length.
+fn properties(interface: ProgramInterface) -> Vec<Property> {
+    use Property::*;
+    let variable = [Type, ArraySize];
+    let member = [Offset, BlockIndex, ArrayStride, MatrixStride, IsRowMajor];
+    let buffer = [BufferBinding, NumActiveVariables, ActiveVariables];
+    let varying = [Location, LocationComponent, IsPerPatch];
+    let stages = Stage::ALL.map(Property::referenced_by);
+    let groups: &[&[Property]] = match interface {
+        Uniform => &[&variable, &member, &[AtomicCounterBufferIndex, Location], &stages],
+        BufferVariable => &[&variable, &member, &[TopLevelArraySize, TopLevelArrayStride], &stages],
+        UniformBlock | ShaderStorageBlock | AtomicCounterBuffer => {
+            &[&buffer, &[BufferDataSize], &stages]
+        }
+        ProgramInput => &[&variable, &varying, &stages],
+        ProgramOutput => &[&variable, &varying, &[LocationIndex], &stages],
+        TransformFeedbackVarying => &[&variable, &[Offset, TransformFeedbackBufferIndex]],
+        TransformFeedbackBuffer => &[&buffer, &[TransformFeedbackBufferStride]],
+    };
+    groups.concat()
+}
+
+fn members_of(buffers: ProgramInterface) -> ProgramInterface {
+    match buffers {
+        ShaderStorageBlock => BufferVariable,
+        TransformFeedbackBuffer => TransformFeedbackVarying,
+        _ => Uniform,
+    }
+}
+
+/// The interface that `property` of `interface` holds indices of, and what identifies those.
+fn referent(
+    interface: ProgramInterface,
+    property: Property,
+) -> Option<(ProgramInterface, Property)> {
+    let buffers = match property {
+        Property::ActiveVariables => return Some((members_of(interface), Property::Offset)),
+        Property::BlockIndex if interface == Uniform => UniformBlock,
+        Property::BlockIndex => ShaderStorageBlock,
+        Property::AtomicCounterBufferIndex => AtomicCounterBuffer,
+        Property::TransformFeedbackBufferIndex => TransformFeedbackBuffer,
+        _ => return None,
+    };
+    Some((buffers, Property::BufferBinding))
+}
+
+/// One resource. Each side numbers its resources in its own way, so the index of a buffer is
+/// replaced by its binding, and the index of a variable by its offset.
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub interface: ProgramInterface,
+    pub name: String,
+    pub answers: Vec<(Property, Vec<i32>)>,
+}
+
+impl Entry {
+    pub fn all(program: &impl Queried, interface: ProgramInterface) -> Vec<Entry> {
+        let answer = |index, property| {
+            let mut values = program.values(interface, index, property);
+            if let Some((other, identity)) = referent(interface, property) {
+                for value in values.iter_mut().filter(|value| **value >= 0) {
+                    *value =
+                        program.values(other, *value as u32, identity).pop().unwrap_or(i32::MIN);
+                }
+                values.sort_unstable();
+            }
+            (property, values)
+        };
+        let entry = |index| Entry {
+            interface,
+            name: program.name(interface, index),
+            answers: properties(interface)
+                .into_iter()
+                .map(|property| answer(index, property))
+                .collect(),
+        };
+        (0..program.count(interface)).map(entry).collect()
+    }
+
+    /// The value of `property`, unless it has none or GL's -1.
+    pub fn get(&self, property: Property) -> Option<u32> {
+        let (_, values) = self.answers.iter().find(|(known, _)| *known == property)?;
+        u32::try_from(*values.first()?).ok()
+    }
+
+    /// The block that it is, or is a member of.
+    pub fn block(&self) -> Option<(BufferKind, u32)> {
+        let (kind, binding) = match self.interface {
+            Uniform => (BufferKind::Uniform, Property::BlockIndex),
+            UniformBlock => (BufferKind::Uniform, Property::BufferBinding),
+            BufferVariable => (BufferKind::Storage, Property::BlockIndex),
+            ShaderStorageBlock => (BufferKind::Storage, Property::BufferBinding),
+            _ => return None,
+        };
+        Some((kind, self.get(binding)?))
+    }
+
+    /// What identifies it without a name.
+    pub fn place(&self) -> String {
+        use Property::*;
+        let labels = [
+            (BufferBinding, "binding"),
+            (BlockIndex, "binding"),
+            (AtomicCounterBufferIndex, "counter binding"),
+            (TransformFeedbackBufferIndex, "buffer"),
+            (Offset, "offset"),
+            (Location, "location"),
+            (LocationComponent, "component"),
+            (LocationIndex, "index"),
+        ];
+        if self.is_built_in() {
+            let [ty, size] = [Type, ArraySize].map(|property| self.get(property).unwrap_or(0));
+            return format!("built-in of type {ty:#06x} and size {size}");
+        }
+        let parts = labels
+            .iter()
+            .filter_map(|&(property, label)| Some(format!("{label} {}", self.get(property)?)));
+        let patch = (self.get(IsPerPatch) == Some(1)).then(|| "per patch".to_owned());
+        parts.chain(patch).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn is_varying(&self) -> bool {
+        matches!(self.interface, ProgramInput | ProgramOutput)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.is_varying() && self.get(Property::Location).is_none()
+    }
+}
