@@ -1,1 +1,71 @@
-//! GL's shader and program objects.
+//! GL's shader and program objects, with GL's behaviour and error codes (OpenGL 4.6, chapter 7).
+//!
+//! A [`Service`] holds the objects of one share group. Commands take `&mut self` and queries
+//! `&self`, so a driver with several threads puts it behind a read-write lock. Enums are GL's own
+//! numbers. No query allocates.
+//!
+//! ```
+//! use glspv::service::{GlError, Service};
+//! use glspv::{Stage, Target};
+//!
+//! let mut service = Service::new(Target::desktop());
+//! let (program, shader) = (service.create_program(), service.create_shader(Stage::Vertex));
+//! service.attach_shader(program, shader)?;
+//! assert_eq!(service.shader_binary(&[shader], b"void main() {}"), Err(GlError::InvalidValue));
+//! assert!(service.shader(shader)?.info_log().contains("this is GLSL source"));
+//!
+//! service.link_program(program)?;
+//! assert!(service.program(program)?.linked().is_none());
+//! # Ok::<(), GlError>(())
+//! ```
+
+mod binaries;
+mod error;
+mod gl;
+mod link;
+mod objects;
+mod older_queries;
+mod parameters;
+mod programs;
+mod resources;
+mod shaders;
+
+pub use error::{GlError, GlResult};
+pub use link::{Link, Linked};
+pub use objects::Handle;
+pub use older_queries::ActiveVariable;
+pub use parameters::Parameter;
+pub use programs::ProgramObject;
+pub use shaders::ShaderObject;
+
+use crate::Target;
+use std::sync::Arc;
+
+/// The shader and program objects of one share group.
+#[derive(Debug)]
+pub struct Service {
+    target: Arc<Target>,
+    reports_names: bool,
+    objects: objects::Objects,
+    binaries: binaries::Binaries,
+}
+
+impl Service {
+    pub fn new(target: Target) -> Service {
+        Service {
+            target: Arc::new(target),
+            reports_names: true,
+            objects: Default::default(),
+            binaries: Default::default(),
+        }
+    }
+
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// Sets whether later links give resources the names that their modules have. They do at first.
+    pub fn report_names(&mut self, enabled: bool) {
+        self.reports_names = enabled;
+    }
+}

@@ -1,0 +1,130 @@
+//! `glLinkProgram` in three steps, of which the long one needs no access to the service.
+
+use super::programs::{LastLink, Settings};
+use super::shaders::Specialized;
+use super::{GlResult, Handle, Service};
+use crate::{Code, Diagnostics, LinkOptions, Program, Shader, Stage, Target};
+use std::sync::Arc;
+
+/// What a successful link makes. It never changes, and outlives its shader and program objects.
+#[derive(Debug)]
+pub struct Linked {
+    program: Program,
+    shaders: Vec<Arc<Specialized>>,
+}
+
+impl Linked {
+    /// The resources, with their declared bindings.
+    #[inline]
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// A stage's shader as it was when the link began, to translate or to emit.
+    pub fn shader(&self, stage: Stage) -> Option<&Shader<'static>> {
+        self.shaders.iter().map(|held| &held.shader).find(|shader| shader.stage() == stage)
+    }
+}
+
+/// A link that has taken its inputs, and can run on any thread. Dropping it cancels it.
+#[derive(Debug)]
+#[must_use = "a link has no effect until it is given to `Service::finish_link`"]
+pub struct Link {
+    program: Handle,
+    serial: u64,
+    is_owned: bool,
+    settings: Settings,
+    reports_names: bool,
+    target: Arc<Target>,
+    shaders: Vec<Arc<Specialized>>,
+    /// What was made, or the info log.
+    outcome: Option<Result<Arc<Linked>, String>>,
+}
+
+impl Link {
+    /// Links, unless that is done already. Gives what was made, or the info log.
+    pub fn run(&mut self) -> Result<&Arc<Linked>, &str> {
+        let outcome = self.outcome.get_or_insert_with(|| {
+            let shaders = std::mem::take(&mut self.shaders);
+            let options =
+                LinkOptions { separable: self.settings.separable, names: self.reports_names };
+            match crate::link(shaders.iter().map(|held| &held.shader), &self.target, options) {
+                Ok(program) => Ok(Arc::new(Linked { program, shaders })),
+                Err(errors) => Err(errors.to_string()),
+            }
+        });
+        outcome.as_ref().map_err(String::as_str)
+    }
+
+    /// Makes the link fail with `log`, as a driver does whose back end refuses the code.
+    pub fn reject(&mut self, log: impl Into<String>) {
+        self.outcome = Some(Err(log.into()));
+    }
+
+    /// Whether the service will [own](Service::owns) the program once this link is finished.
+    pub fn is_owned(&self) -> bool {
+        self.is_owned
+    }
+}
+
+impl Service {
+    /// `glLinkProgram`. A failure is no GL error: see `LINK_STATUS` and the info log.
+    pub fn link_program(&mut self, program: Handle) -> GlResult {
+        let link = self.begin_link(program)?;
+        self.finish_link(link);
+        Ok(())
+    }
+
+    /// Takes a link's inputs. Later changes to the program and its shaders do not affect it.
+    pub fn begin_link(&mut self, program: Handle) -> GlResult<Link> {
+        self.objects.program_mut(program)?.links_begun += 1;
+        let object = self.program(program)?;
+        let mut link = Link {
+            program,
+            serial: object.links_begun,
+            is_owned: object.shaders.iter().any(|&shader| self.owns(shader)),
+            settings: object.settings,
+            reports_names: self.reports_names,
+            target: self.target.clone(),
+            shaders: Vec::with_capacity(object.shaders.len()),
+            outcome: None,
+        };
+        let mut unready = Diagnostics::default();
+        for &handle in &object.shaders {
+            let shader = self.shader(handle)?;
+            match &shader.specialized {
+                Some(specialized) => link.shaders.push(specialized.clone()),
+                None => unready.report(|| {
+                    let (stage, name) = (shader.stage(), self.name(handle));
+                    let complaint = match shader.binary {
+                        Some(_) => "has not been specialized successfully",
+                        None => "holds no SPIR-V",
+                    };
+                    Code::StageCombination
+                        .error(format!("{stage} shader {name} {complaint}"))
+                        .rule("every attached shader is specialized SPIR-V (OpenGL 4.6, 7.3)")
+                }),
+            }
+        }
+        if !unready.is_empty() {
+            link.reject(unready.to_string());
+        }
+        Ok(link)
+    }
+
+    /// Runs a link that this service began, if it has not run, and installs its outcome.
+    ///
+    /// Nothing happens if the program has been deleted, or has the outcome of a later link.
+    pub fn finish_link(&mut self, mut link: Link) {
+        let Ok(program) = self.objects.program_mut(link.program) else { return };
+        if link.serial < program.last_link.serial {
+            return;
+        }
+        let base = LastLink { serial: link.serial, is_owned: link.is_owned, ..Default::default() };
+        let settings = link.settings;
+        program.last_link = match link.run() {
+            Ok(linked) => LastLink { linked: Some(linked.clone()), settings, ..base },
+            Err(log) => LastLink { log: log.into(), ..base },
+        };
+    }
+}
