@@ -13,7 +13,8 @@ pub fn glsl(stage: Stage, source: &str) -> Vec<u8> {
 
 pub fn glsl_with(stage: Stage, source: &str, flags: &[&str]) -> Vec<u8> {
     let version = if source.contains("#version") { "" } else { "#version 460\n" };
-    tools::compile(stage, &format!("{version}{source}"), flags).unwrap_or_else(|error| panic!("{error}\n{source}"))
+    tools::compile(stage, &format!("{version}{source}"), flags)
+        .unwrap_or_else(|error| panic!("{error}\n{source}"))
 }
 
 /// Assembles SPIR-V 1.0.
@@ -28,8 +29,13 @@ pub fn shader(module: &[u8], target: &Target) -> Result<Shader<'static>, Diagnos
     module.specialize(stage, &name, &[])
 }
 
-pub fn link_with(modules: &[impl AsRef<[u8]>], target: &Target, options: LinkOptions) -> Result<Program, Diagnostics> {
-    let shaders: Vec<_> = modules.iter().map(|module| shader(module.as_ref(), target)).collect::<Result<_, _>>()?;
+pub fn link_with(
+    modules: &[impl AsRef<[u8]>],
+    target: &Target,
+    options: LinkOptions,
+) -> Result<Program, Diagnostics> {
+    let shaders: Vec<_> =
+        modules.iter().map(|module| shader(module.as_ref(), target)).collect::<Result<_, _>>()?;
     glspv::link(&shaders, target, options)
 }
 
@@ -69,7 +75,8 @@ pub fn assert_golden(path: &Path, actual: &str) {
     if std::env::var_os("GLSPV_BLESS").is_some() {
         std::fs::write(path, actual).unwrap();
     }
-    let expected = std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let expected =
+        std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     pretty_assertions::assert_eq!(expected, actual, "{}", path.display());
 }
 

@@ -15,7 +15,7 @@ struct File {
     #[serde(skip_serializing)]
     base: Base,
     name: Option<String>,
-    spirv_version: Option<(u8, u8)>,
+    spirv_version: Option<Version>,
     vulkan: Option<bool>,
     bool_uniforms: Option<bool>,
     interpolation_on_any_varying: Option<bool>,
@@ -77,6 +77,26 @@ impl From<CapabilityName> for String {
     }
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "(u8, u8)", into = "(u8, u8)")]
+struct Version((u8, u8));
+
+impl TryFrom<(u8, u8)> for Version {
+    type Error = &'static str;
+
+    fn try_from(version: (u8, u8)) -> Result<Self, Self::Error> {
+        matches!(version, (1, ..=6))
+            .then_some(Version(version))
+            .ok_or("SPIR-V versions go from 1.0 to 1.6")
+    }
+}
+
+impl From<Version> for (u8, u8) {
+    fn from(version: Version) -> (u8, u8) {
+        version.0
+    }
+}
+
 /// The limits that a file states. They are written as a struct, without quotes around the keys.
 #[derive(Default)]
 struct StatedLimits(BTreeMap<Limit, u32>);
@@ -134,7 +154,7 @@ impl Target {
         let (stated, groups) = (file.descriptor_indexing, base.descriptor_indexing);
         Ok(Target {
             name: file.name.unwrap_or_else(|| format!("{}, modified", base.name)).into(),
-            spirv_version: file.spirv_version.unwrap_or(base.spirv_version),
+            spirv_version: file.spirv_version.map_or(base.spirv_version, Into::into),
             vulkan: file.vulkan.unwrap_or(base.vulkan),
             bool_uniforms: file.bool_uniforms.unwrap_or(base.bool_uniforms),
             interpolation_on_any_varying: file
@@ -159,7 +179,7 @@ impl Target {
         let groups = self.descriptor_indexing;
         let file = File {
             name: Some(self.name.to_string()),
-            spirv_version: Some(self.spirv_version),
+            spirv_version: Some(Version(self.spirv_version)),
             vulkan: Some(self.vulkan),
             bool_uniforms: Some(self.bool_uniforms),
             interpolation_on_any_varying: Some(self.interpolation_on_any_varying),

@@ -1,0 +1,159 @@
+//! Each of a target's limits: a program links at exactly what it needs, and not at one less.
+
+use crate::sketch::Sketch;
+use glspv::Code;
+use glspv::target::Limit::{self, *};
+
+/// The same uniforms for each stage: 9 loose components, 2 uniform blocks of 32 bytes, 3 storage
+/// blocks of 48, 4 samplers, 5 images, and 6 counters in 2 buffers.
+const RESOURCES: &str = "
+    AT(20) uniform mat3 spin;
+    BIND(3) uniform Tile { vec4 corners[2]; } tiles[2];
+    BIND(4) buffer Bin { vec4 sums[3]; } bins[3];
+    layout(location = 0, binding = 6) uniform sampler2D pages[4];
+    layout(location = 4, binding = 8, r32f) uniform image2D planes[5];
+    layout(binding = 0, offset = 8) uniform atomic_uint hits[5];
+    BIND(0) uniform atomic_uint misses;
+    !patch %misses Binding 0 => %misses Binding 2
+    !patch %misses Offset 28 => %misses Offset 0
+    void touch() {
+        READ(spin); READ(tiles[0].corners[0]); READ(bins[0].sums[0]); textureSize(pages[0], 0);
+        imageSize(planes[0]); atomicCounter(hits[0]); atomicCounter(misses);
+    }";
+
+/// The stages leave more locations unused as they go, so that no two limits share a value.
+const PIPELINE: &str = "
+    [vertex]
+    RESOURCES
+    AT(6) in vec4 place; AT(0) out vec4 given; AT(1) out vec4 spare; out float gl_ClipDistance[3], gl_CullDistance[2];
+    void main() { touch(); given = spare = place; gl_ClipDistance[0] = gl_CullDistance[0] = 0.0; }
+    [tess_control]
+    RESOURCES
+    layout(vertices = 5) out; AT(0) in vec4 taken[]; AT(2) out vec4 given[]; AT(0) patch out vec3 level;
+    void main() { touch(); given[gl_InvocationID] = taken[0]; level = vec3(0); }
+    [tess_evaluation]
+    RESOURCES
+    layout(triangles) in; AT(2) in vec4 taken[]; AT(3) out vec4 given;
+    void main() { touch(); given = taken[0]; }
+    [geometry]
+    RESOURCES
+    layout(triangles, invocations = 7) in; layout(points, max_vertices = 11) out;
+    AT(3) in vec4 taken[]; AT(4) out vec4 given;
+    layout(location = 5, stream = 2, xfb_buffer = 1, xfb_offset = 0, xfb_stride = 36) out float kept;
+    void main() { touch(); given = taken[0]; kept = 0.0; }
+    [fragment]
+    RESOURCES
+    AT(4) in vec4 taken; AT(2) out vec4 color;
+    void main() { touch(); color = taken; }";
+
+const COMPUTE: &str = "
+    [compute]
+    RESOURCES
+    layout(local_size_x = 2, local_size_y = 3, local_size_z = 5) in; shared vec4 lanes[7];
+    void main() { touch(); lanes[0] = vec4(0); }";
+
+const DUAL_SOURCE: &str = "
+    [fragment]
+    layout(location = 0, index = 1) out vec4 coverage; void main() { coverage = vec4(0); }";
+
+const WIDE_ATTRIBUTES: &str = "
+    [vertex]
+    AT(0) in dvec4 far[2]; void main() { READ(far[0]); }";
+
+const PER_STAGE: [([Limit; 6], u32); 8] = [
+    (Limit::UNIFORM_COMPONENTS, 9),
+    (Limit::TOTAL_UNIFORM_COMPONENTS, 25),
+    (Limit::UNIFORM_BLOCKS, 2),
+    (Limit::SHADER_STORAGE_BLOCKS, 3),
+    (Limit::TEXTURE_IMAGE_UNITS, 4),
+    (Limit::IMAGE_UNIFORMS, 5),
+    (Limit::ATOMIC_COUNTERS, 6),
+    (Limit::ATOMIC_COUNTER_BUFFERS, 2),
+];
+
+const PIPELINE_NEEDS: &[(Limit, u32)] = &[
+    (CombinedUniformBlocks, 10),
+    (CombinedShaderStorageBlocks, 15),
+    (CombinedTextureImageUnits, 20),
+    (CombinedImageUniforms, 25),
+    (CombinedAtomicCounters, 30),
+    (CombinedAtomicCounterBuffers, 10),
+    (CombinedShaderOutputResources, 15 + 25 + 1),
+    (UniformLocations, 21),
+    (UniformBufferBindings, 5),
+    (UniformBlockSize, 32),
+    (ShaderStorageBufferBindings, 7),
+    (ShaderStorageBlockSize, 48),
+    (ImageUnits, 13),
+    (AtomicCounterBufferBindings, 3),
+    (AtomicCounterBufferSize, 28),
+    (VertexAttribs, 7),
+    (VertexOutputComponents, 8),
+    (TessControlInputComponents, 4),
+    (TessControlOutputComponents, 12),
+    (TessControlTotalOutputComponents, 5 * 4 + 3),
+    (TessPatchComponents, 3),
+    (PatchVertices, 5),
+    (TessEvaluationInputComponents, 12),
+    (TessEvaluationOutputComponents, 16),
+    (GeometryInputComponents, 16),
+    (GeometryOutputComponents, 24),
+    (GeometryOutputVertices, 11),
+    (GeometryTotalOutputComponents, 11 * 5),
+    (GeometryShaderInvocations, 7),
+    (VertexStreams, 3),
+    (FragmentInputComponents, 20),
+    (DrawBuffers, 3),
+    (ClipDistances, 3),
+    (CullDistances, 2),
+    (CombinedClipAndCullDistances, 5),
+    (TransformFeedbackBuffers, 2),
+    (TransformFeedbackInterleavedComponents, 9),
+];
+
+const COMPUTE_NEEDS: &[(Limit, u32)] = &[
+    (ComputeWorkGroupSizeX, 2),
+    (ComputeWorkGroupSizeY, 3),
+    (ComputeWorkGroupSizeZ, 5),
+    (ComputeWorkGroupInvocations, 30),
+    (ComputeSharedMemorySize, 112),
+    // The last unit, where the count of samplers is less.
+    (CombinedTextureImageUnits, 10),
+];
+
+#[test]
+fn each_limit_is_exact() {
+    let of_stages = |stages: std::ops::Range<usize>| {
+        stages
+            .flat_map(|stage| PER_STAGE.map(|(limits, needed)| (limits[stage], needed)))
+            .collect::<Vec<_>>()
+    };
+    let programs = [
+        (PIPELINE, [PIPELINE_NEEDS, &of_stages(0..5)].concat()),
+        (COMPUTE, [COMPUTE_NEEDS, &of_stages(5..6)].concat()),
+        (DUAL_SOURCE, vec![(DualSourceDrawBuffers, 1)]),
+        (WIDE_ATTRIBUTES, vec![(VertexAttribs, 4)]),
+    ];
+    for limit in Limit::ALL {
+        assert!(
+            programs.iter().flat_map(|program| &program.1).any(|need| need.0 == limit),
+            "{limit:?} has no test"
+        );
+    }
+    for (text, needs) in programs {
+        let mut sketch = Sketch::new(&text.replace("RESOURCES", RESOURCES));
+        for (limit, needed) in needs {
+            sketch.target.limits[limit] = needed - 1;
+            let errors = sketch.link().err().unwrap_or_else(|| panic!("{limit:?} is not enforced"));
+            let named = format!("{} is {}", limit.name().to_uppercase(), needed - 1);
+            assert!(
+                errors
+                    .iter()
+                    .all(|error| error.code == Code::Limit && error.message.contains(&named)),
+                "{errors}"
+            );
+            sketch.target.limits[limit] = needed;
+            sketch.link().unwrap_or_else(|errors| panic!("{errors}"));
+        }
+    }
+}

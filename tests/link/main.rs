@@ -1,0 +1,16 @@
+//! Reading modules, linking them, and querying the result.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod constants;
+mod layouts;
+mod limits;
+mod modules;
+mod queries;
+mod reports;
+mod rules;
+mod sketch;
+mod targets;
+mod types;
+mod uses;
