@@ -8,21 +8,6 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::ir::layout::Path;
 use crate::ir::{BuiltIn, Interface, Mode, Type};
-use smallvec::SmallVec;
-
-/// The location and component of each part.
-fn positions(port: &Port<'_>) -> SmallVec<[(Option<u64>, u8); 8]> {
-    let mut positions = SmallVec::new();
-    let mut next = port.global.data.placement.location.map(u64::from);
-    port.parts(&Path::ANONYMOUS, &mut |part| {
-        next = part.placement.location.map(u64::from).or(next);
-        positions.push((next, part.placement.component.unwrap_or(0)));
-        if part.member.is_some() {
-            next = next.map(|location| location + port.location_count(part.ty));
-        }
-    });
-    positions
-}
 
 /// Why `input` cannot take `output`'s values.
 fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
@@ -55,7 +40,7 @@ fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
     ) {
         return Some("an input has the type of its output (OpenGL 4.6, 7.4.2)");
     }
-    (positions(output) != positions(input))
+    (output.positions() != input.positions())
         .then_some("an input has the locations and components of its output (OpenGL 4.6, 7.4.2)")
 }
 
@@ -81,13 +66,14 @@ impl<'a> Linker<'a> {
     }
 
     fn match_input(&mut self, from: Stage, outputs: &Side<'_>, input: &Port<'_>) {
-        let Some(&(Some(location), component)) = positions(input).first() else { return };
+        let Some(&(Some(location), component)) = input.positions().first() else { return };
         let owner = |is_patch| outputs.owner(location as u32, component, is_patch);
         let at = || match component {
             0 => format!("location {location}"),
             _ => format!("location {location}, component {component}"),
         };
         match owner(input.is_patch).or_else(|| owner(!input.is_patch)) {
+            None if outputs.refused.binary_search(&location).is_ok() => {}
             None => self.errors.report(|| {
                 let complaint = format!("is read, but the {from} stage has no output at {}", at());
                 let rule = "an input that is read has a matching output (OpenGL 4.6, 7.4.1)";

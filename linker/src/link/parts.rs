@@ -4,6 +4,7 @@ use super::Global;
 use crate::Stage;
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Array, BuiltIn, Kind, Mode, Placement, Qualifiers, Shape, Type};
+use smallvec::SmallVec;
 
 /// An input or output variable of one stage.
 #[derive(Clone, Copy)]
@@ -99,7 +100,7 @@ impl<'a> Port<'a> {
     }
 
     /// How many locations a value of `ty` takes.
-    pub fn location_count(&self, ty: Type) -> u64 {
+    fn location_count(&self, ty: Type) -> u64 {
         let mut count = 0;
         layout::walk(self.global.types(), Place::root(ty), &Path::ANONYMOUS, &mut |leaf| {
             if let Kind::Numeric(shape, _) = leaf.kind {
@@ -173,6 +174,20 @@ impl<'a> Port<'a> {
             });
         }
         *element += 1;
+    }
+
+    /// The location and component of each part.
+    pub fn positions(&self) -> SmallVec<[(Option<u64>, u8); 8]> {
+        let mut positions = SmallVec::new();
+        let mut next = self.global.data.placement.location.map(u64::from);
+        self.parts(&Path::ANONYMOUS, &mut |part| {
+            next = part.placement.location.map(u64::from).or(next);
+            positions.push((next, part.placement.component.unwrap_or(0)));
+            if part.member.is_some() {
+                next = next.map(|location| location + self.location_count(part.ty));
+            }
+        });
+        positions
     }
 
     /// Whether code reaches `part`. Only the members of a block of built-ins are told apart.

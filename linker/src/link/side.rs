@@ -32,6 +32,8 @@ pub(super) struct Side<'a> {
     pub built_in_blocks: u32,
     /// Whether these are the last outputs of a program that uses transform feedback.
     pub feeds_capture: bool,
+    /// The first location of each port that has an error, sorted. An input there needs no second one.
+    pub refused: Vec<u64>,
     /// Vertex attributes in use, where a wide double counts twice.
     attributes: u64,
     is_dual_source: bool,
@@ -43,8 +45,14 @@ impl<'a> Side<'a> {
         self.place = Some((stage, outputs));
         self.ports.clear();
         self.cells.clear();
+        self.refused.clear();
         (self.components, self.distances) = ([0; 2], [0; 2]);
         (self.built_in_blocks, self.attributes, self.is_dual_source) = (0, 0, false);
+    }
+
+    #[cold]
+    pub fn refuse(&mut self, port: &Port<'_>) {
+        self.refused.extend(port.positions().first().and_then(|position| position.0));
     }
 
     pub fn is_attributes(&self) -> bool {

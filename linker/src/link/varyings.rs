@@ -46,6 +46,7 @@ impl<'a> Linker<'a> {
             }
             let port = Port::new(global);
             if !self.check_port(&port) {
+                side.refuse(&port);
                 continue;
             }
             let is_active =
@@ -65,6 +66,7 @@ impl<'a> Linker<'a> {
                 self.walk_port(&port, &root.index(vertex), None, true);
             }
         }
+        side.refused.sort_unstable();
         self.check_side_totals(side);
     }
 
@@ -105,6 +107,9 @@ impl<'a> Linker<'a> {
                 }
             });
         });
+        if let Some(side) = side.filter(|_| !is_sound) {
+            side.refuse(port);
+        }
     }
 
     #[inline]
