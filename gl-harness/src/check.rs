@@ -34,14 +34,16 @@ fn hold<'c>(
     let mut verdict = Verdict::new(context.driver());
     let doubted = memory::witness(context, program, modules, &mut verdict);
     match link() {
-        Ok(theirs) => query::compare(program, &theirs, witness, &doubted, &mut verdict),
+        Ok(theirs) => query::compare((program, modules), &theirs, witness, &doubted, &mut verdict),
         Err(error @ DriverError::Link(_)) if has_two_views(program) => {
-            let detail = format!("{error}; two views of one binding are valid");
-            verdict.add(Judgement::DriverFault, witness, "the program", detail);
+            verdict.add(Judgement::DriverFault, witness, "the program", error).reason =
+                "two views of one binding are valid";
             let detail = "the driver has no program to query";
             verdict.add(Judgement::Unwitnessed, witness, "every resource", detail);
         }
-        Err(error) => verdict.add(Judgement::Failure, witness, "the program", error),
+        Err(error) => {
+            verdict.add(Judgement::Failure, witness, "the program", error);
+        }
     }
     verdict
 }

@@ -37,7 +37,17 @@ const OPTIONAL: [(&str, &[Capability]); 16] = [
 pub fn capture_target(context: &Context) -> Target {
     let mut target = Target::gl46_min();
     target.name = context.driver().into();
-    target.extensions = spirv_extensions(context).into_iter().map(Into::into).collect();
+    // OpenGL 4.6 has some extensions whether or not the driver lists them.
+    let version = context.gl().version();
+    let mut extensions = if (version.major, version.minor) >= (4, 6) {
+        target.extensions.to_vec()
+    } else {
+        Vec::new()
+    };
+    extensions.extend(spirv_extensions(context).into_iter().map(Into::into));
+    extensions.sort();
+    extensions.dedup();
+    target.extensions = extensions.into();
     let mut capabilities = target.capabilities.to_vec();
     for (extension, brought) in OPTIONAL {
         capabilities.retain(|capability| !brought.contains(capability));

@@ -38,6 +38,8 @@ pub struct Finding {
     /// The resource. It may hold a name from a module, unescaped.
     pub subject: String,
     pub detail: String,
+    /// Why a difference is no failure; otherwise empty.
+    pub reason: &'static str,
 }
 
 /// The outcome of a check. It displays as a report for people.
@@ -79,10 +81,12 @@ impl Verdict {
         witness: Witness,
         subject: impl ToString,
         detail: impl ToString,
-    ) {
+    ) -> &mut Finding {
         self.passed &= judgement != Judgement::Failure;
         let (subject, detail) = (subject.to_string(), detail.to_string());
-        self.findings.push(Finding { judgement, witness, subject, detail });
+        let at = self.findings.len();
+        self.findings.push(Finding { judgement, witness, subject, detail, reason: "" });
+        &mut self.findings[at]
     }
 }
 
@@ -98,7 +102,8 @@ impl fmt::Display for Finding {
             "{judgement} ({witness}): {}: {}",
             Printable(&self.subject),
             Printable(&self.detail)
-        )
+        )?;
+        if self.reason.is_empty() { Ok(()) } else { write!(f, "; {}", self.reason) }
     }
 }
 

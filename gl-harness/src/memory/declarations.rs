@@ -3,11 +3,10 @@
 use super::Obstacle;
 use super::leaves::Lengths;
 use crate::SpirvStage;
+use crate::module::{self, literal_at};
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 use std::collections::{HashMap, HashSet};
-
-const HEADER_WORDS: usize = 5;
 
 /// The decorations that decide where data lies. Others could forbid the read.
 const KEPT: [Decoration; 9] = {
@@ -31,23 +30,15 @@ pub(super) fn unreadable(reason: impl ToString) -> Obstacle {
 }
 
 pub(super) fn id_at(instruction: &Instruction, index: usize) -> Result<Word, Obstacle> {
-    let id = instruction.operands.get(index).and_then(Operand::id_ref_any);
+    let id = module::id_at(instruction, index);
     id.ok_or_else(|| unreadable(format_args!("Op{} lacks an id", instruction.class.opname)))
-}
-
-pub(super) fn literal_at(instruction: &Instruction, index: usize) -> Option<u32> {
-    match *instruction.operands.get(index)? {
-        Operand::LiteralBit32(value) => Some(value),
-        Operand::LiteralBit64(value) => value.try_into().ok(),
-        _ => None,
-    }
 }
 
 impl Declarations {
     /// The variable that `stage`'s module declares at `word_offset`.
     pub fn of(stage: &SpirvStage<'_>, word_offset: u32) -> Result<Declarations, Obstacle> {
         let mut source =
-            dr::load_words(up_to(&stage.words(), word_offset as usize)?).map_err(unreadable)?;
+            module::declarations(&stage.words(), word_offset as usize).map_err(unreadable)?;
         let last = source.types_global_values.last();
         let variable = last.filter(|last| last.class.opcode == Op::Variable);
         let variable = variable.and_then(|variable| variable.result_id);
@@ -64,7 +55,10 @@ impl Declarations {
             }
         }
         source.types_global_values.retain(|global| is_needed(&needed, global.result_id));
-        let mut annotations = without_groups(&source.annotations);
+        let is_kept =
+            |operand: &Operand| matches!(operand, Operand::Decoration(d) if KEPT.contains(d));
+        let mut annotations = source.annotations;
+        annotations.retain(|annotation| annotation.operands.iter().any(is_kept));
         annotations.retain(|annotation| is_needed(&needed, id_at(annotation, 0).ok()));
 
         let literal = |annotation: &Instruction| match annotation.operands[..] {
@@ -111,55 +105,4 @@ impl Declarations {
         }
         (plain, specialized)
     }
-}
-
-/// The module up to and with the instruction at `last`, without what bears on no type.
-fn up_to(words: &[u32], last: usize) -> Result<Vec<u32>, Obstacle> {
-    let truncated = || unreadable("the module ends before the variable");
-    let mut kept = words.get(..HEADER_WORDS).ok_or_else(truncated)?.to_vec();
-    let mut at = HEADER_WORDS;
-    while at <= last {
-        let first = words.get(at).ok_or_else(truncated)?;
-        let instruction =
-            words.get(at..at + (first >> 16).max(1) as usize).ok_or_else(truncated)?;
-        use Op::*;
-        let is_text =
-            |op| matches!(op, Source | SourceContinued | String | Name | MemberName | EntryPoint);
-        let is_note = |op| {
-            matches!(
-                op,
-                ExtInst | ExtInstWithForwardRefsKHR | DecorateString | MemberDecorateString
-            )
-        };
-        if !Op::from_u32(first & 0xFFFF).is_some_and(|op| is_text(op) || is_note(op)) {
-            kept.extend(instruction);
-        }
-        at += instruction.len();
-    }
-    Ok(kept)
-}
-
-/// The `KEPT` decorations, with those of each group put on the group's targets.
-fn without_groups(annotations: &[Instruction]) -> Vec<Instruction> {
-    let is_kept = |operand: &Operand| matches!(operand, Operand::Decoration(d) if KEPT.contains(d));
-    let is_direct = |annotation: &&Instruction| annotation.operands.iter().any(is_kept);
-    let mut direct: Vec<_> = annotations.iter().filter(is_direct).cloned().collect();
-    let mut by_target = HashMap::<_, Vec<_>>::new();
-    for annotation in &direct {
-        let decoration = annotation.operands[1..].to_vec();
-        by_target.entry(id_at(annotation, 0).ok()).or_default().push(decoration);
-    }
-    for annotation in annotations {
-        let (op, target_words) = match annotation.class.opcode {
-            Op::GroupDecorate => (Op::Decorate, 1),
-            Op::GroupMemberDecorate => (Op::MemberDecorate, 2),
-            _ => continue,
-        };
-        for decoration in by_target.get(&id_at(annotation, 0).ok()).into_iter().flatten() {
-            let apply =
-                |target| Instruction::new(op, None, None, [target, &decoration[..]].concat());
-            direct.extend(annotation.operands[1..].chunks(target_words).map(apply));
-        }
-    }
-    direct
 }

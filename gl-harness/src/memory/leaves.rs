@@ -1,8 +1,9 @@
 //! The members of a block as its module declares them, numbered by OpenGL 4.6, 7.3.1.1.
 
 use super::Obstacle;
-use super::declarations::{Declarations, id_at, literal_at, unreadable};
+use super::declarations::{Declarations, id_at, unreadable};
 use crate::BufferKind;
+use crate::module::literal_at;
 use glspv_linker::ir::Scalar;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};

@@ -61,10 +61,10 @@ pub(crate) fn witness(
         match outcome {
             Ok(complaints) if complaints.is_empty() => continue,
             Ok(complaints) => complaints.into_iter().for_each(|complaint| {
-                verdict.add(Judgement::Failure, Witness::Memory, &subject, complaint)
+                verdict.add(Judgement::Failure, Witness::Memory, &subject, complaint);
             }),
             Err(obstacle) => {
-                verdict.add(Judgement::Unwitnessed, Witness::Memory, subject, obstacle)
+                verdict.add(Judgement::Unwitnessed, Witness::Memory, subject, obstacle);
             }
         }
         doubted.extend(listed.bindings().map(|binding| (kind, binding)));

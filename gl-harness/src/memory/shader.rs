@@ -1,8 +1,9 @@
 //! The compute shaders of the memory witness, built on a module's own declarations.
 
 use super::Obstacle;
-use super::declarations::{Declarations, literal_at, unreadable};
+use super::declarations::{Declarations, unreadable};
 use super::leaves::{Index, Leaf, Step};
+use crate::module::literal_at;
 use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Error, Operand};
 use rspirv::spirv::{self, Capability, Decoration, Op, StorageClass, Word};

@@ -131,7 +131,12 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn all(program: &impl Queried, interface: ProgramInterface) -> Vec<Entry> {
+    /// One list for each interface.
+    pub fn all(program: &impl Queried) -> [Vec<Entry>; 9] {
+        ProgramInterface::ALL.map(|interface| Entry::list(program, interface))
+    }
+
+    fn list(program: &impl Queried, interface: ProgramInterface) -> Vec<Entry> {
         let answer = |index, property| {
             let mut values = program.values(interface, index, property);
             if let Some((other, identity)) = referent(interface, property) {
@@ -170,6 +175,14 @@ impl Entry {
             _ => return None,
         };
         Some((kind, self.get(binding)?))
+    }
+
+    /// The binding of the counter buffer that it is, or is in.
+    pub fn counter_binding(&self) -> Option<u32> {
+        match self.interface {
+            AtomicCounterBuffer => self.get(Property::BufferBinding),
+            _ => self.get(Property::AtomicCounterBufferIndex),
+        }
     }
 
     /// What identifies it without a name.

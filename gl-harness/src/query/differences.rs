@@ -1,11 +1,8 @@
-//! Which differences between the driver's answers and glspv's are known, and whose fault they are.
-//!
-//! `docs/drivers.md` lists the same. Any other difference is a failure.
+//! The ways in which two answers about one resource can differ.
 
 use super::answers::Entry;
-use crate::memory::Doubted;
-use crate::{Judgement, Witness};
-use glspv_linker::query::{Program, ProgramInterface, Property};
+use crate::Witness;
+use glspv_linker::query::Property;
 use std::fmt;
 
 pub(super) enum Difference<'a> {
@@ -15,6 +12,24 @@ pub(super) enum Difference<'a> {
     Extra,
     /// glspv's value, then the driver's.
     Value(Property, &'a [i32], &'a [i32]),
+    /// The driver's name.
+    Name(&'a str),
+    InitialValue(String),
+}
+
+impl<'a> Difference<'a> {
+    /// For each answer, how it differs. A driver need not report names from SPIR-V.
+    pub fn between(
+        ours: &'a Entry,
+        theirs: &'a Entry,
+        witness: Witness,
+    ) -> impl Iterator<Item = Option<Self>> {
+        let values = ours.answers.iter().zip(&theirs.answers);
+        let values = values
+            .map(|((property, a), (_, b))| (a != b).then_some(Difference::Value(*property, a, b)));
+        let name = (ours.name != theirs.name).then_some(Difference::Name(&theirs.name));
+        values.chain((witness == Witness::Glsl && ours.interface.has_names()).then_some(name))
+    }
 }
 
 impl fmt::Display for Difference<'_> {
@@ -22,6 +37,8 @@ impl fmt::Display for Difference<'_> {
         match *self {
             Difference::Missing => f.write_str("the driver does not list it"),
             Difference::Extra => f.write_str("only the driver lists it"),
+            Difference::Name(name) => write!(f, "the driver calls it `{name}`"),
+            Difference::InitialValue(ref detail) => f.write_str(detail),
             Difference::Value(Property::Type, [ours], [theirs]) => {
                 write!(f, "type is {ours:#06x} for glspv, {theirs:#06x} for the driver")
             }
@@ -35,53 +52,5 @@ impl fmt::Display for Difference<'_> {
                 write!(f, "{} is {ours:?} for glspv, {theirs:?} for the driver", property.name())
             }
         }
-    }
-}
-
-type Ruling = (Judgement, &'static str);
-
-/// What is known when the differences of one interface are judged.
-pub(super) struct Evidence<'a> {
-    program: &'a Program,
-    witness: Witness,
-    doubted: &'a Doubted,
-    theirs: &'a [Entry],
-}
-
-impl<'a> Evidence<'a> {
-    pub fn new(
-        program: &'a Program,
-        witness: Witness,
-        doubted: &'a Doubted,
-        theirs: &'a [Entry],
-    ) -> Self {
-        Evidence { program, witness, doubted, theirs }
-    }
-
-    pub fn judge(&self, entry: &Entry, difference: &Difference<'_>) -> Ruling {
-        let ruling =
-            self.of_layout(entry, difference).or_else(|| self.of_loose_uniform(entry, difference));
-        ruling.unwrap_or((Judgement::Failure, ""))
-    }
-
-    fn of_layout(&self, entry: &Entry, difference: &Difference<'_>) -> Option<Ruling> {
-        let block = entry.block()?;
-        let is_member = entry.get(Property::Offset).is_some();
-        let is_layout = match difference {
-            Difference::Value(property, ..) => property.stage().is_none(),
-            _ => is_member,
-        };
-        (is_layout && !self.doubted.contains(&block))
-            .then_some((Judgement::DriverFault, "memory agrees with glspv"))
-    }
-
-    fn of_loose_uniform(&self, entry: &Entry, difference: &Difference<'_>) -> Option<Ruling> {
-        if entry.interface != ProgramInterface::Uniform {
-            return None;
-        }
-        entry.get(Property::Location)?;
-        let _ = (self.program, self.theirs, self.witness);
-        matches!(difference, Difference::Missing)
-            .then_some((Judgement::Allowed, "a driver drops uniforms that it finds dead"))
     }
 }

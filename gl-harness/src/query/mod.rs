@@ -1,56 +1,59 @@
-//! The query witness: the driver's answers beside glspv's, resource by resource.
+//! The query witnesses: the driver's answers beside glspv's, resource by resource.
 
+mod aggregates;
 mod answers;
 mod differences;
+mod pairing;
+mod rulings;
 mod state;
 
+pub(crate) use state::stage_parameters;
+
 use crate::memory::Doubted;
-use crate::{DriverProgram, Judgement, Verdict, Witness};
+use crate::{DriverProgram, SpirvStage, Verdict, Witness};
+use aggregates::Aggregates;
 use answers::Entry;
-use differences::{Difference, Evidence};
+use differences::Difference;
 use glspv_linker::query::{Program, ProgramInterface, Property};
-use std::collections::HashMap;
+use pairing::Pairs;
+use rulings::Evidence;
 
 pub(crate) fn compare(
-    ours: &Program,
+    (ours, modules): (&Program, &[SpirvStage<'_>]),
     theirs: &DriverProgram<'_>,
     witness: Witness,
     doubted: &Doubted,
     verdict: &mut Verdict,
 ) {
     state::compare_stages(ours, theirs, witness, verdict);
-    for interface in ProgramInterface::ALL {
-        let lists = (Entry::all(ours, interface), Entry::all(theirs, interface));
-        let evidence = Evidence::new(ours, witness, doubted, &lists.1);
-        let report = |verdict: &mut Verdict, entry: &Entry, difference: Difference<'_>| {
-            let (judgement, reason) = evidence.judge(entry, &difference);
-            let detail =
-                format!("{difference}{}{reason}", if reason.is_empty() { "" } else { "; " });
-            verdict.add(judgement, witness, subject(entry), detail);
-        };
-        let (partners, extra) = pair(&lists.0, &lists.1, witness);
-        for (index, (entry, partner)) in lists.0.iter().zip(partners).enumerate() {
+    let (our_lists, their_lists) = (Entry::all(ours), Entry::all(theirs));
+    let evidence =
+        Evidence::new(ours, witness, doubted, Aggregates::of(modules), &our_lists, &their_lists);
+    let report = |verdict: &mut Verdict, entry: &Entry, difference: Difference<'_>| {
+        let (judgement, reason) = evidence.judge(entry, &difference);
+        verdict.add(judgement, witness, subject(entry), difference).reason = reason;
+    };
+    for (our_list, their_list) in our_lists.iter().zip(&their_lists) {
+        let Pairs { partners, extra, .. } = Pairs::of(our_list, their_list, witness);
+        for (index, (entry, partner)) in our_list.iter().zip(partners).enumerate() {
             let Some(partner) = partner else {
                 report(verdict, entry, Difference::Missing);
                 continue;
             };
-            for ((property, ours), (_, theirs)) in entry.answers.iter().zip(&partner.answers) {
-                match ours == theirs {
-                    true => verdict.equal_answers += 1,
-                    false => report(verdict, entry, Difference::Value(*property, ours, theirs)),
+            for difference in Difference::between(entry, partner, witness) {
+                match difference {
+                    Some(difference) => report(verdict, entry, difference),
+                    None => verdict.equal_answers += 1,
                 }
             }
-            if let (ProgramInterface::Uniform, Some(location)) =
-                (interface, partner.get(Property::Location))
+            if entry.interface == ProgramInterface::Uniform
+                && let Some(location) = partner.get(Property::Location)
             {
-                let elements = partner.get(Property::ArraySize).unwrap_or(1);
-                match state::compare_initial_values(
-                    (ours, &ours.uniforms()[index]),
-                    (theirs, location),
-                    elements,
-                ) {
+                let (uniform, elements) =
+                    (&ours.uniforms()[index], partner.get(Property::ArraySize).unwrap_or(1));
+                match state::compare_initial_values((ours, uniform), (theirs, location), elements) {
                     Ok(equal) => verdict.equal_answers += equal,
-                    Err(detail) => verdict.add(Judgement::Failure, witness, subject(entry), detail),
+                    Err(detail) => report(verdict, entry, Difference::InitialValue(detail)),
                 }
             }
         }
@@ -64,33 +67,4 @@ fn subject(entry: &Entry) -> String {
         "" => format!("{noun} ({})", entry.place()),
         name => format!("{noun} `{name}` ({})", entry.place()),
     }
-}
-
-/// The driver's entry for each of `ours`, and those of its entries that are left over.
-///
-/// From GLSL they pair by name. From SPIR-V a driver need not report names, so they pair by place.
-fn pair<'a>(
-    ours: &[Entry],
-    theirs: &'a [Entry],
-    witness: Witness,
-) -> (Vec<Option<&'a Entry>>, Vec<&'a Entry>) {
-    let key = |entry: &Entry| match witness == Witness::Glsl && entry.interface.has_names() {
-        true => entry.name.clone(),
-        false => entry.place(),
-    };
-    let mut waiting = HashMap::<String, Vec<usize>>::new();
-    theirs
-        .iter()
-        .enumerate()
-        .for_each(|(at, entry)| waiting.entry(key(entry)).or_default().push(at));
-    let mut take = |entry: &Entry| {
-        let candidates =
-            waiting.get_mut(&key(entry)).filter(|candidates| !candidates.is_empty())?;
-        let equal = candidates.iter().position(|&at| theirs[at].answers == entry.answers);
-        Some(&theirs[candidates.remove(equal.unwrap_or(0))])
-    };
-    let partners = ours.iter().map(&mut take).collect();
-    let mut left: Vec<usize> = waiting.into_values().flatten().collect();
-    left.sort_unstable();
-    (partners, left.into_iter().map(|at| &theirs[at]).collect())
 }

@@ -52,7 +52,7 @@ pub(super) fn compare_stages(
             found if found == expected => verdict.equal_answers += 1,
             found => {
                 let detail = format!("glspv says {expected:?}, the driver {found:?}");
-                verdict.add(Judgement::Failure, witness, name, detail)
+                verdict.add(Judgement::Failure, witness, name, detail);
             }
         }
     }
