@@ -46,5 +46,5 @@ fn the_captured_target_has_every_limit() {
         // A query that failed would give 0.
         assert!(target.limits[limit] >= Target::gl46_min().limits[limit].min(1), "{limit:?}");
     }
-    assert!(target.has_extension("SPV_KHR_shader_draw_parameters"));
+    assert!(target.has_extension("SPV_KHR_shader_draw_parameters"), "{:?}", target.extensions);
 }

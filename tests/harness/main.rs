@@ -3,4 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod block_module;
 mod context;
+mod nested_blocks;
+mod pipeline;
+mod pipelines;
+mod shader_tests;
+mod tally;
+mod types;
+mod witnesses;
