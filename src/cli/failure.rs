@@ -1,6 +1,7 @@
 //! How a command ends.
 
 use glspv::{Diagnostics, Printable};
+use glspv_harness::NoContext;
 use std::fmt;
 use std::path::Path;
 
@@ -39,6 +40,12 @@ impl Failure {
 impl From<Diagnostics> for Failure {
     fn from(errors: Diagnostics) -> Failure {
         Failure::Rejected(errors)
+    }
+}
+
+impl From<NoContext> for Failure {
+    fn from(error: NoContext) -> Failure {
+        Failure::Trouble(error.to_string())
     }
 }
 

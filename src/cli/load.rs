@@ -45,6 +45,8 @@ pub struct Source {
 #[derive(Debug)]
 pub struct Loaded {
     pub source: Rc<Source>,
+    pub entry_point: String,
+    pub values: Vec<SpecValue>,
     pub shader: Shader<'static>,
 }
 
@@ -75,7 +77,9 @@ impl Sources {
         for (stage, source, entry_point) in chosen {
             let values = self.values(source, stage)?;
             match source.module.specialize(stage, &entry_point, &values) {
-                Ok(shader) => loaded.push(Loaded { source: source.clone(), shader }),
+                Ok(shader) => {
+                    loaded.push(Loaded { source: source.clone(), entry_point, values, shader })
+                }
                 Err(refusal) => errors.append(in_file(&source.path, refusal)),
             }
         }

@@ -1,6 +1,7 @@
 //! The `glspv` command. Each subcommand has a file; `load` and `output` serve them all.
 
 mod batch;
+mod check;
 mod failure;
 mod files;
 mod link;
@@ -21,15 +22,18 @@ use std::process::ExitCode;
 enum Command {
     /// Links the modules as one program and prints its interface
     Link(link::Arguments),
+    /// Links, then holds the result against this machine's GL driver
+    Check(check::Arguments),
     /// Links every program that a RON manifest lists
     Batch(batch::Arguments),
-    /// Prints a target as RON
+    /// Prints a target, or with no name this machine's driver, as RON
     Target(target::Arguments),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Link(arguments) => link::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),
         Command::Target(arguments) => target::run(&arguments),
     };

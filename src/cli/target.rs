@@ -3,17 +3,21 @@
 use crate::failure::{Failure, Status};
 use crate::{files, output};
 use glspv::Target;
+use glspv_harness::{Context, capture_target};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
     /// desktop, gl46-min, vulkan, or a target file to spell out in full
     #[arg(value_name = "NAME|FILE")]
-    name: PathBuf,
+    name: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let target = find(&arguments.name, Path::new(""))?;
+    let target = match &arguments.name {
+        Some(name) => find(name, Path::new(""))?,
+        None => capture_target(&Context::new()?),
+    };
     output::print(|out| out.write_all(target.to_ron().as_bytes()))?;
     Ok(Status::Success)
 }

@@ -10,16 +10,27 @@ pub struct Report<'a>(pub Result<&'a Program, &'a Diagnostics>);
 
 impl Serialize for Report<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut report = serializer.serialize_struct("Report", Report::FIELDS)?;
+        self.serialize_fields(&mut report)?;
+        report.end()
+    }
+}
+
+impl Report<'_> {
+    /// How many fields a report has.
+    pub const FIELDS: usize = 6;
+
+    /// Writes the report into a struct, to which the caller can add fields of its own.
+    pub fn serialize_fields<S: SerializeStruct>(self, report: &mut S) -> Result<(), S::Error> {
         let empty = Program::default();
         let (program, errors) = (self.0.unwrap_or(&empty), self.0.err());
-        let mut report = serializer.serialize_struct("Report", 6)?;
+
         report.serialize_field("link_status", &errors.is_none())?;
         report.serialize_field("info_log", &errors.map(ToString::to_string).unwrap_or_default())?;
         report.serialize_field("diagnostics", errors.map_or(&[][..], |errors| errors))?;
         report.serialize_field("stages", &program.stages())?;
         report.serialize_field("state", program.state())?;
-        report.serialize_field("resources", &Resources(program))?;
-        report.end()
+        report.serialize_field("resources", &Resources(program))
     }
 }
 

@@ -7,6 +7,7 @@ use glspv::ir::{Array, Types};
 use std::ops::Range;
 
 const ROW: u64 = 16;
+const SHORT_ARRAY: u64 = 8 * ROW;
 /// Past this many runs, an array shows one element, which keeps the map in proportion to the table.
 const DETAILED_RUNS: usize = 1024;
 
@@ -33,7 +34,7 @@ impl Key {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
     Member(Key),
-    /// Array elements that are like those around them.
+    /// Array elements that are like those before them.
     Repeats,
     Padding,
 }
@@ -65,29 +66,29 @@ impl Painter<'_> {
             let end = start + u64::from(place.size(self.types));
             return self.runs.push((start..end, Content::Member(key)));
         }
-        let parts =
-            (0..self.types.child_count(place.ty)).map(|index| place.child(self.types, index));
-        parts.flatten().collect::<Vec<_>>().into_iter().for_each(|part| self.components(part, key));
+        let types = self.types;
+        let parts = (0..types.child_count(place.ty)).filter_map(|index| place.child(types, index));
+        parts.for_each(|part| self.components(part, key));
     }
 
-    /// Paints the first and last elements of a long array, and all of a short one.
+    /// Paints all of a short array, and the start of a long one.
     fn array(&mut self, place: Place, array: Array) {
         let Some((first, stride)) = place.elements(self.types) else { return };
-        let (length, per_row) = (array.length.max(1), (ROW as u32 / stride.max(1)).max(1));
-        let skipped = match length {
-            _ if self.runs.len() > DETAILED_RUNS => 1..length,
-            _ if length <= 4 * per_row => length..length,
-            _ => 2 * per_row..length - per_row,
+        let (length, stride) = (u64::from(array.length.max(1)), u64::from(stride.max(1)));
+        let shown = match length * stride {
+            _ if self.runs.len() > DETAILED_RUNS => 1,
+            bytes if bytes <= SHORT_ARRAY => length,
+            _ => (2 * ROW).div_ceil(stride),
         };
         let key = self.next;
-        for index in (0..skipped.start).chain(skipped.end..length) {
+        for index in 0..shown {
             self.next = key;
-            self.paint(first.moved(index * stride));
+            self.paint(first.moved((index * stride) as u32));
         }
-        let start = |index| u64::from(first.offset) + u64::from(index) * u64::from(stride);
-        let end = start(skipped.end).min(start(0) + u64::from(place.size(self.types)));
-        if !skipped.is_empty() {
-            self.runs.push((start(skipped.start)..end, Content::Repeats));
+        if shown < length {
+            let start = u64::from(place.offset);
+            let end = start + u64::from(place.size(self.types));
+            self.runs.push((start + shown * stride..end, Content::Repeats));
         }
     }
 }

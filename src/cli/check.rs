@@ -1,0 +1,68 @@
+//! `glspv check`.
+
+use crate::failure::{Failure, Status};
+use crate::load::{Linking, Loaded, Sources};
+use crate::output::Output;
+use crate::target::TargetOption;
+use glspv::query::Report;
+use glspv::{SpecValue, Target};
+use glspv_harness::{Context, SpirvStage, Verdict};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+#[derive(clap::Args, Debug)]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    #[command(flatten)]
+    linking: Linking,
+    #[command(flatten)]
+    target: TargetOption,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    check(arguments).or_else(|failure| arguments.output.fail(failure))
+}
+
+fn check(arguments: &Arguments) -> Result<Status, Failure> {
+    let target = arguments.target.or(Target::desktop)?;
+    let stages = arguments.sources.load(&target)?;
+    // A driver can crash on an invalid program, so it gets only one that has linked.
+    let program = arguments.linking.link(&stages, &target)?;
+    let constants: Vec<_> = stages.iter().map(constants).collect::<Result<_, _>>()?;
+    let modules: Vec<_> = (stages.iter().zip(&constants))
+        .map(|(stage, constants)| SpirvStage {
+            stage: stage.shader.stage(),
+            bytes: &stage.source.bytes,
+            entry_point: &stage.entry_point,
+            constants,
+        })
+        .collect();
+    let verdict = glspv_harness::check(&Context::new()?, &program, &modules);
+    arguments
+        .output
+        .print(&Checked(Report(Ok(&program)), &verdict), |out| write!(out, "{verdict}"))?;
+    Ok(if verdict.passed() { Status::Success } else { Status::Rejected })
+}
+
+/// A stage's constants as `glSpecializeShader` takes them.
+fn constants(stage: &Loaded) -> Result<Vec<(u32, u32)>, Failure> {
+    let narrow = |&SpecValue { id, bits }: &_| {
+        let cause =
+            || format!("GL passes 32 bits for a constant, too few for the value of constant {id}");
+        Ok((id, bits.try_into().map_err(|_| Failure::of_file(&stage.source.path, cause()))?))
+    };
+    stage.values.iter().map(narrow).collect()
+}
+
+struct Checked<'a>(Report<'a>, &'a Verdict);
+
+impl Serialize for Checked<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut report = serializer.serialize_struct("Report", Report::FIELDS + 1)?;
+        self.0.serialize_fields(&mut report)?;
+        report.serialize_field("check", self.1)?;
+        report.end()
+    }
+}

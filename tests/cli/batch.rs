@@ -1,0 +1,84 @@
+//! `glspv batch` and its manifests.
+
+use crate::folder::Folder;
+use crate::support;
+use serde_json::json;
+
+#[test]
+fn the_example_manifest_links() {
+    let printed = Folder::new().run("batch programs.ron", 0);
+    assert_eq!((&*printed.out, &*printed.errors), ("4 of 4 programs linked\n", ""));
+}
+
+#[test]
+fn the_status_is_the_worst_and_every_program_is_tried() {
+    let folder = Folder::new();
+    let manifest = |more| {
+        format!(
+            r#"(programs: [(name: "source", files: ["lit.vert"]), {more} (files: ["lit.vert.spv"])])"#
+        )
+    };
+    folder.write("bad.ron", manifest(""));
+    let out = folder.run("batch bad.ron", 1).out;
+    assert!(out.starts_with("source\n  error[not-spirv]: lit.vert: "), "{out}");
+    assert!(out.ends_with("\n1 of 2 programs linked, 1 rejected\n"), "{out}");
+    assert!(folder.run("batch bad.ron --format ron", 1).out.contains("rejected: 1,"));
+
+    folder.write("worse.ron", manifest(r#"(files: ["lit.vert.spv", "absent.spv"]),"#));
+    let summary = folder.json("batch worse.ron", 2);
+    assert_eq!(["linked", "rejected", "not_tried"].map(|count| &summary[count]), [1; 3]);
+    assert_eq!(summary["programs"][0]["diagnostics"][0]["code"], "not-spirv");
+    assert_eq!(summary["programs"][1]["name"], "lit.vert.spv + absent.spv");
+    assert_eq!(
+        summary["programs"][2],
+        json!({"name": "lit.vert.spv", "link_status": true, "info_log": "", "diagnostics": []})
+    );
+}
+
+#[test]
+fn a_program_s_options_beat_the_command_line_s_which_beat_the_manifest_s() {
+    let folder = Folder::new();
+    folder.write("all.spv", support::assembly(include_str!("../link/entry_points.spvasm")));
+    folder.write("tiny.ron", "(limits: (max_uniform_locations: 3))");
+    let manifest = r#"(target: "tiny.ron", programs: [
+        (files: ["all.spv"], entry: ["fragment=draw"]),
+        (files: ["all.spv"], entry: ["fragment=shadow"]),
+        (files: ["all.spv"], entry: ["fragment=shadow"], target: "tiny.ron"),
+        (files: ["lit.frag.spv"], spec: ["7=1"]),
+    ])"#;
+    folder.write("options.ron", manifest);
+    for (option, expected) in
+        [("", [true, false, false, false]), ("--target desktop", [true, true, false, false])]
+    {
+        let summary = folder.json(&format!("batch options.ron {option}"), 1);
+        assert_eq!([0, 1, 2, 3].map(|at| &summary["programs"][at]["link_status"]), expected);
+    }
+}
+
+#[test]
+fn paths_are_relative_to_the_manifest_as_an_editor_saved_it() {
+    let folder = Folder::new();
+    folder.write("Büro/my shaders/glänzend.spv", folder.read("lit.frag.spv"));
+    let manifest = "\u{feff}// Alle\r\n(programs: [\r\n\t(files: [\"my shaders/glänzend.spv\", \"../lit.vert.spv\"], target: \"../laptop.ron\"),\r\n])\r\n";
+    folder.write("Büro/all.ron", manifest);
+    assert_eq!(folder.json("batch Büro/all.ron", 0)["linked"], 1);
+}
+
+#[test]
+fn a_mistake_is_reported_with_its_line() {
+    let folder = Folder::new();
+    let mistakes: [(&[u8], _); 6] = [
+        (br#"(file: ["a"])"#, "`file`"),
+        (br#"(name: "a")"#, "`files`"),
+        (b"(files: [])", "cannot be empty"),
+        (br#"(files: ["a"], spec: ["N"])"#, "[STAGE:]ID=VALUE"),
+        (br#"(files: ["a"], entry: ["pixel=main"])"#, "`pixel` is not a stage"),
+        (b"(files: [\"gl\xe4nzend\"])", "not UTF-8"),
+    ];
+    for (line, cause) in mistakes {
+        folder.write("wrong.ron", [b"(\n  programs: [\n", line, b",\n  ],\n)\n"].concat());
+        folder.fails("batch wrong.ron", 2, "wrong.ron:3:");
+        folder.fails("batch wrong.ron", 2, cause);
+    }
+    folder.fails("batch absent.ron", 2, "absent.ron: ");
+}

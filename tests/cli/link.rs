@@ -1,0 +1,141 @@
+//! `glspv link` and `glspv target`: reports, options and wrong calls.
+
+use crate::folder::{Folder, LIT};
+use crate::support;
+use glspv::{Stage, Target};
+use serde_json::json;
+
+#[test]
+fn the_json_report_has_gl_s_properties() {
+    let report = Folder::new().json(&format!("link {LIT}"), 0);
+    assert_eq!((&report["link_status"], &report["info_log"]), (&json!(true), &json!("")));
+    let resources = &report["resources"];
+    assert_eq!(resources.as_object().unwrap().len(), 9);
+    let block = json!({"name": "Scene", "buffer_binding": 0, "buffer_data_size": 160,
+        "active_variables": [3, 4, 5, 6, 7, 8], "referenced_by": ["vertex", "fragment"]});
+    assert_eq!(resources["uniform_block"], json!([block]));
+    let model = json!({"name": "Scene.model", "type": "FLOAT_MAT4x3", "array_size": 1, "offset": 80,
+        "block_index": 0, "array_stride": 0, "matrix_stride": 16, "is_row_major": true,
+        "atomic_counter_buffer_index": -1, "location": -1, "referenced_by": ["vertex", "fragment"]});
+    assert_eq!(resources["uniform"][5], model);
+}
+
+#[test]
+fn the_ron_report_is_ron() {
+    #[derive(serde::Deserialize)]
+    struct Report {
+        link_status: bool,
+        stages: Vec<Stage>,
+    }
+    let folder = Folder::new();
+    let read = |files, status| -> Report {
+        glspv::ron_file::parse(&folder.run(&format!("link {files} --format ron"), status).out)
+            .unwrap()
+    };
+    assert_eq!(read("lit.frag.spv lit.vert.spv", 0).stages, [Stage::Vertex, Stage::Fragment]);
+    assert!(!read("lit.vert", 1).link_status);
+}
+
+#[test]
+fn a_rejection_names_its_file_and_is_still_a_report() {
+    let folder = Folder::new();
+    folder.compile(
+        "wide.spv",
+        Stage::Fragment,
+        "layout(location = 2) in vec4 uv; void main() { uv == uv; }",
+    );
+    folder.write("cut.spv", &folder.read("lit.frag.spv")[..400]);
+    let rejections = [
+        ("lit.vert.spv wide.spv", "interface-type", "wide.spv: fragment input `uv`"),
+        ("lit.vert.spv cut.spv", "malformed", "cut.spv: "),
+        ("lit.vert cut.spv", "not-spirv", "lit.vert: this is GLSL source"),
+        ("lit.vert.spv --spec vertex:0=1", "unknown-constant", "lit.vert.spv: "),
+        (
+            "lit.vert.spv lit.vert.spv",
+            "stage-combination",
+            "the program has more than one vertex shader",
+        ),
+    ];
+    for (arguments, code, message) in rejections {
+        let log = format!("error[{code}]: {message}");
+        folder.fails(&format!("link {arguments}"), 1, &log);
+        let report = folder.json(&format!("link {arguments}"), 1);
+        assert!(report["info_log"].as_str().unwrap().starts_with(&log), "{report}");
+        assert_eq!(
+            (&report["link_status"], &report["diagnostics"][0]["code"]),
+            (&json!(false), &json!(code))
+        );
+        assert_eq!(report["resources"]["uniform"], json!([]));
+    }
+}
+
+#[test]
+fn options_reach_the_linker() {
+    let folder = Folder::new();
+    folder.compile(
+        "points.spv",
+        Stage::Geometry,
+        "layout(points) in; layout(points, max_vertices = 1) out; void main() {}",
+    );
+    folder.fails("link points.spv", 1, "no vertex shader");
+    folder.run("link points.spv --separable", 0);
+    assert_eq!(
+        folder.json(&format!("link {LIT} --no-names"), 0)["resources"]["uniform"][0]["name"],
+        ""
+    );
+
+    folder.write("small.ron", "(limits: (max_uniform_block_size: 128))");
+    folder.fails(&format!("link {LIT} --target small.ron"), 1, "MAX_UNIFORM_BLOCK_SIZE is 128");
+    folder.compile(
+        "high.spv",
+        Stage::Vertex,
+        "layout(location = 20) in vec4 p; void main() { gl_Position = p; }",
+    );
+    folder.run("link high.spv", 0);
+    folder.fails("link high.spv --target gl46-min", 1, "MAX_VERTEX_ATTRIBS is 16");
+}
+
+#[test]
+fn a_wrong_call_is_status_2() {
+    let folder = Folder::new();
+    folder.write("typo.ron", "(\n  limits: (\n    max_draw_bufers: 4))");
+    let calls = [
+        ("", "Usage"),
+        ("link", "FILE"),
+        ("link lit.vert.spv --format xml", "xml"),
+        ("link lit.vert.spv absent.spv --format json", "absent.spv: "),
+        ("link .", ".: "),
+        ("link lit.vert.spv --entry pixel=main", "`pixel` is not a stage"),
+        ("link lit.vert.spv --spec SPECULAR=1", "numeric id"),
+        ("link lit.vert.spv --target mobile", "neither a file nor a built-in target"),
+        ("link lit.vert.spv --target typo.ron", "typo.ron:3:"),
+        ("target typo.ron", "max_draw_bufers"),
+    ];
+    for (arguments, cause) in calls {
+        folder.fails(arguments, 2, cause);
+    }
+}
+
+#[test]
+fn target_prints_a_file_that_reads_back() {
+    let folder = Folder::new();
+    for name in Target::BUILT_IN {
+        assert_eq!(
+            Target::from_ron(&folder.run(&format!("target {name}"), 0).out).ok(),
+            Target::built_in(name)
+        );
+    }
+    assert!(
+        folder.run("target laptop.ron", 0).out.contains("max_vertex_shader_storage_blocks: 8,")
+    );
+}
+
+#[test]
+fn the_example_modules_have_the_interface_of_their_sources() {
+    let folder = Folder::new();
+    for (name, stage) in [("lit.vert", Stage::Vertex), ("lit.frag", Stage::Fragment)] {
+        folder
+            .write("fresh.spv", support::glsl(stage, str::from_utf8(&folder.read(name)).unwrap()));
+        assert_eq!(folder.json("link fresh.spv", 0), folder.json(&format!("link {name}.spv"), 0));
+    }
+}

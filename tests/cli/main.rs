@@ -1,0 +1,14 @@
+//! The `glspv` command: what it prints and writes, and its exit status.
+
+#![cfg(feature = "cli")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod batch;
+mod driver;
+mod files;
+mod folder;
+mod link;
+mod selection;
+mod text;
