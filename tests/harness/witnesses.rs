@@ -258,3 +258,24 @@ fn queries_catch_wrong_inputs_outputs_and_captures() {
         );
     }
 }
+
+#[test]
+fn samplers_without_a_location_pair_by_unit() {
+    let samplers = "layout(location = 5, binding = 4) uniform sampler2D a;
+        layout(location = 6, binding = 2) uniform sampler2D b;
+        layout(binding = 0) buffer B { vec4 v; };";
+    let source = compute(samplers, "v = texture(b, vec2(0)) + texture(a, vec2(0));");
+    let text = tools::disassemble(&glsl(Stage::Compute, &source)).unwrap();
+    let text: String =
+        text.split_inclusive('\n').filter(|line| !line.contains("Location")).collect();
+    let [original, doctored] = [assembly(&text), assembly(&text.replace("Binding 4", "Binding 3"))];
+    let [original, doctored] =
+        [&original, &doctored].map(|bytes| SpirvStage::new(Stage::Compute, bytes));
+    assert!(verdict_of(original, original).passed(), "{}", verdict_of(original, original));
+    assert_finding(
+        &verdict_of(doctored, original),
+        Judgement::Failure,
+        Witness::Query,
+        "[3.0] for glspv",
+    );
+}

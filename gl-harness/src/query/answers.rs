@@ -10,9 +10,15 @@ pub(super) trait Queried {
     fn count(&self, interface: ProgramInterface) -> u32;
     fn name(&self, interface: ProgramInterface, index: u32) -> String;
     fn values(&self, interface: ProgramInterface, index: u32, property: Property) -> Vec<i32>;
+    /// The first component of a loose uniform's initial value.
+    fn first_value(&self, index: u32) -> Option<f64>;
 }
 
 impl Queried for Program {
+    fn first_value(&self, index: u32) -> Option<f64> {
+        super::state::initial_value(self, &self.uniforms()[index as usize], 0).map(|value| value[0])
+    }
+
     fn count(&self, interface: ProgramInterface) -> u32 {
         self.count(interface)
     }
@@ -30,6 +36,11 @@ impl Queried for Program {
 }
 
 impl Queried for DriverProgram<'_> {
+    fn first_value(&self, index: u32) -> Option<f64> {
+        let location = self.values(Uniform, index, Property::Location).pop()?;
+        Some(self.uniform_value(location.try_into().ok()?)?[0])
+    }
+
     fn count(&self, interface: ProgramInterface) -> u32 {
         let (get, mut count) = (self.context.functions().get_interface, 0);
         // SAFETY: the context is current, and the query writes one integer.
@@ -128,6 +139,8 @@ pub(super) struct Entry {
     pub interface: ProgramInterface,
     pub name: String,
     pub answers: Vec<(Property, Vec<i32>)>,
+    /// The bits of a loose uniform's first initial component. It tells samplers apart by unit.
+    pub first_value: u64,
 }
 
 impl Entry {
@@ -151,6 +164,10 @@ impl Entry {
         let entry = |index| Entry {
             interface,
             name: program.name(interface, index),
+            first_value: (interface == Uniform)
+                .then(|| program.first_value(index))
+                .flatten()
+                .map_or(0, f64::to_bits),
             answers: properties(interface)
                 .into_iter()
                 .map(|property| answer(index, property))
@@ -207,6 +224,11 @@ impl Entry {
             .filter_map(|&(property, label)| Some(format!("{label} {}", self.get(property)?)));
         let patch = (self.get(IsPerPatch) == Some(1)).then(|| "per patch".to_owned());
         parts.chain(patch).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The location of a loose uniform.
+    pub fn uniform_location(&self) -> Option<u32> {
+        self.get(Property::Location).filter(|_| self.interface == Uniform)
     }
 
     pub fn is_varying(&self) -> bool {

@@ -15,6 +15,7 @@ pub(super) enum Difference<'a> {
     /// The driver's name.
     Name(&'a str),
     InitialValue(String),
+    NoInitialValue,
 }
 
 impl<'a> Difference<'a> {
@@ -38,6 +39,7 @@ impl fmt::Display for Difference<'_> {
             Difference::Missing => f.write_str("the driver does not list it"),
             Difference::Extra => f.write_str("only the driver lists it"),
             Difference::Name(name) => write!(f, "the driver calls it `{name}`"),
+            Difference::NoInitialValue => f.write_str("the driver does not tell its initial value"),
             Difference::InitialValue(ref detail) => f.write_str(detail),
             Difference::Value(Property::Type, [ours], [theirs]) => {
                 write!(f, "type is {ours:#06x} for glspv, {theirs:#06x} for the driver")

@@ -1,7 +1,7 @@
 //! The query witnesses: the driver's answers beside glspv's, resource by resource.
 
-mod aggregates;
 mod answers;
+mod declared;
 mod differences;
 mod pairing;
 mod rulings;
@@ -11,8 +11,8 @@ pub(crate) use state::stage_parameters;
 
 use crate::memory::Doubted;
 use crate::{DriverProgram, SpirvStage, Verdict, Witness};
-use aggregates::Aggregates;
 use answers::Entry;
+use declared::Declared;
 use differences::Difference;
 use glspv_linker::query::{Program, ProgramInterface, Property};
 use pairing::Pairs;
@@ -25,16 +25,16 @@ pub(crate) fn compare(
     doubted: &Doubted,
     verdict: &mut Verdict,
 ) {
-    state::compare_stages(ours, theirs, witness, verdict);
+    let declared = Declared::of(ours, modules);
+    state::compare_stages((ours, &declared), theirs, witness, verdict);
     let (our_lists, their_lists) = (Entry::all(ours), Entry::all(theirs));
-    let evidence =
-        Evidence::new(ours, witness, doubted, Aggregates::of(modules), &our_lists, &their_lists);
+    let evidence = Evidence::new(ours, witness, doubted, &declared, &our_lists, &their_lists);
     let report = |verdict: &mut Verdict, entry: &Entry, difference: Difference<'_>| {
         let (judgement, reason) = evidence.judge(entry, &difference);
         verdict.add(judgement, witness, subject(entry), difference).reason = reason;
     };
     for (our_list, their_list) in our_lists.iter().zip(&their_lists) {
-        let Pairs { partners, extra, .. } = Pairs::of(our_list, their_list, witness);
+        let Pairs { partners, extra, .. } = Pairs::of(our_list, their_list, witness, &declared);
         for (index, (entry, partner)) in our_list.iter().zip(partners).enumerate() {
             let Some(partner) = partner else {
                 report(verdict, entry, Difference::Missing);
@@ -53,7 +53,7 @@ pub(crate) fn compare(
                     (&ours.uniforms()[index], partner.get(Property::ArraySize).unwrap_or(1));
                 match state::compare_initial_values((ours, uniform), (theirs, location), elements) {
                     Ok(equal) => verdict.equal_answers += equal,
-                    Err(detail) => report(verdict, entry, Difference::InitialValue(detail)),
+                    Err(difference) => report(verdict, entry, difference),
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Finding the driver's entry for each of glspv's. A driver need not report names, so data decides.
 
 use super::answers::Entry;
+use super::declared::Declared;
 use crate::Witness;
 use glspv_linker::query::ProgramInterface::TransformFeedbackVarying;
 use glspv_linker::query::Property::{self, *};
@@ -20,7 +21,12 @@ fn values(entry: &Entry, properties: &[Property]) -> Vec<Option<u32>> {
 
 impl<'a> Pairs<'a> {
     /// Pairs the most alike first, so that one difference does not cause others.
-    pub fn of(ours: &'a [Entry], theirs: &'a [Entry], witness: Witness) -> Pairs<'a> {
+    pub fn of(
+        ours: &'a [Entry],
+        theirs: &'a [Entry],
+        witness: Witness,
+        declared: &Declared,
+    ) -> Pairs<'a> {
         let mut pairs =
             Pairs { ours, partners: vec![None; ours.len()], extra: theirs.iter().collect() };
         if witness == Witness::Glsl {
@@ -28,12 +34,20 @@ impl<'a> Pairs<'a> {
             pairs.join(|entry| !entry.is_built_in(), Entry::place);
             return pairs;
         }
-        pairs.join(|_| true, |entry| &entry.answers);
+        let is_movable = |entry: &Entry| {
+            entry.uniform_location().is_some_and(|at| declared.is_chosen_by_linker(at))
+        };
+        pairs.join(|entry| !is_movable(entry), |entry| &entry.answers);
         let is_captured = |entry: &Entry| entry.interface == TransformFeedbackVarying;
         pairs.join(is_captured, |entry| values(entry, &[Offset, Type, ArraySize]));
         let is_user_varying = |entry: &Entry| entry.is_varying() && !entry.is_built_in();
         pairs.join(is_user_varying, |entry| values(entry, &[Location, Type, ArraySize]));
-        pairs.join(|entry| !entry.is_built_in(), Entry::place);
+        pairs.join(|entry| !entry.is_built_in() && !is_movable(entry), Entry::place);
+        let kind =
+            |entry: &Entry| (entry.uniform_location().is_some(), values(entry, &[Type, ArraySize]));
+        pairs.join(is_movable, |entry| (kind(entry), entry.first_value));
+        pairs.join(is_movable, |entry| (entry.uniform_location().is_some(), entry.first_value));
+        pairs.join(is_movable, kind);
         // Mesa gives built-ins locations.
         pairs.join(Entry::is_built_in, |entry| values(entry, &[Type, ArraySize]));
         pairs.join(Entry::is_built_in, |entry| entry.get(Type));

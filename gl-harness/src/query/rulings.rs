@@ -2,22 +2,24 @@
 //!
 //! `docs/drivers.md` has a row for each ruling.
 
-use super::aggregates::Aggregates;
 use super::answers::Entry;
+use super::declared::Declared;
 use super::differences::Difference::{self, *};
-use crate::Judgement::{self, Allowed, DriverFault, Failure};
+use crate::Judgement::{self, Allowed, DriverFault, Failure, Unwitnessed};
 use crate::memory::Doubted;
 use crate::{BufferKind, Witness};
 use glspv_linker::Stage;
-use glspv_linker::query::Program;
 use glspv_linker::query::ProgramInterface::*;
 use glspv_linker::query::Property::*;
+use glspv_linker::query::{self, Program};
 use std::collections::{HashMap, HashSet};
 
 type Ruling = (Judgement, &'static str);
 
 const DEAD: Ruling = (Allowed, "a driver may leave out what its optimizer finds dead");
 const UNUSED_BLOCK: Ruling = (Allowed, "GLSL keeps unused blocks active");
+const FREE_LOCATION: Ruling =
+    (Allowed, "a driver places and merges uniforms without a location as it likes");
 const SHORTENED: Ruling = (Allowed, "GLSL may shorten an array to its last used element");
 const BOOL: Ruling = (Allowed, "SPIR-V declares a bool member as a uint");
 const SUBSCRIPT: Ruling = (Allowed, "a captured array is named with or without `[0]`");
@@ -31,6 +33,7 @@ const CAPTURE_INDEX: Ruling =
     (DriverFault, "the driver misnumbers capture buffers after the first");
 const MATRIX_ARRAY: Ruling =
     (DriverFault, "the driver lists a captured array of matrices again for each element");
+const HALF: Ruling = (DriverFault, "the driver gives a 16-bit float the 32-bit type");
 const SHARED_COUNTER: Ruling = (DriverFault, "the driver lists a counter once for each stage");
 
 /// Each shadow sampler type, and the plain one.
@@ -52,7 +55,7 @@ pub(super) struct Evidence<'a> {
     program: &'a Program,
     is_glsl: bool,
     doubted: &'a Doubted,
-    aggregates: Aggregates,
+    declared: &'a Declared,
     our_blocks: HashSet<(BufferKind, u32)>,
     their_blocks: HashSet<(BufferKind, u32)>,
     /// How many stages use the counter at each binding and offset.
@@ -64,13 +67,13 @@ impl<'a> Evidence<'a> {
         program: &'a Program,
         witness: Witness,
         doubted: &'a Doubted,
-        aggregates: Aggregates,
+        declared: &'a Declared,
         ours: &[Vec<Entry>],
         theirs: &[Vec<Entry>],
     ) -> Self {
         let [our_blocks, their_blocks] =
             [ours, theirs].map(|lists| lists.iter().flatten().filter_map(Entry::block).collect());
-        let users = |(entry, uniform): (&Entry, &glspv_linker::query::Uniform)| {
+        let users = |(entry, uniform): (&Entry, &query::Uniform)| {
             Some((
                 (entry.counter_binding()?, entry.get(Offset)?),
                 uniform.referenced_by.iter().count(),
@@ -79,7 +82,7 @@ impl<'a> Evidence<'a> {
         let counter_users =
             ours[Uniform as usize].iter().zip(program.uniforms()).filter_map(users).collect();
         let is_glsl = witness == Witness::Glsl;
-        Evidence { program, is_glsl, doubted, aggregates, our_blocks, their_blocks, counter_users }
+        Evidence { program, is_glsl, doubted, declared, our_blocks, their_blocks, counter_users }
     }
 
     pub fn judge(&self, entry: &Entry, difference: &Difference<'_>) -> Ruling {
@@ -90,11 +93,11 @@ impl<'a> Evidence<'a> {
         } else if entry.is_varying() {
             self.of_varying(entry, difference)
         } else if entry.interface == Uniform {
-            self.of_loose_uniform(difference)
+            self.of_loose_uniform(entry, difference)
         } else {
             self.of_capture(entry, difference)
         };
-        known.unwrap_or((Failure, ""))
+        known.or_else(|| half_as_float(difference)).unwrap_or((Failure, ""))
     }
 
     fn of_block(
@@ -124,12 +127,21 @@ impl<'a> Evidence<'a> {
             }
             Value(Type, &[ours], &[theirs]) if self.is_glsl && is_bool(ours, theirs) => Some(BOOL),
             Value(..) => layout,
-            Name(_) | InitialValue(_) => None,
+            Name(_) | InitialValue(_) | NoInitialValue => None,
         }
     }
 
-    fn of_loose_uniform(&self, difference: &Difference<'_>) -> Option<Ruling> {
+    fn of_loose_uniform(&self, entry: &Entry, difference: &Difference<'_>) -> Option<Ruling> {
+        let is_movable = |location: u32| self.declared.is_chosen_by_linker(location);
+        let is_shared_like_it = |uniform: &query::Uniform| {
+            uniform.location().is_some_and(is_movable)
+                && uniform.referenced_by.iter().count() > 1
+                && uniform.unit(0).map(|unit| f64::from(unit).to_bits()) == Some(entry.first_value)
+        };
         match *difference {
+            Value(Location, &[ours], _) if is_movable(ours as u32) => Some(FREE_LOCATION),
+            Extra if self.program.uniforms().iter().any(is_shared_like_it) => Some(FREE_LOCATION),
+            NoInitialValue => Some((Unwitnessed, "")),
             Value(ArraySize, [ours], [theirs]) if self.is_glsl && theirs < ours => Some(SHORTENED),
             Value(Type, &[ours], &[theirs])
                 if !self.is_glsl && SHADOWS.contains(&(ours as u32, theirs as u32)) =>
@@ -170,7 +182,9 @@ impl<'a> Evidence<'a> {
         let is_offset = matches!(difference, Missing | Extra | Value(ActiveVariables, ..));
         match is_repetition {
             true => Some(SHARED_COUNTER),
-            false if is_offset && !self.is_glsl && self.aggregates.hold_counters_at(binding) => {
+            false
+                if is_offset && !self.is_glsl && self.declared.has_nested_counters_at(binding) =>
+            {
                 Some(AGGREGATE)
             }
             false => dead(difference),
@@ -196,7 +210,7 @@ impl<'a> Evidence<'a> {
         };
         match *difference {
             Value(LocationComponent | IsPerPatch, _, [0]) => Some(IGNORED),
-            _ if self.aggregates.hold_location(entry.interface, location) => Some(AGGREGATE),
+            _ if self.declared.is_aggregate_at(entry.interface, location) => Some(AGGREGATE),
             _ if entry.interface == ProgramInput && self.follows_wide_attribute(location) => {
                 Some(WIDE_INPUT)
             }
@@ -249,4 +263,11 @@ fn dead(difference: &Difference<'_>) -> Option<Ruling> {
         Value(property, [1], [0]) => property.stage().map(|_| DEAD),
         _ => None,
     }
+}
+
+fn half_as_float(difference: &Difference<'_>) -> Option<Ruling> {
+    const FLOAT16_NV: i32 = 0x8FF8;
+    let floats = [glow::FLOAT, glow::FLOAT_VEC2, glow::FLOAT_VEC3, glow::FLOAT_VEC4];
+    let Value(Type, &[ours], &[theirs]) = *difference else { return None };
+    (FLOAT16_NV..).zip(floats).any(|pair| pair == (ours, theirs as u32)).then_some(HALF)
 }

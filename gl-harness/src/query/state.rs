@@ -1,5 +1,7 @@
 //! Stage state and the initial values of loose uniforms.
 
+use super::declared::Declared;
+use super::differences::Difference;
 use crate::{DriverProgram, Judgement, Verdict, Witness};
 use glspv_linker::ir::Scalar;
 use glspv_linker::query::{Program, Uniform};
@@ -38,7 +40,7 @@ pub(crate) fn stage_parameters(program: &Program) -> Vec<(&'static str, u32, Vec
 }
 
 pub(super) fn compare_stages(
-    ours: &Program,
+    (ours, declared): (&Program, &Declared),
     theirs: &DriverProgram<'_>,
     witness: Witness,
     verdict: &mut Verdict,
@@ -52,14 +54,26 @@ pub(super) fn compare_stages(
             found if found == expected => verdict.equal_answers += 1,
             found => {
                 let detail = format!("glspv says {expected:?}, the driver {found:?}");
-                verdict.add(Judgement::Failure, witness, name, detail);
+                let (judgement, reason) = match witness == Witness::Query
+                    && declared.leaves_open(parameter)
+                {
+                    true => {
+                        (Judgement::DriverFault, "the driver has the wrong tessellation defaults")
+                    }
+                    false => (Judgement::Failure, ""),
+                };
+                verdict.add(judgement, witness, name, detail).reason = reason;
             }
         }
     }
 }
 
 /// What glspv says that `element` of `uniform` starts with: its unit or its initializer.
-fn initial_value(program: &Program, uniform: &Uniform, element: u32) -> Option<Vec<f64>> {
+pub(super) fn initial_value(
+    program: &Program,
+    uniform: &Uniform,
+    element: u32,
+) -> Option<Vec<f64>> {
     let Some(shape) = uniform.ty.shape() else {
         return Some(vec![uniform.unit(element)?.into()]);
     };
@@ -83,22 +97,31 @@ pub(super) fn compare_initial_values(
     (ours, uniform): (&Program, &Uniform),
     (theirs, location): (&DriverProgram<'_>, u32),
     elements: u32,
-) -> Result<u64, String> {
+) -> Result<u64, Difference<'static>> {
     let mut equal = 0;
     for element in 0..elements {
         let Some(expected) = initial_value(ours, uniform, element) else { break };
-        let (get, mut found) = (theirs.context.functions().get_uniform, [f64::NAN; 16]);
-        let (location, room) = ((location + element) as i32, size_of_val(&found) as i32);
-        // SAFETY: the context is current, and `found` has `room` bytes.
-        unsafe { get(theirs.handle().0.get(), location, room, found.as_mut_ptr()) };
-        theirs.context.take_error();
+        let found = theirs.uniform_value(location + element).ok_or(Difference::NoInitialValue)?;
         let found = &found[..expected.len()];
         if !found.iter().zip(&expected).all(|(a, b)| a == b || a.to_bits() == b.to_bits()) {
-            return Err(format!(
+            return Err(Difference::InitialValue(format!(
                 "element {element} starts as {expected:?} for glspv, {found:?} for the driver"
-            ));
+            )));
         }
         equal += 1;
     }
     Ok(equal)
+}
+
+impl DriverProgram<'_> {
+    /// The components of the uniform at `location`, unless the driver writes none.
+    pub(super) fn uniform_value(&self, location: u32) -> Option<[f64; 16]> {
+        let unwritten = f64::MIN;
+        let (get, mut found) = (self.context.functions().get_uniform, [unwritten; 16]);
+        let room = size_of_val(&found) as i32;
+        // SAFETY: the context is current, and `found` has `room` bytes.
+        unsafe { get(self.handle().0.get(), location as i32, room, found.as_mut_ptr()) };
+        self.context.take_error();
+        (found[0] != unwritten).then_some(found)
+    }
 }
