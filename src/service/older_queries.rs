@@ -76,6 +76,17 @@ impl ProgramObject {
         self.property(interface, index, property)?.integers().next().ok_or(GlError::InvalidEnum)
     }
 
+    /// A wrong index is reported before a wrong property, as in `glGetProgramResourceiv`.
+    fn buffer_property(
+        &self,
+        interface: ProgramInterface,
+        index: u32,
+        property: GlResult<Property>,
+    ) -> GlResult<Answer> {
+        GlError::InvalidValue.unless(index < self.count(interface))?;
+        self.property(interface, index, property?)
+    }
+
     fn variable(&self, interface: ProgramInterface, index: u32) -> GlResult<ActiveVariable<'_>> {
         Ok(ActiveVariable {
             name: self.resource_name(interface.gl_enum(), index)?,
@@ -122,12 +133,12 @@ impl ProgramObject {
 
     /// `glGetActiveUniformBlockiv`.
     pub fn active_uniform_block(&self, index: u32, pname: u32) -> GlResult<Answer> {
-        self.property(UniformBlock, index, uniform_block_property(pname)?)
+        self.buffer_property(UniformBlock, index, uniform_block_property(pname))
     }
 
     /// `glGetActiveAtomicCounterBufferiv`.
     pub fn active_counter_buffer(&self, index: u32, pname: u32) -> GlResult<Answer> {
-        self.property(AtomicCounterBuffer, index, counter_buffer_property(pname)?)
+        self.buffer_property(AtomicCounterBuffer, index, counter_buffer_property(pname))
     }
 
     /// `glGetActiveAttrib`.

@@ -1,0 +1,79 @@
+//! Linking again, in steps and in parallel.
+
+use crate::*;
+use glspv::SpecValue;
+
+#[test]
+fn a_linked_program_outlives_everything() {
+    let mut service = service();
+    let [program, ..] = linked_scene(&mut service);
+    let linked = service.program(program).unwrap().linked().unwrap().clone();
+    drop(service);
+    let seen = std::thread::spawn(move || {
+        (linked.program().uniforms().len(), linked.shader(Stage::Vertex).map(|found| found.stage()))
+    });
+    assert_eq!(seen.join().unwrap(), (4, Some(Stage::Vertex)));
+}
+
+#[test]
+fn a_failed_link_loses_the_earlier_one() {
+    let mut service = service();
+    let [program, _, fragment] = linked_scene(&mut service);
+    service.set_validation(program, true, "").unwrap();
+    service.shader_binary(&[fragment], &FRAGMENT).unwrap();
+    let state = |service: &Service| {
+        [glow::LINK_STATUS, glow::VALIDATE_STATUS, glow::ACTIVE_UNIFORMS]
+            .map(|pname| parameter(service, program, pname))
+    };
+    assert_eq!(state(&service), [1, 1, 4]);
+    service.link_program(program).unwrap();
+    service.set_validation(program, true, "").unwrap();
+    assert_eq!(state(&service), [0, 0, 0]);
+    assert!(service.program(program).unwrap().info_log().contains("has not been specialized"));
+}
+
+#[test]
+fn settings_wait_for_the_next_link() {
+    let mut service = service();
+    let [program, ..] = linked_scene(&mut service);
+    service.set_program_parameter(program, glow::PROGRAM_SEPARABLE, 1).unwrap();
+    assert_eq!(parameter(&service, program, glow::PROGRAM_SEPARABLE), 0);
+    service.link_program(program).unwrap();
+    assert_eq!(parameter(&service, program, glow::PROGRAM_SEPARABLE), 1);
+    assert!(service.program(program).unwrap().linked().unwrap().program().is_separable());
+}
+
+#[test]
+fn links_run_in_parallel_on_the_inputs_that_they_began_with() {
+    let mut service = service();
+    let [_, vertex, fragment] = scene(&mut service);
+    let begin = |count| {
+        service.shader_binary(&[fragment], &FRAGMENT).unwrap();
+        service.specialize_shader(fragment, "main", &[SpecValue { id: 4, bits: count }]).unwrap();
+        let program = service.create_program();
+        service.attach_shader(program, vertex).unwrap();
+        service.attach_shader(program, fragment).unwrap();
+        let mut link = service.begin_link(program).unwrap();
+        (program, count, std::thread::spawn(move || link.run().is_ok().then_some(link)))
+    };
+    for (program, count, thread) in [2, 3, 4, 5].map(begin) {
+        service.finish_link(thread.join().unwrap().unwrap());
+        assert_eq!(service.program(program).unwrap().active_uniform(0).unwrap().size, count as i32);
+    }
+}
+
+#[test]
+fn an_overtaken_or_orphaned_link_has_no_effect() {
+    let mut service = service();
+    let [program, ..] = scene(&mut service);
+    let [earlier, mut later, last] = [(); 3].map(|()| service.begin_link(program).unwrap());
+    later.reject("too many registers");
+    service.finish_link(later);
+    service.finish_link(earlier);
+    assert_eq!(service.program(program).unwrap().info_log(), "too many registers");
+
+    service.delete_program(program).unwrap();
+    let successor = service.create_program();
+    service.finish_link(last);
+    assert_eq!(parameter(&service, successor, glow::LINK_STATUS), 0);
+}
