@@ -32,10 +32,19 @@ pub(crate) struct Form {
     pub ids: u16,
     /// How many of the result type and the result id come first.
     pub results: u8,
+    /// Its place in the grammar.
+    index: u16,
 }
 
-const UNKNOWN: Form =
-    Form { op: Op::Nop, group: Group::Unknown, least: 0, optional: u16::MAX, ids: 0, results: 0 };
+const UNKNOWN: Form = Form {
+    op: Op::Nop,
+    group: Group::Unknown,
+    least: 0,
+    optional: u16::MAX,
+    ids: 0,
+    results: 0,
+    index: 0,
+};
 
 /// The core opcodes are below this. Those of extensions are few, and spread far above it.
 const CORE: usize = 512;
@@ -44,11 +53,15 @@ pub(crate) struct Grammar {
     core: [Form; CORE],
     /// Sorted by opcode.
     extended: Vec<Form>,
+    entries: Vec<&'static grammar::Instruction<'static>>,
 }
 
 pub(crate) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-    let mut grammar = Grammar { core: [UNKNOWN; CORE], extended: Vec::with_capacity(CORE) };
-    for form in grammar::INSTRUCTION_TABLE.iter().map(Form::of) {
+    let entries = grammar::INSTRUCTION_TABLE.iter().collect();
+    let mut grammar =
+        Grammar { core: [UNKNOWN; CORE], extended: Vec::with_capacity(CORE), entries };
+    for (index, entry) in (0..).zip(grammar::INSTRUCTION_TABLE.iter()) {
+        let form = Form { index, ..Form::of(entry) };
         match grammar.core.get_mut(form.op as usize) {
             Some(slot) => *slot = form,
             None => grammar.extended.push(form),
@@ -57,6 +70,11 @@ pub(crate) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     grammar.extended.sort_unstable_by_key(|form| form.op as u32);
     grammar
 });
+
+/// The grammar's entry for `op`.
+pub(crate) fn grammar_of(op: Op) -> &'static grammar::Instruction<'static> {
+    GRAMMAR.entries[usize::from(GRAMMAR.form(op as u16).index)]
+}
 
 impl Grammar {
     #[inline]
@@ -75,7 +93,8 @@ impl Form {
     fn of(instruction: &grammar::Instruction<'_>) -> Form {
         use OperandKind::*;
         let op = instruction.opcode;
-        let mut form = Form { op, group: group(op), least: 0, optional: 0, ids: 0, results: 0 };
+        let mut form =
+            Form { op, group: group(op), least: 0, optional: 0, ids: 0, results: 0, index: 0 };
         // Operands stand at known words only until the first one whose length varies.
         let mut is_fixed = true;
         for (position, operand) in instruction.operands.iter().enumerate() {

@@ -28,6 +28,11 @@ impl Instruction<'_> {
         self.form.ids >> position.min(15) & 1 != 0
     }
 
+    /// The capabilities of which a module must declare one to use the instruction.
+    pub fn enabling_capabilities(&self) -> &'static [rspirv::spirv::Capability] {
+        super::grammar_of(self.op()).capabilities
+    }
+
     /// An error that reads "`OpName` `complaint`".
     #[cold]
     pub fn error(&self, code: Code, complaint: impl std::fmt::Display) -> Fault {

@@ -5,6 +5,7 @@
 //! picks an entry point, and evaluates the declarations again only if constants are set.
 
 mod annotations;
+mod body;
 mod census;
 mod constants;
 mod entry;

@@ -4,7 +4,8 @@ use super::evaluate::Evaluated;
 use super::module::Module;
 use super::preamble::Entry;
 use glspv_linker::Stage;
-use glspv_linker::ir::{EntryPoint, Interface};
+use glspv_linker::diagnostic::Diagnostics;
+use glspv_linker::ir::{EntryPoint, Executable, Interface};
 use std::sync::Arc;
 
 /// A specialized shader, ready to be linked into any number of programs.
@@ -26,6 +27,11 @@ impl Shader<'_> {
     #[inline]
     pub fn interface(&self) -> Interface<'_> {
         Interface { declarations: &self.evaluated().declarations, entry: &self.entry_point }
+    }
+
+    /// Translates the functions that the entry point can reach into validated IR.
+    pub fn translate(&self) -> Result<Executable, Diagnostics> {
+        super::body::translate(self).map_err(|fault| fault.in_stage(self.stage()).into())
     }
 
     #[inline]

@@ -234,6 +234,9 @@ impl Evaluator<'_> {
                     return Err(fault.rule("GL has only the storage classes of OpenGL 4.6, C.4"));
                 }
             };
+        // No one else sees this memory, so a layout that its type happens to have means nothing.
+        let is_internal = matches!(mode, Mode::Function | Mode::Private | Mode::Shared);
+        let pointee = if is_internal { self.out.declarations.types.bare(pointee) } else { pointee };
         let ty = self.out.declarations.types.pointer(mode, pointee);
         match self.out.declarations.types.pointee(pointee) {
             Some(_) => self.nested(ty, false),

@@ -68,16 +68,6 @@ impl<H: Handle, T> Arena<H, T> {
         vec![value; count].into()
     }
 
-    /// A copy with room for `additional` more items.
-    pub fn clone_with_room(&self, additional: usize) -> Self
-    where
-        T: Clone,
-    {
-        let mut items = Vec::with_capacity(self.len() + additional);
-        items.extend_from_slice(&self.items);
-        items.into()
-    }
-
     #[inline]
     pub fn push(&mut self, item: T) -> H {
         self.items.push(item);
@@ -106,6 +96,10 @@ impl<H: Handle, T> Arena<H, T> {
 
     pub fn values(&self) -> &[T] {
         &self.items
+    }
+
+    pub fn into_values(self) -> Vec<T> {
+        self.items
     }
 
     pub fn values_mut(&mut self) -> &mut [T] {

@@ -1,33 +1,52 @@
 //! The typed IR.
 //!
-//! [`Declarations`] and an [`EntryPoint`] are all that the linker reads.
+//! [`Declarations`] and an [`EntryPoint`] are all that the linker reads. An [`Executable`] adds the
+//! functions.
 
 mod alu;
 mod arena;
+mod builder;
+mod cfg;
 mod constants;
 mod decorations;
 mod facts;
 mod fold;
+mod function;
 mod glsl;
 mod image;
+mod intrinsic;
 pub mod layout;
 mod names;
 mod numeric;
+mod op;
+mod print;
 mod shader;
 mod signature;
+mod structure;
 mod types;
+pub(crate) mod validate;
 mod variables;
 
 pub use alu::{Alu, Math};
 pub use arena::{Arena, Handle, Span};
+pub use builder::{Builder, invalid};
+pub use cfg::Cfg;
 pub use constants::{Constant, Constants, Literal, Recipe};
 pub use decorations::{Placement, Qualifiers};
 pub use facts::{Contains, Facts};
 pub use fold::Folded;
+pub use function::{
+    Block, BlockData, Executable, Exit, Function, FunctionData, Hint, Instruction, Local,
+    LocalData, Merge, Value,
+};
 pub use image::Image;
+pub use intrinsic::{Atomic, Intrinsic, Role};
 pub use names::{Name, Names};
 pub use numeric::{Scalar, Shape};
+pub use op::{Interpolation, Op, Sources, Texture, TextureKind};
 pub use shader::{Declarations, EntryPoint, Extent, Interface, Use};
+pub use spirv::GroupOperation;
 pub use spirv::{BuiltIn, Capability, Dim, ExecutionMode, ImageFormat};
+pub use structure::{Nest, Structure};
 pub use types::{Array, Kind, MatrixLayout, Member, Struct, Type, Types};
 pub use variables::{Mode, Variable, VariableData};

@@ -1,0 +1,193 @@
+//! The order of a function's blocks, their predecessors, and dominance.
+
+use super::{Block, FunctionData, Handle, Merge, Span};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Node {
+    /// One more than its position in the order; 0 if it is not in it.
+    rank: u32,
+    is_reachable: bool,
+    dominator: Option<Block>,
+    predecessors: Span,
+    /// Its number in a walk of the dominator tree, and how many blocks it dominates.
+    preorder: u32,
+    dominated: u32,
+}
+
+/// The control-flow graph of a function.
+///
+/// It holds the blocks that control can reach, and the merge blocks and continue targets that
+/// those name. Dominance ignores back edges, which is exact for the graphs that the validator passes.
+#[derive(Debug)]
+pub struct Cfg {
+    order: SmallVec<[Block; 16]>,
+    nodes: SmallVec<[Node; 8]>,
+    predecessors: SmallVec<[Block; 16]>,
+}
+
+impl Merge {
+    /// The merge block, then the continue target.
+    #[inline]
+    pub fn targets(self) -> impl DoubleEndedIterator<Item = Block> {
+        let targets = match self {
+            Merge::None => [None, None],
+            Merge::Selection { merge, .. } => [Some(merge), None],
+            Merge::Loop { merge, continuing, .. } => [Some(merge), Some(continuing)],
+        };
+        targets.into_iter().flatten()
+    }
+}
+
+impl Cfg {
+    pub fn new(function: &FunctionData) -> Cfg {
+        let nodes = SmallVec::from_elem(Node::default(), function.blocks.len());
+        let mut cfg = Cfg {
+            order: SmallVec::with_capacity(nodes.len()),
+            nodes,
+            predecessors: SmallVec::new(),
+        };
+        cfg.find_order(function);
+        cfg.find_predecessors(function);
+        cfg.find_dominators(function);
+        cfg
+    }
+
+    fn node(&mut self, block: Block) -> &mut Node {
+        &mut self.nodes[block.index()]
+    }
+
+    /// A reverse postorder in which a construct's blocks come before its continue target and merge block.
+    fn find_order(&mut self, function: &FunctionData) {
+        let mut stack = SmallVec::<[(Block, bool); 32]>::new();
+        stack.push((function.entry, false));
+        while let Some((block, is_finished)) = stack.pop() {
+            if is_finished {
+                self.order.push(block);
+            } else if std::mem::replace(&mut self.node(block).rank, 1) == 0 {
+                stack.push((block, true));
+                function.successors(block).for_each(|next| stack.push((next, false)));
+                function.blocks[block]
+                    .merge
+                    .targets()
+                    .rev()
+                    .for_each(|next| stack.push((next, false)));
+            }
+        }
+        self.order.reverse();
+        for (rank, block) in (1..).zip(&self.order) {
+            self.nodes[block.index()].rank = rank;
+        }
+    }
+
+    /// Lists each block's predecessors once each, in order.
+    fn find_predecessors(&mut self, function: &FunctionData) {
+        for &block in &self.order {
+            function
+                .successors(block)
+                .for_each(|next| self.nodes[next.index()].predecessors.start += 1);
+        }
+        let mut total = 0;
+        for node in &mut self.nodes {
+            total += std::mem::replace(&mut node.predecessors.start, total);
+        }
+        self.predecessors.resize(total as usize, function.entry);
+        for &block in &self.order {
+            function.successors(block).for_each(|next| {
+                let span = &mut self.nodes[next.index()].predecessors;
+                if self.predecessors[span.range()].last() != Some(&block) {
+                    self.predecessors[span.range().end] = block;
+                    span.len += 1;
+                }
+            });
+        }
+    }
+
+    fn find_dominators(&mut self, function: &FunctionData) {
+        self.node(function.entry).is_reachable = true;
+        for position in 0..self.order.len() {
+            let block = self.order[position];
+            // Going from the last predecessor back keeps a long run of `break`s linear.
+            let forward = self.predecessors(block).iter().rev().copied();
+            let forward =
+                forward.filter(|&from| !self.is_back_edge(from, block) && self.is_reachable(from));
+            if let Some(dominator) = forward.reduce(|a, b| self.common_dominator(a, b)) {
+                *self.node(block) =
+                    Node { is_reachable: true, dominator: Some(dominator), ..*self.node(block) };
+            }
+            // What control cannot reach hangs under the block that names it.
+            for next in function.blocks[block].merge.targets().chain(function.successors(block)) {
+                if !self.is_back_edge(block, next) {
+                    self.node(next).dominator.get_or_insert(block);
+                }
+            }
+        }
+        for &block in self.order.iter().rev() {
+            self.nodes[block.index()].dominated += 1;
+            let Node { dominator, dominated, .. } = self.nodes[block.index()];
+            if let Some(dominator) = dominator {
+                // For now, `preorder` counts the blocks of the dominator's subtree that come after these.
+                self.nodes[block.index()].preorder = self.nodes[dominator.index()].dominated;
+                self.nodes[dominator.index()].dominated += dominated;
+            }
+        }
+        for &block in &self.order {
+            let node = self.nodes[block.index()];
+            if let Some(parent) = node.dominator.map(|dominator| self.nodes[dominator.index()]) {
+                self.nodes[block.index()].preorder =
+                    parent.preorder + parent.dominated - node.preorder - node.dominated;
+            }
+        }
+    }
+
+    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+        while a != b {
+            let later = if self.is_back_edge(a, b) { &mut a } else { &mut b };
+            let Some(dominator) = self.dominator(*later) else { break };
+            *later = dominator;
+        }
+        a
+    }
+
+    /// The blocks, each after those that dominate it.
+    #[inline]
+    pub fn order(&self) -> &[Block] {
+        &self.order
+    }
+
+    /// The blocks in a depth-first walk of the dominator tree.
+    pub fn dominator_order(&self) -> Vec<Block> {
+        let mut order = self.order.to_vec();
+        self.order
+            .iter()
+            .for_each(|&block| order[self.nodes[block.index()].preorder as usize] = block);
+        order
+    }
+
+    #[inline]
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.predecessors[self.nodes[block.index()].predecessors.range()]
+    }
+
+    #[inline]
+    pub fn is_reachable(&self, block: Block) -> bool {
+        self.nodes[block.index()].is_reachable
+    }
+
+    #[inline]
+    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
+        self.nodes[from.index()].rank >= self.nodes[to.index()].rank
+    }
+
+    /// The nearest other block that dominates `block`.
+    #[inline]
+    pub fn dominator(&self, block: Block) -> Option<Block> {
+        self.nodes[block.index()].dominator
+    }
+
+    #[inline]
+    pub fn dominates(&self, a: Block, b: Block) -> bool {
+        let a = &self.nodes[a.index()];
+        self.nodes[b.index()].preorder.wrapping_sub(a.preorder) < a.dominated
+    }
+}

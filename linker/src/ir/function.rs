@@ -1,0 +1,274 @@
+//! Functions: blocks of SSA instructions, with SPIR-V's structured control flow.
+
+use super::arena::handle;
+use super::{Arena, Constant, Declarations, EntryPoint, Handle, Name, Op, Qualifiers, Span, Type};
+use spirv::Capability;
+
+handle! {
+    /// A handle to a function of an [`Executable`].
+    pub Function
+}
+handle! {
+    /// A handle to a basic block of a function.
+    pub Block
+}
+handle! {
+    /// A handle to a variable of a function.
+    pub Local
+}
+handle! {
+    /// An operand: the result of one of the function's instructions, or a constant of its module.
+    pub Value
+}
+
+/// Values from here on are constants. No function comes near so many instructions.
+const FIRST_CONSTANT: usize = 1 << 31;
+
+impl Value {
+    #[inline]
+    pub fn as_constant(self) -> Option<Constant> {
+        self.index().checked_sub(FIRST_CONSTANT).map(Constant::from_index)
+    }
+}
+
+impl From<Constant> for Value {
+    #[inline]
+    fn from(constant: Constant) -> Value {
+        Value::from_index(FIRST_CONSTANT + constant.index())
+    }
+}
+
+/// One stage's complete IR. It displays as text.
+#[derive(Clone, Debug)]
+pub struct Executable {
+    pub declarations: Declarations,
+    pub entry: EntryPoint,
+    /// The name of the entry point.
+    pub name: Name,
+    pub capabilities: smallvec::SmallVec<[Capability; 4]>,
+    /// What the entry point can reach. Each comes after all that it calls, so the entry point is last.
+    pub functions: Arena<Function, FunctionData>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Instruction {
+    pub op: Op,
+    /// The type of its result; bare, or a pointer, or `void`.
+    pub ty: Type,
+    pub operands: Span,
+    pub qualifiers: Qualifiers,
+    /// The instruction of the module that it came from.
+    pub word_offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LocalData {
+    pub name: Name,
+    /// A bare type.
+    pub ty: Type,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BlockData {
+    /// Its instructions, phis first; see [`FunctionData::body`].
+    pub body: Span,
+    pub merge: Merge,
+    pub exit: Exit,
+    /// The instruction of the module that its exit came from.
+    pub word_offset: u32,
+}
+
+impl BlockData {
+    /// A block without instructions.
+    pub fn empty(exit: Exit) -> BlockData {
+        BlockData { body: Span::default(), merge: Merge::None, exit, word_offset: 0 }
+    }
+}
+
+/// The construct that a block is the header of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Merge {
+    None,
+    Selection { merge: Block, hint: Hint },
+    Loop { merge: Block, continuing: Block, hint: Hint },
+}
+
+/// Whether the author asks for a selection to be flattened or a loop to be unrolled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    None = 0,
+    Flatten = 1,
+    Keep = 2,
+}
+
+/// How a block ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Branch(Block),
+    If {
+        condition: Value,
+        then: Block,
+        otherwise: Block,
+    },
+    /// See [`FunctionData::cases`]. A case falls through by branching to the next.
+    Switch {
+        selector: Value,
+        default: Block,
+        cases: Span,
+    },
+    Return(Option<Value>),
+    Discard,
+    Unreachable,
+}
+
+impl Exit {
+    /// The value that it reads.
+    #[inline]
+    pub fn operand(&mut self) -> Option<&mut Value> {
+        match self {
+            Exit::If { condition: value, .. } | Exit::Switch { selector: value, .. } => Some(value),
+            Exit::Return(value) => value.as_mut(),
+            _ => None,
+        }
+    }
+}
+
+/// A function. Its tables may keep entries that no block refers to any more.
+#[derive(Clone, Debug)]
+pub struct FunctionData {
+    pub name: Name,
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub entry: Block,
+    pub locals: Arena<Local, LocalData>,
+    pub blocks: Arena<Block, BlockData>,
+    pub instructions: Arena<Value, Instruction>,
+    /// The pool of every block's body.
+    pub schedule: Vec<Value>,
+    /// The pool of every instruction's operands.
+    pub operands: Vec<Value>,
+    /// The pool of every phi's predecessors.
+    pub incoming: Vec<Block>,
+    /// The pool of every switch's cases.
+    pub cases: Vec<(u64, Block)>,
+}
+
+impl FunctionData {
+    /// A function without blocks, whose first block will be its entry.
+    pub fn new(name: Name, result: Type, instructions: usize) -> FunctionData {
+        FunctionData {
+            name,
+            parameters: Vec::new(),
+            result,
+            entry: Block::from_index(0),
+            locals: Arena::default(),
+            blocks: Arena::default(),
+            instructions: Arena::with_capacity(instructions),
+            schedule: Vec::with_capacity(instructions),
+            operands: Vec::with_capacity(instructions * 3 / 2),
+            incoming: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn body(&self, block: Block) -> &[Value] {
+        &self.schedule[self.blocks[block].body.range()]
+    }
+
+    #[inline]
+    pub fn operands(&self, value: Value) -> &[Value] {
+        &self.operands[self.instructions[value].operands.range()]
+    }
+
+    /// The operation that gives `value`, unless it is a constant.
+    #[inline]
+    pub fn op(&self, value: Value) -> Option<Op> {
+        self.instructions.get(value).map(|instruction| instruction.op)
+    }
+
+    #[inline]
+    pub fn type_of(&self, declarations: &Declarations, value: Value) -> Type {
+        match value.as_constant() {
+            Some(constant) => declarations.constants.ty(constant),
+            None => self.instructions[value].ty,
+        }
+    }
+
+    /// The phis that `block` starts with.
+    pub fn phis(&self, block: Block) -> &[Value] {
+        let body = self.body(block);
+        &body[..body
+            .iter()
+            .take_while(|&&value| matches!(self.instructions[value].op, Op::Phi(_)))
+            .count()]
+    }
+
+    /// Each predecessor of a phi's block, with the phi's value when control comes from there.
+    pub fn incoming(&self, phi: Value) -> impl Iterator<Item = (Block, Value)> {
+        let blocks =
+            if let Op::Phi(span) = self.instructions[phi].op { span } else { Span::default() };
+        self.incoming[blocks.range()].iter().copied().zip(self.operands(phi).iter().copied())
+    }
+
+    /// Makes `phi` a phi with these predecessors and values.
+    pub fn set_incoming(&mut self, phi: Value, incoming: &[(Block, Value)]) {
+        let instruction = &mut self.instructions[phi];
+        instruction.op =
+            Op::Phi(Span::append(&mut self.incoming, incoming.iter().map(|edge| edge.0)));
+        instruction.operands = Span::append(&mut self.operands, incoming.iter().map(|edge| edge.1));
+    }
+
+    /// The value and target of each case of the switch that ends `block`.
+    #[inline]
+    pub fn cases(&self, block: Block) -> &[(u64, Block)] {
+        match self.blocks[block].exit {
+            Exit::Switch { cases, .. } => &self.cases[cases.range()],
+            _ => &[],
+        }
+    }
+
+    /// Where `block` can go. A target can come more than once.
+    #[inline]
+    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
+        let fixed = match self.blocks[block].exit {
+            Exit::Branch(target) | Exit::Switch { default: target, .. } => [Some(target), None],
+            Exit::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
+            _ => [None, None],
+        };
+        self.cases(block).iter().map(|case| case.1).chain(fixed.into_iter().flatten())
+    }
+
+    /// Changes each target of `block`'s exit.
+    pub fn retarget(&mut self, block: Block, change: impl Fn(Block) -> Block) {
+        match &mut self.blocks[block].exit {
+            Exit::Branch(target) => *target = change(*target),
+            Exit::If { then, otherwise, .. } => {
+                (*then, *otherwise) = (change(*then), change(*otherwise))
+            }
+            Exit::Switch { default, cases, .. } => {
+                *default = change(*default);
+                self.cases[cases.range()].iter_mut().for_each(|case| case.1 = change(case.1));
+            }
+            _ => {}
+        }
+    }
+
+    /// Every instruction that is in a block, in no particular order of blocks.
+    pub fn scheduled(&self) -> impl Iterator<Item = Value> {
+        self.blocks.handles().flat_map(|block| self.body(block).iter().copied())
+    }
+
+    /// A deref and the derefs that it is built on, back to the start of its chain.
+    #[inline]
+    pub fn chain(&self, deref: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(Some(deref), |&link| {
+            matches!(self.op(link)?, Op::Member(_) | Op::Element).then(|| self.operands(link)[0])
+        })
+    }
+
+    /// The operation at the start of a deref's chain.
+    pub fn root(&self, deref: Value) -> Option<Op> {
+        self.op(self.chain(deref).last()?)
+    }
+}

@@ -1,0 +1,200 @@
+//! The types and modes of each operation.
+
+use super::Validator;
+use crate::Stage;
+use crate::diagnostic::Fault;
+use crate::ir::signature::{floats, integers, is_integer_scalar};
+use crate::ir::*;
+
+impl Validator<'_> {
+    /// The mode and pointee of an operand, which must be a deref.
+    #[inline]
+    fn deref(&self, value: Value) -> Option<(Mode, Type)> {
+        let instruction = self
+            .function
+            .instructions
+            .get(value)
+            .filter(|instruction| instruction.op.is_deref())?;
+        self.types.pointee(instruction.ty)
+    }
+
+    /// Whether a value of type `value` can be moved to or from `pointee` in one piece.
+    #[inline]
+    fn moves_whole(&self, pointee: Type, value: Type) -> bool {
+        if pointee == value && value.shape().is_some() {
+            return true;
+        }
+        let facts = self.types.facts(pointee);
+        let is_sized = !facts.contains.contains(Contains::RUNTIME_ARRAY) && value != Type::VOID;
+        is_sized
+            && self.types.known_bare(pointee) == Some(value)
+            && (facts.depth == 0 || pointee == value)
+    }
+
+    fn is_block(&self, variable: Variable) -> bool {
+        self.declarations.variables.get(variable).is_some_and(|data| data.mode.is_block())
+    }
+
+    /// `Some(true)` if the instruction has the result and operands that its operation takes.
+    #[inline]
+    pub(super) fn is_typed(
+        &self,
+        instruction: &Instruction,
+        operands: &[Value],
+        of: &[Type],
+    ) -> Option<bool> {
+        let (types, ty) = (self.types, instruction.ty);
+        let is_numbers = |ty| floats(ty).or(integers(ty)).is_some();
+        Some(match (instruction.op, of) {
+            (Op::Alu(alu), _) => alu.accepts(types, ty, of) && ty != Type::VOID,
+            (Op::Math(math), _) => math.accepts(types, ty, of),
+            (Op::Variable(variable), []) => {
+                let data = self.declarations.variables.get(variable)?;
+                types.pointee(ty)? == (data.mode, data.ty)
+            }
+            (Op::Local(local), []) => {
+                let declared = self.function.locals.get(local)?.ty;
+                types.pointee(ty)? == (Mode::Function, declared)
+                    && types.known_bare(declared)? == declared
+            }
+            (Op::Cast, &[from]) => from == ty && types.pointee(ty).is_some(),
+            (Op::PointerElement { .. }, &[from, index]) => {
+                from == ty
+                    && matches!(types.pointee(ty)?.0, Mode::StorageBlock | Mode::Shared)
+                    && is_integer_scalar(index)
+            }
+            (Op::Member(index), [_]) => {
+                let (mode, whole) = self.deref(operands[0])?;
+                types.pointee(ty)? == (mode, types.members_of(whole).get(index as usize)?.ty)
+            }
+            (Op::Element, &[_, index]) => {
+                let (mode, whole) = self.deref(operands[0])?;
+                types.pointee(ty)? == (mode, types.element(whole)?) && is_integer_scalar(index)
+            }
+            (Op::Load | Op::LoadPushConstant(_), [_]) => {
+                let (mode, pointee) = self.deref(operands[0])?;
+                self.moves_whole(pointee, ty)
+                    && (mode == Mode::PushConstant) == (instruction.op != Op::Load)
+            }
+            (Op::Store, &[_, value]) => {
+                self.moves_whole(self.deref(operands[0])?.1, value) && ty == Type::VOID
+            }
+            (Op::ArrayLength, [_]) => {
+                let is_member = matches!(self.function.op(operands[0])?, Op::Member(_));
+                is_member
+                    && types.as_array(self.deref(operands[0])?.1)?.length == 0
+                    && ty == Type::U32
+            }
+            (Op::Atomic(atomic), [_, rest @ ..]) => {
+                self.is_atomic_typed(atomic, self.deref(operands[0])?.1, ty, rest)
+            }
+            (Op::Interpolate(at), [_, rest @ ..]) => {
+                let has_operand = match (at, rest) {
+                    (Interpolation::Centroid, []) => true,
+                    (Interpolation::Sample, &[sample]) => is_integer_scalar(sample),
+                    (Interpolation::Offset, &[offset]) => floats(offset)?.rows == 2,
+                    _ => false,
+                };
+                has_operand && self.deref(operands[0])? == (Mode::Input, ty) && floats(ty).is_some()
+            }
+            (Op::ComparePointers(_), &[a, b]) => {
+                a == b && types.pointee(a).is_some() && ty == Type::BOOL
+            }
+            (Op::PointerDifference { .. }, &[a, b]) => {
+                a == b && types.pointee(a).is_some() && is_integer_scalar(ty)
+            }
+            (Op::Parameter(index), []) => {
+                *self.function.parameters.get(index as usize)? == ty && ty != Type::VOID
+            }
+            (Op::Call(callee), _) => {
+                let callee =
+                    self.executable.functions.get(callee).filter(|_| callee < self.handle)?;
+                callee.result == ty && callee.parameters == of
+            }
+            (Op::Discard, []) => ty == Type::VOID,
+            (Op::Copy, &[from]) => from == ty && ty != Type::VOID,
+            (Op::Construct, _) => self.is_constructed(ty, of)?,
+            (Op::Extract(index), &[whole]) => types.child(whole, index)? == ty && ty != Type::VOID,
+            (Op::Insert(index), &[whole, part]) => {
+                whole == ty && types.child(whole, index)? == part
+            }
+            (Op::Shuffle(picks), &[a, b]) => {
+                let [a, b, result] = [a.shape()?, b.shape()?, ty.shape()?];
+                [a, b, result]
+                    .iter()
+                    .all(|shape| shape.is_vector() && shape.scalar == result.scalar)
+                    && picks[..result.rows.into()].iter().all(|&pick| pick < a.rows + b.rows)
+            }
+            (Op::Intrinsic(intrinsic, operation), _) => {
+                self.is_intrinsic_typed(intrinsic, operation, ty, of)
+            }
+            (Op::BlockLoad(block), [Type::U32, Type::U32]) => {
+                self.is_block(block) && is_numbers(ty)
+            }
+            (Op::BlockStore(block), &[Type::U32, Type::U32, value]) => {
+                self.is_block(block) && is_numbers(value)
+            }
+            (Op::BlockAtomic(block, atomic), [Type::U32, Type::U32, rest @ ..]) => {
+                let stored = if ty == Type::VOID { *rest.last()? } else { ty };
+                self.is_block(block) && self.is_atomic_typed(atomic, stored, ty, rest)
+            }
+            (Op::BlockSize(block), [Type::U32]) => self.is_block(block) && ty == Type::U32,
+            (op, _) => self.is_image_op_typed(op, ty, operands, of)?,
+        })
+    }
+
+    fn is_constructed(&self, ty: Type, parts: &[Type]) -> Option<bool> {
+        if let Some(shape) = ty.shape().filter(|shape| !shape.is_matrix()) {
+            let rows = |part: &Type| {
+                part.shape()
+                    .filter(|p| p.scalar == shape.scalar && !p.is_matrix())
+                    .map(|p| u32::from(p.rows))
+            };
+            return Some(
+                parts.iter().map(rows).sum::<Option<u32>>()? == shape.rows.into()
+                    && parts.len() > 1,
+            );
+        }
+        let is_composite =
+            ty.shape().is_some() || matches!(self.types.kind(ty), Kind::Array(_) | Kind::Struct(_));
+        let fits = (0..).zip(parts).all(|(at, &part)| self.types.child(ty, at) == Some(part));
+        Some(is_composite && fits && parts.len() == self.types.child_count(ty) as usize)
+    }
+
+    /// The rules on modes and stages, for an instruction whose types are right.
+    #[inline]
+    pub(super) fn check_rules(
+        &self,
+        instruction: &Instruction,
+        operands: &[Value],
+        of: &[Type],
+    ) -> Result<(), Fault> {
+        use Alu::*;
+        let mode = || self.types.pointee(of[0]).map_or(Mode::Function, |(mode, _)| mode);
+        match instruction.op {
+            Op::Store if !mode().is_writable() => {
+                Err(invalid(format!("a store writes to `{}` memory", mode().name())))
+            }
+            Op::Atomic(_)
+                if !matches!(mode(), Mode::StorageBlock | Mode::Shared | Mode::AtomicCounter) =>
+            {
+                Err(invalid(format!("an atomic operation acts on `{}` memory", mode().name())))
+            }
+            Op::Atomic(atomic) | Op::ImageAtomic(atomic) | Op::BlockAtomic(_, atomic) => {
+                let roles = atomic.roles().1;
+                self.check_constants(roles, &operands[operands.len() - roles.len()..])
+            }
+            Op::Intrinsic(intrinsic, _) => self.check_intrinsic(intrinsic, operands),
+            Op::Texture(texture) if texture.has_implicit_lod() => {
+                self.only_in(Stage::Fragment, "an implicit level of detail")
+            }
+            Op::Alu(
+                DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse
+                | FwidthCoarse,
+            ) => self.only_in(Stage::Fragment, "a derivative"),
+            Op::Interpolate(_) => self.only_in(Stage::Fragment, "interpolation"),
+            Op::Discard => self.only_in(Stage::Fragment, "discard"),
+            _ => Ok(()),
+        }
+    }
+}

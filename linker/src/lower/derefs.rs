@@ -1,0 +1,81 @@
+//! Re-creating derefs in the blocks that use them, so that a back end never sees one cross a block.
+
+use super::{Edit, Editor};
+use crate::diagnostic::Fault;
+use crate::ir::{Arena, Block, FunctionData, Op, Value};
+
+/// For each block-local value: the last block that has it, and its copy there.
+type Copies = Arena<Value, Option<(Block, Value)>>;
+
+pub(super) fn localize(editor: Editor<'_>) -> Result<(), Fault> {
+    let function = &*editor.function;
+    let has_casts = || function.scheduled().any(|value| function.op(value) == Some(Op::Cast));
+    if function.blocks.len() == 1 && !has_casts() {
+        return Ok(());
+    }
+    let mut copies = Copies::filled(None, function.instructions.len());
+    let order = crate::ir::Cfg::new(function).order().to_vec();
+    editor.rewrite_blocks(order, |editor, block, body| {
+        editor.edit_all(body, |editor, value| {
+            let op = editor.function.instructions[value].op;
+            if op == Op::Cast {
+                // Inlining and promotion leave casts of derefs, which need none.
+                let source = editor.function.operands(value)[0];
+                let source = editor.resolve(source);
+                if editor.function.op(source).is_some_and(Op::is_deref) {
+                    return Ok(Edit::Replace(source));
+                }
+            }
+            if !matches!(op, Op::Phi(_)) {
+                localize_operands(editor, &mut copies, block, value)?;
+            }
+            copies[value] = Some((block, value));
+            Ok(Edit::Keep)
+        })
+    })
+}
+
+/// Makes `user`'s block-local operands ones of `block`. It recurses no deeper than types nest.
+fn localize_operands(
+    editor: &mut Editor<'_>,
+    copies: &mut Copies,
+    block: Block,
+    user: Value,
+) -> Result<(), Fault> {
+    let op = editor.function.instructions[user].op;
+    for position in 0..editor.function.operands(user).len() {
+        let operand = editor.function.operands(user)[position];
+        let operand = editor.resolve(operand);
+        if !editor.function.is_block_local(&editor.declarations.types, operand)
+            || FunctionData::takes_any_pointer(op, position)
+        {
+            continue;
+        }
+        let local = match copies.get(operand) {
+            Some(&Some((home, copy))) if home == block => copy,
+            _ => copy(editor, copies, block, operand)?,
+        };
+        editor.set_operand(user, position, local);
+    }
+    Ok(())
+}
+
+fn copy(
+    editor: &mut Editor<'_>,
+    copies: &mut Copies,
+    block: Block,
+    original: Value,
+) -> Result<Value, Fault> {
+    editor.growth.spend(1)?;
+    let (instruction, operands) =
+        (editor.function.instructions[original], editor.operands_of(original));
+    let copy = editor.emit(instruction.op, instruction.ty, &operands);
+    editor.function.instructions[copy].qualifiers = instruction.qualifiers;
+    copies.push(Some((block, copy)));
+    // Its own operands go before it.
+    editor.function.schedule.pop();
+    localize_operands(editor, copies, block, copy)?;
+    editor.function.schedule.push(copy);
+    copies[original] = Some((block, copy));
+    Ok(copy)
+}

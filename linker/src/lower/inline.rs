@@ -1,0 +1,208 @@
+//! Inlining every call into the entry point, top down, so that each instruction is copied once.
+
+use super::editor::Replacements;
+use super::{Editor, derefs, pruned_cfg, single_exit};
+use crate::ceiling::Budget;
+use crate::diagnostic::Fault;
+use crate::ir::*;
+
+pub(super) fn inline(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
+    let Executable { declarations, functions, .. } = executable;
+    if functions.len() <= 1 {
+        return Ok(());
+    }
+    prepare_callees(declarations, functions, growth)?;
+    pay(functions, growth)?;
+    let mut callees = std::mem::take(functions).into_values();
+    let Some(mut main) = callees.pop() else { return Ok(()) };
+    let mut inliner =
+        Inliner { main: &mut main, replacements: Replacements::default(), moved: Vec::new() };
+    // Blocks that inlining adds are visited in their turn.
+    let mut next = 0;
+    while next < inliner.main.blocks.len() {
+        inliner.inline_first_call(Block::from_index(next), &callees);
+        next += 1;
+    }
+    inliner.finish();
+    let cfg = pruned_cfg(declarations, &mut main);
+    Structure::new(&main, &cfg)?;
+    derefs::localize(Editor::new(declarations, &mut main, growth))?;
+    functions.push(main);
+    Ok(())
+}
+
+fn callee_of(function: &FunctionData, value: Value) -> Option<Function> {
+    if let Op::Call(callee) = function.instructions[value].op { Some(callee) } else { None }
+}
+
+fn prepare_callees(
+    declarations: &mut Declarations,
+    functions: &mut Arena<Function, FunctionData>,
+    growth: &mut Budget,
+) -> Result<(), Fault> {
+    let mut is_continuing = Arena::filled(false, functions.len());
+    for (depth, handle) in functions.handles().rev().enumerate() {
+        let function = &mut functions[handle];
+        let cfg = Cfg::new(function);
+        let structure = Structure::new(function, &cfg)?;
+        for &block in cfg.order() {
+            if is_continuing[handle] || structure.nest(block).continuing.is_some() {
+                function
+                    .body(block)
+                    .iter()
+                    .filter_map(|&value| callee_of(function, value))
+                    .for_each(|callee| is_continuing[callee] = true);
+            }
+        }
+        if is_continuing[handle] {
+            single_exit::discard_in_place(Editor::new(declarations, function, growth))?;
+        }
+        if depth > 0 {
+            single_exit::single_exit(declarations, function, growth)?;
+        }
+    }
+    Ok(())
+}
+
+/// Pays for all that inlining will add, before any of it is made.
+fn pay(functions: &Arena<Function, FunctionData>, growth: &mut Budget) -> Result<(), Fault> {
+    let (mut sizes, mut written) = (Arena::<Function, u64>::default(), 0);
+    for function in functions.values() {
+        let pooled = function.operands.len() + function.cases.len();
+        let own = (function.instructions.len()
+            + function.blocks.len()
+            + function.locals.len()
+            + pooled / 4) as u64;
+        let callees = function.scheduled().filter_map(|value| callee_of(function, value));
+        sizes.push(callees.fold(own, |size, callee| size.saturating_add(sizes[callee])));
+        written += own;
+    }
+    growth.spend(sizes.values().last().map_or(0, |size| size.saturating_sub(written)))
+}
+
+struct Inliner<'a> {
+    main: &'a mut FunctionData,
+    replacements: Replacements,
+    /// Each block that has been split, and the block that took its exit, in order.
+    moved: Vec<(Block, Block)>,
+}
+
+impl Inliner<'_> {
+    /// Moves the end of `block`, from instruction `at` on, into a new block.
+    fn split(&mut self, block: Block, at: usize) -> Block {
+        let data = self.main.blocks[block];
+        let body = data.body.range();
+        let tail = self
+            .main
+            .blocks
+            .push(BlockData { body: Span::between(body.start + at, body.end), ..data });
+        let head = BlockData::empty(Exit::Branch(tail));
+        self.main.blocks[block] = BlockData {
+            body: Span::between(body.start, body.start + at),
+            word_offset: data.word_offset,
+            ..head
+        };
+        self.moved.push((block, tail));
+        tail
+    }
+
+    /// Leaves a loop's header with its phis alone, since the back edge must come to the block that declares the loop.
+    fn split_header(&mut self, header: Block, merge: Block, continuing: Block, hint: Hint) {
+        let rest = self.split(header, self.main.phis(header).len());
+        let is_selection = matches!(self.main.blocks[rest].exit, Exit::If { then, otherwise, .. } if then != otherwise)
+            && self
+                .main
+                .successors(rest)
+                .all(|target| ![merge, continuing, header].contains(&target));
+        self.main.blocks[rest].merge = match is_selection {
+            true => Merge::Selection {
+                merge: self.main.blocks.push(BlockData::empty(Exit::Unreachable)),
+                hint: Hint::None,
+            },
+            false => Merge::None,
+        };
+        let continuing = if continuing == header { rest } else { continuing };
+        self.main.blocks[header].merge = Merge::Loop { merge, continuing, hint };
+    }
+
+    fn inline_first_call(&mut self, block: Block, callees: &[FunctionData]) {
+        let mut body = self.main.body(block).iter().enumerate();
+        let found = body.find_map(|(at, &value)| Some((at, value, callee_of(self.main, value)?)));
+        let Some((at, call, callee)) = found else { return };
+        if let Merge::Loop { merge, continuing, hint } = self.main.blocks[block].merge {
+            return self.split_header(block, merge, continuing, hint);
+        }
+        let after = self.split(block, at + 1);
+        self.main.blocks[block].body.len -= 1;
+        let entry = self.copy(&callees[callee.index()], call, after);
+        self.main.blocks[block].exit = Exit::Branch(entry);
+    }
+
+    /// Appends a copy of `callee` that takes `call`'s arguments and goes on to `after`, and returns its entry.
+    fn copy(&mut self, callee: &FunctionData, call: Value, after: Block) -> Block {
+        let main = &mut *self.main;
+        let (values, blocks, locals) =
+            (main.instructions.len(), main.blocks.len(), main.locals.len());
+        let (operands, incoming, cases) =
+            (main.operands.len(), main.incoming.len(), main.cases.len());
+        let value = |old: Value| {
+            if old.as_constant().is_some() { old } else { Value::from_index(values + old.index()) }
+        };
+        let block = |old: Block| Block::from_index(blocks + old.index());
+        let shifted = |span: Span, by: usize| Span { start: span.start + by as u32, ..span };
+        callee.locals.values().iter().for_each(|&local| _ = main.locals.push(local));
+        main.operands.extend(callee.operands.iter().copied().map(value));
+        main.incoming.extend(callee.incoming.iter().copied().map(block));
+        main.cases.extend_from_slice(&callee.cases);
+        for instruction in callee.instructions.values() {
+            let op = match instruction.op {
+                Op::Local(local) => Op::Local(Local::from_index(locals + local.index())),
+                Op::Phi(span) => Op::Phi(shifted(span, incoming)),
+                op => op,
+            };
+            let copy = main.instructions.push(Instruction {
+                op,
+                operands: shifted(instruction.operands, operands),
+                ..*instruction
+            });
+            if let Op::Parameter(index) = op {
+                self.replacements.set(copy, main.operands(call)[index as usize]);
+            }
+        }
+        for (old, &(mut data)) in callee.blocks.iter() {
+            let body = callee
+                .body(old)
+                .iter()
+                .filter(|&&old| !matches!(callee.op(old), Some(Op::Parameter(_))));
+            data.body = Span::append(&mut main.schedule, body.copied().map(value));
+            if let Some(operand) = data.exit.operand() {
+                *operand = value(*operand);
+            }
+            if let Exit::Switch { cases: span, .. } = &mut data.exit {
+                *span = shifted(*span, cases);
+            }
+            data.merge = match data.merge {
+                Merge::None => Merge::None,
+                Merge::Selection { merge, hint } => Merge::Selection { merge: block(merge), hint },
+                Merge::Loop { merge, continuing, hint } => {
+                    Merge::Loop { merge: block(merge), continuing: block(continuing), hint }
+                }
+            };
+            let copy = main.blocks.push(data);
+            main.retarget(copy, block);
+            if let Exit::Return(result) = data.exit {
+                result.inspect(|&result| self.replacements.set(call, result));
+                main.blocks[copy].exit = Exit::Branch(after);
+            }
+        }
+        block(callee.entry)
+    }
+
+    /// Points phis at the blocks that now hold their predecessors' exits.
+    fn finish(mut self) {
+        let mut last: Arena<Block, Block> = self.main.blocks.handles().collect::<Vec<_>>().into();
+        self.moved.iter().rev().for_each(|&(block, tail)| last[block] = last[tail]);
+        self.main.incoming.iter_mut().for_each(|block| *block = last[*block]);
+        self.replacements.apply(self.main);
+    }
+}

@@ -1,0 +1,140 @@
+//! Passes: from translated IR to what a back end, or the emitter, takes.
+
+mod blocks;
+mod dead_code;
+mod demote;
+mod derefs;
+mod editor;
+mod inline;
+mod linked;
+mod promote;
+mod prune;
+mod selects;
+mod single_exit;
+mod words;
+
+pub use editor::{Edit, Editor};
+pub use linked::tessellation_modes;
+
+use crate::ceiling::{self, Budget};
+use crate::diagnostic::Fault;
+use crate::ir::{Arena, Cfg, Declarations, Executable, FunctionData, Variable, validate};
+use crate::query::Program;
+
+/// For each variable, the index of its first block if its accesses are to be lowered.
+pub type BlockIndices = Arena<Variable, Option<u32>>;
+
+/// Runs passes over one executable, which must be valid. In debug builds it is validated after each.
+#[derive(Debug)]
+pub struct Passes<'a> {
+    pub executable: &'a mut Executable,
+    growth: Budget,
+}
+
+impl<'a> Passes<'a> {
+    pub fn new(executable: &'a mut Executable) -> Self {
+        Passes { executable, growth: Budget::new(ceiling::CODE_GROWTH) }
+    }
+
+    /// Runs `pass` on the whole executable.
+    pub fn run(
+        &mut self,
+        name: &str,
+        pass: impl FnOnce(&mut Executable, &mut Budget) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let stage = self.executable.entry.stage;
+        pass(self.executable, &mut self.growth).map_err(|fault| fault.in_stage(stage))?;
+        let checked = if cfg!(debug_assertions) { self.executable.validate() } else { Ok(()) };
+        checked.map_err(|mut fault| {
+            fault.message = format!("after the pass `{name}`, {}", fault.message);
+            fault.in_stage(stage)
+        })
+    }
+
+    /// Runs `pass` on each function, then moves derefs back to the blocks that use them.
+    pub fn each(
+        &mut self,
+        name: &str,
+        mut pass: impl FnMut(Editor<'_>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.run(name, |executable, growth| {
+            executable.functions.values_mut().iter_mut().try_for_each(|function| {
+                pass(Editor::new(&mut executable.declarations, function, growth))?;
+                derefs::localize(Editor::new(&mut executable.declarations, function, growth))
+            })
+        })
+    }
+
+    /// Fixes specialization constants, and takes the locations and modes that linking decided.
+    pub fn adopt(&mut self, program: &Program) -> Result<BlockIndices, Fault> {
+        linked::adopt(self.executable, program)
+    }
+
+    /// Leaves one function, with its locals in SSA form and no dead code.
+    pub fn simplify(&mut self) -> Result<(), Fault> {
+        self.run("inline", inline::inline)?;
+        self.each("promote", promote::promote)?;
+        self.remove_dead_code()
+    }
+
+    pub fn remove_dead_code(&mut self) -> Result<(), Fault> {
+        self.run("dead code", |executable, _| {
+            executable.functions.values_mut().iter_mut().for_each(dead_code::remove);
+            Ok(())
+        })
+    }
+
+    /// Turns each access to the given blocks into a block index and a byte offset.
+    pub fn blocks_to_offsets(&mut self, indices: &BlockIndices) -> Result<(), Fault> {
+        self.run("blocks to offsets", |executable, growth| {
+            let Executable { declarations, functions, .. } = executable;
+            functions.values_mut().iter_mut().try_for_each(|function| {
+                blocks::lower(Editor::new(declarations, function, growth), indices)
+            })
+        })?;
+        self.remove_dead_code()
+    }
+
+    /// After [`Passes::blocks_to_offsets`], makes each of those blocks a plain array of words.
+    pub fn offsets_to_words(&mut self, indices: &BlockIndices) -> Result<(), Fault> {
+        let homes = words::retype(self.executable, indices)?;
+        self.each("offsets to words", |editor| words::lower(editor, indices, &homes))
+    }
+
+    /// Leaves only the selections that SPIR-V 1.0 has.
+    pub fn split_selects(&mut self) -> Result<(), Fault> {
+        self.each("split selects", selects::split)
+    }
+}
+
+/// Makes a freshly translated executable valid, or says why it cannot be.
+pub fn settle(executable: &mut Executable) -> Result<(), Fault> {
+    for handle in executable.functions.handles() {
+        let Executable { declarations, functions, .. } = executable;
+        let cfg = pruned_cfg(declarations, &mut functions[handle]);
+        if validate::check_function(executable, handle, &cfg)?.is_some() {
+            let growth = &mut Budget::new(ceiling::CODE_GROWTH);
+            derefs::localize(Editor::new(
+                &mut executable.declarations,
+                &mut executable.functions[handle],
+                growth,
+            ))?;
+        }
+    }
+    if cfg!(debug_assertions) { executable.validate() } else { Ok(()) }
+}
+
+/// Empties the blocks that control cannot reach, and gives the graph of what is left.
+fn pruned_cfg(declarations: &mut Declarations, function: &mut FunctionData) -> Cfg {
+    let cfg = Cfg::new(function);
+    if prune::prune(declarations, function, &cfg) { Cfg::new(function) } else { cfg }
+}
+
+/// Lowers one stage of `program` for a back end: one function in SSA form, in which every access
+/// to a block has the program's block index and a byte offset.
+pub fn lower(executable: &mut Executable, program: &Program) -> Result<(), Fault> {
+    let mut passes = Passes::new(executable);
+    let indices = passes.adopt(program)?;
+    passes.simplify()?;
+    passes.blocks_to_offsets(&indices)
+}

@@ -1,0 +1,239 @@
+//! Promoting locals to SSA values, with phis at the iterated dominance frontiers of their stores.
+
+use super::{Edit, Editor};
+use crate::diagnostic::Fault;
+use crate::ir::*;
+use smallvec::SmallVec;
+
+/// A local that is written in parts stays in memory above this size, as each write copies it.
+const LARGEST_SPLIT: u32 = 256;
+
+/// What is known of one local.
+#[derive(Clone, Default)]
+struct Candidate {
+    stays: bool,
+    stored_in: SmallVec<[Block; 2]>,
+    /// The last block that has overwritten it whole, during the search for loads that see older values.
+    overwritten_in: Option<Block>,
+    needs_phis: bool,
+}
+
+type Candidates = Arena<Local, Candidate>;
+
+pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
+    if editor.function.locals.is_empty() {
+        return Ok(());
+    }
+    let cfg = Cfg::new(editor.function);
+    let candidates = survey(&editor, &cfg);
+    let phis = place_phis(&mut editor, &cfg, &candidates)?;
+    let mut renamer =
+        Renamer { current: Arena::filled(None, candidates.len()), candidates, undo: Vec::new() };
+    // The blocks that dominate the present one, each with the length of `undo` before it.
+    let mut scopes: Vec<(Block, usize)> = Vec::new();
+    let mut edges: Arena<Block, Vec<(Block, usize)>> = Arena::filled(Vec::new(), phis.len());
+    for &block in cfg.order().iter().filter(|&&block| !phis[block].is_empty()) {
+        cfg.predecessors(block)
+            .iter()
+            .enumerate()
+            .for_each(|(position, &from)| edges[from].push((block, position)));
+    }
+    editor.rewrite_blocks(cfg.dominator_order(), |editor, block, body| {
+        while let Some((_, kept)) = scopes.pop_if(|scope| !cfg.dominates(scope.0, block)) {
+            renamer
+                .undo
+                .drain(kept..)
+                .rev()
+                .for_each(|(local, value)| renamer.current[local] = value);
+        }
+        scopes.push((block, renamer.undo.len()));
+        for &(local, phi) in &phis[block] {
+            editor.function.schedule.push(phi);
+            renamer.write(local, phi);
+        }
+        editor.edit_all(body, |editor, value| renamer.rename(editor, value))?;
+        for &(target, position) in &edges[block] {
+            for &(local, phi) in &phis[target] {
+                let value = renamer.read(editor, local);
+                editor.set_operand(phi, position, value);
+            }
+        }
+        Ok(())
+    })
+}
+
+fn local_of(function: &FunctionData, deref: Value) -> Option<Local> {
+    if let Op::Local(local) = function.root(deref)? { Some(local) } else { None }
+}
+
+fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
+    let (function, types) = (&*editor.function, &editor.declarations.types);
+    let mut candidates = Candidates::filled(Candidate::default(), function.locals.len());
+    for &block in cfg.order() {
+        for &value in function.body(block) {
+            let (op, operands) = (function.instructions[value].op, function.operands(value));
+            for (position, &operand) in operands.iter().enumerate() {
+                let Some(local) = local_of(function, operand) else { continue };
+                let candidate = &mut candidates[local];
+                let is_whole = matches!(function.op(operand), Some(Op::Local(_)));
+                match (op, position) {
+                    (Op::Member(_), 0) => {}
+                    (Op::Element, 0) => {
+                        let whole = editor.pointee(operand).map_or(Type::VOID, |(_, whole)| whole);
+                        let is_known = editor
+                            .known(operands[1])
+                            .is_some_and(|index| index < types.child_count(whole));
+                        let is_resizable =
+                            types.as_array(whole).is_some_and(|array| array.sized_by.is_some());
+                        candidate.stays |= is_resizable
+                            || !is_known && !whole.shape().is_some_and(Shape::is_vector);
+                    }
+                    (Op::Load | Op::Store, 0) => {
+                        if op == Op::Store && is_whole {
+                            candidate.overwritten_in = Some(block);
+                        }
+                        candidate.needs_phis |= candidate.overwritten_in != Some(block);
+                        if op == Op::Store {
+                            candidate.stays |= !is_whole
+                                && types.facts(function.locals[local].ty).packed_size
+                                    > LARGEST_SPLIT;
+                            if candidate.stored_in.last() != Some(&block) {
+                                candidate.stored_in.push(block);
+                            }
+                        }
+                    }
+                    _ => candidate.stays = true,
+                }
+            }
+        }
+    }
+    candidates
+}
+
+/// Makes the phis of each block, which are not yet scheduled and have yet to get their operands.
+fn place_phis(
+    editor: &mut Editor<'_>,
+    cfg: &Cfg,
+    candidates: &Candidates,
+) -> Result<Arena<Block, Vec<(Local, Value)>>, Fault> {
+    let count = editor.function.blocks.len();
+    let mut frontiers: Arena<Block, SmallVec<[Block; 4]>> = Arena::filled(SmallVec::new(), count);
+    for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
+        for &from in cfg.predecessors(join) {
+            let mut next = Some(from);
+            while let Some(block) = next.filter(|&block| {
+                next != cfg.dominator(join) && frontiers[block].last() != Some(&join)
+            }) {
+                frontiers[block].push(join);
+                next = cfg.dominator(block);
+            }
+        }
+    }
+    let mut phis: Arena<Block, Vec<(Local, Value)>> = Arena::filled(Vec::new(), count);
+    let mut pending = Vec::new();
+    for (local, candidate) in
+        candidates.iter().filter(|(_, candidate)| !candidate.stays && candidate.needs_phis)
+    {
+        pending.extend_from_slice(&candidate.stored_in);
+        while let Some(block) = pending.pop() {
+            for &join in &frontiers[block] {
+                if phis[join].last().is_none_or(|&(last, _)| last != local) {
+                    editor.growth.spend(cfg.predecessors(join).len() as u64 / 2)?;
+                    let ty = editor.function.locals[local].ty;
+                    let phi = editor.emit(Op::Copy, ty, &[]);
+                    editor.function.schedule.pop();
+                    let incoming: SmallVec<[_; 4]> =
+                        cfg.predecessors(join).iter().map(|&from| (from, phi)).collect();
+                    editor.function.set_incoming(phi, &incoming);
+                    phis[join].push((local, phi));
+                    pending.push(join);
+                }
+            }
+        }
+    }
+    Ok(phis)
+}
+
+struct Renamer {
+    candidates: Candidates,
+    current: Arena<Local, Option<Value>>,
+    /// The values that `current` had before each write.
+    undo: Vec<(Local, Option<Value>)>,
+}
+
+impl Renamer {
+    fn write(&mut self, local: Local, value: Value) {
+        self.undo.push((local, self.current[local].replace(value)));
+    }
+
+    fn read(&mut self, editor: &mut Editor<'_>, local: Local) -> Value {
+        let ty = editor.function.locals[local].ty;
+        *self.current[local].get_or_insert_with(|| editor.constant(ty, Literal::Undefined))
+    }
+
+    fn rename(&mut self, editor: &mut Editor<'_>, value: Value) -> Result<Edit, Fault> {
+        let op = editor.function.instructions[value].op;
+        let is_access = matches!(op, Op::Load | Op::Store);
+        let deref = if is_access { editor.function.operands(value)[0] } else { value };
+        let Some(local) =
+            local_of(editor.function, deref).filter(|&local| !self.candidates[local].stays)
+        else {
+            return Ok(Edit::Keep);
+        };
+        if !is_access {
+            return Ok(Edit::Remove);
+        }
+        let mut links: SmallVec<[Value; 4]> = editor.function.chain(deref).collect();
+        links.pop();
+        links.reverse();
+        let whole =
+            if op == Op::Store && links.is_empty() { value } else { self.read(editor, local) };
+        if op == Op::Load {
+            return links
+                .iter()
+                .try_fold(whole, |whole, &link| part(editor, whole, link))
+                .map(Edit::Replace);
+        }
+        let stored = editor.function.operands(value)[1];
+        let updated = with_part(editor, whole, &links, stored)?;
+        self.write(local, updated);
+        Ok(Edit::Remove)
+    }
+}
+
+/// The index that a link of a chain takes: known, or else a value.
+fn index_of(editor: &Editor<'_>, whole: Value, link: Value) -> Result<u32, Value> {
+    if let Some(Op::Member(index)) = editor.function.op(link) {
+        return Ok(index);
+    }
+    let (index, count) = (
+        editor.function.operands(link)[1],
+        editor.declarations.types.child_count(editor.type_of(whole)),
+    );
+    editor.known(index).filter(|&index| index < count).ok_or(index)
+}
+
+fn part(editor: &mut Editor<'_>, whole: Value, link: Value) -> Result<Value, Fault> {
+    match index_of(editor, whole, link) {
+        Ok(index) => editor.extract(whole, index),
+        Err(index) => {
+            let (_, ty) = editor.pointee(link)?;
+            Ok(editor.emit(Op::Alu(Alu::VectorExtractDynamic), ty, &[whole, index]))
+        }
+    }
+}
+
+fn with_part(
+    editor: &mut Editor<'_>,
+    whole: Value,
+    links: &[Value],
+    stored: Value,
+) -> Result<Value, Fault> {
+    let Some((&link, deeper)) = links.split_first() else { return Ok(stored) };
+    let old = if deeper.is_empty() { stored } else { part(editor, whole, link)? };
+    let (new, ty) = (with_part(editor, old, deeper, stored)?, editor.type_of(whole));
+    Ok(match index_of(editor, whole, link) {
+        Ok(index) => editor.emit(Op::Insert(index), ty, &[whole, new]),
+        Err(index) => editor.emit(Op::Alu(Alu::VectorInsertDynamic), ty, &[whole, new, index]),
+    })
+}

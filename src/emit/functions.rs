@@ -1,0 +1,162 @@
+//! The entry point's blocks and branches.
+
+use super::constants::literal_words;
+use super::{Section, Writer, nth_id, words};
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{
+    self, Arena, Block, Cfg, Exit, FunctionData, Local, Merge, Mode, Scalar, Type, Value, invalid,
+};
+use rspirv::spirv::{Op, StorageClass, Word};
+
+/// Writes one function.
+pub(super) struct FunctionWriter<'a, 'b> {
+    pub writer: &'b mut Writer<'a>,
+    pub function: &'a FunctionData,
+    /// The id of each value and local that has been given one; otherwise 0.
+    pub value_ids: Arena<Value, Word>,
+    pub local_ids: Arena<Local, Word>,
+    pub has_pointer_phis: bool,
+    first_label: Word,
+}
+
+impl Writer<'_> {
+    /// Writes the entry point, and returns its id.
+    pub(super) fn functions(&mut self) -> Result<Word, Fault> {
+        let [function] = self.executable.functions.values() else {
+            return Err(invalid("calls have not been inlined"));
+        };
+        let (main, cfg) = (self.id(), Cfg::new(function));
+        self.name(main, None, self.executable.name);
+        self.begin_function(main);
+        let first_label = self.ids(function.blocks.len());
+        let (value_ids, local_ids) = (
+            Arena::filled(0, function.instructions.len()),
+            Arena::filled(0, function.locals.len()),
+        );
+        let mut phis = cfg.order().iter().flat_map(|&block| function.phis(block));
+        let has_pointer_phis =
+            phis.any(|&phi| self.types.pointee(function.instructions[phi].ty).is_some());
+        let mut writer = FunctionWriter {
+            writer: self,
+            function,
+            value_ids,
+            local_ids,
+            has_pointer_phis,
+            first_label,
+        };
+        cfg.order().iter().try_for_each(|&block| writer.block(block))?;
+        self.statement(Op::FunctionEnd, []);
+        if let Some(discard) = self.discard {
+            self.begin_function(discard);
+            let label = self.id();
+            self.push(Section::Code, Op::Label, (None, Some(label)), Vec::new());
+            self.statement(Op::Kill, []);
+            self.statement(Op::FunctionEnd, []);
+        }
+        Ok(main)
+    }
+
+    fn begin_function(&mut self, id: Word) {
+        let void = self.ty(Type::VOID);
+        let signature = self.declare_once(Op::TypeFunction, None, &[void]);
+        self.push(Section::Code, Op::Function, (Some(void), Some(id)), words([0, signature]));
+    }
+
+    /// Writes an instruction that has no result.
+    pub(super) fn statement(&mut self, op: Op, operands: impl IntoIterator<Item = Word>) {
+        self.push(Section::Code, op, (None, None), words(operands));
+    }
+}
+
+impl FunctionWriter<'_, '_> {
+    pub fn label(&self, block: Block) -> Word {
+        nth_id(self.first_label, block)
+    }
+
+    /// The id of `value`, which a phi may need before it is defined.
+    pub fn id(&mut self, value: Value) -> Word {
+        if let Some(constant) = value.as_constant() {
+            return self.writer.constant(constant);
+        }
+        match self.function.instructions[value].op {
+            ir::Op::Variable(variable) => self.writer.variable(variable),
+            ir::Op::Local(local) => self.local_ids[local],
+            _ => {
+                if self.value_ids[value] == 0 {
+                    self.value_ids[value] = self.writer.id();
+                }
+                self.value_ids[value]
+            }
+        }
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self.function.type_of(&self.writer.executable.declarations, value)
+    }
+
+    fn block(&mut self, block: Block) -> Result<(), Fault> {
+        self.writer.push(Section::Code, Op::Label, (None, Some(self.label(block))), Vec::new());
+        if block == self.function.entry {
+            self.locals();
+        }
+        for &value in self.function.body(block) {
+            self.instruction(value)
+                .map_err(|fault| fault.at(self.function.instructions[value].word_offset))?;
+        }
+        let data = self.function.blocks[block];
+        match data.merge {
+            Merge::None => {}
+            Merge::Selection { merge, hint } => {
+                self.writer.statement(Op::SelectionMerge, [self.label(merge), hint as Word])
+            }
+            Merge::Loop { merge, continuing, hint } => {
+                self.writer.statement(
+                    Op::LoopMerge,
+                    [self.label(merge), self.label(continuing), hint as Word],
+                );
+            }
+        }
+        let (op, operands) = match data.exit {
+            Exit::Branch(target) => (Op::Branch, vec![self.label(target)]),
+            Exit::If { condition, then, otherwise } => (
+                Op::BranchConditional,
+                vec![self.id(condition), self.label(then), self.label(otherwise)],
+            ),
+            Exit::Switch { selector, default, .. } => {
+                let mut operands = vec![self.id(selector), self.label(default)];
+                let scalar = self.type_of(selector).as_scalar().unwrap_or(Scalar::U32);
+                for &(value, target) in self.function.cases(block) {
+                    operands.extend(
+                        literal_words(scalar, value).into_iter().chain([self.label(target)]),
+                    );
+                }
+                (Op::Switch, operands)
+            }
+            Exit::Return(_) => (Op::Return, Vec::new()),
+            Exit::Discard => (Op::Kill, Vec::new()),
+            Exit::Unreachable => (Op::Unreachable, Vec::new()),
+        };
+        self.writer.statement(op, operands);
+        Ok(())
+    }
+
+    /// Declares the locals that are in use.
+    fn locals(&mut self) {
+        for value in self.function.scheduled() {
+            if let Some(ir::Op::Local(local)) = self.function.op(value)
+                && self.local_ids[local] == 0
+            {
+                let data = self.function.locals[local];
+                let (ty, id) = (self.writer.pointer(Mode::Function, data.ty), self.writer.id());
+                self.writer.push(
+                    Section::Code,
+                    Op::Variable,
+                    (Some(ty), Some(id)),
+                    words([StorageClass::Function as Word]),
+                );
+                self.writer.name(id, None, data.name);
+                self.local_ids[local] = id;
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! The instructions of a block.
+
+use super::functions::FunctionWriter;
+use super::{Section, words};
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{
+    self, Image, Instruction, Interpolation, Kind, Qualifiers, Scalar, Sources, Type, Value,
+    invalid,
+};
+use rspirv::spirv::{
+    Decoration, GlslStd450Op, ImageOperands, MemoryAccess, Op, StorageClass, Word,
+};
+
+impl FunctionWriter<'_, '_> {
+    pub(super) fn instruction(&mut self, value: Value) -> Result<(), Fault> {
+        let Instruction { op, ty, qualifiers, .. } = self.function.instructions[value];
+        // A chain is written as one instruction by its first user. A phi is too late for that.
+        if matches!(op, ir::Op::Member(_) | ir::Op::Element) && !self.has_pointer_phis {
+            return Ok(());
+        }
+        let Some((opcode, operands)) = self.translate(value, op, ty)? else { return Ok(()) };
+        let has_result = ty != Type::VOID || opcode == Op::FunctionCall;
+        let result = has_result.then(|| (self.writer.ty(ty), self.id(value))).unzip();
+        self.writer.push(Section::Code, opcode, result, words(operands));
+        if let Some(id) = result.1 {
+            let mut kept = qualifiers & Qualifiers::NON_UNIFORM;
+            if matches!(op, ir::Op::Alu(_) | ir::Op::Math(_)) {
+                kept |= qualifiers & (Qualifiers::NO_CONTRACTION | Qualifiers::RELAXED_PRECISION);
+            }
+            kept.decorations()
+                .for_each(|decoration| self.writer.decorate(id, None, decoration, None));
+        }
+        Ok(())
+    }
+
+    /// Writes an extra instruction, and returns its id.
+    fn temporary(&mut self, op: Op, ty: Word, operands: Vec<Word>) -> Word {
+        let id = self.writer.id();
+        self.writer.push(Section::Code, op, (Some(ty), Some(id)), words(operands));
+        id
+    }
+
+    /// The operands of the access chain for `deref`.
+    fn chain(&mut self, deref: Value) -> Vec<Word> {
+        let mut operands: Vec<Word> = (self.function.chain(deref))
+            .map(|link| match self.function.instructions[link].op {
+                ir::Op::Member(index) => self.writer.scalar(Scalar::I32, index.into()),
+                ir::Op::Element => self.id(self.function.operands(link)[1]),
+                _ => self.id(link),
+            })
+            .collect();
+        operands.reverse();
+        operands
+    }
+
+    /// The id of an operand, after writing its access chain if that is still to do.
+    fn operand(&mut self, value: Value) -> Word {
+        let is_link = matches!(self.function.op(value), Some(ir::Op::Member(_) | ir::Op::Element));
+        if is_link && self.value_ids[value] == 0 {
+            let (ty, operands) = (self.writer.ty(self.type_of(value)), self.chain(value));
+            self.value_ids[value] = self.temporary(Op::AccessChain, ty, operands);
+            if self.function.instructions[value].qualifiers.contains(Qualifiers::NON_UNIFORM) {
+                self.writer.decorate(self.value_ids[value], None, Decoration::NonUniform, None);
+            }
+        }
+        self.id(value)
+    }
+
+    fn operands(&mut self, values: &[Value]) -> Vec<Word> {
+        values.iter().map(|&value| self.operand(value)).collect()
+    }
+
+    fn extended(&mut self, op: GlslStd450Op, values: &[Value]) -> (Op, Vec<Word>) {
+        let set = self.writer.glsl.unwrap_or_else(|| self.writer.id());
+        self.writer.glsl = Some(set);
+        (Op::ExtInst, [vec![set, op as Word], self.operands(values)].concat())
+    }
+
+    /// The opcode and operands for an instruction, unless it needs none.
+    fn translate(
+        &mut self,
+        value: Value,
+        op: ir::Op,
+        ty: Type,
+    ) -> Result<Option<(Op, Vec<Word>)>, Fault> {
+        use ir::Op as Ir;
+        let values = self.function.operands(value);
+        let is_volatile =
+            self.function.instructions[value].qualifiers.contains(Qualifiers::VOLATILE);
+        let volatile: &[Word] = if is_volatile { &[MemoryAccess::VOLATILE.bits()] } else { &[] };
+        let mut with =
+            |opcode, literals: &[Word]| (opcode, [&self.operands(values), literals].concat());
+        Ok(Some(match op {
+            Ir::Variable(_) | Ir::Local(_) => return Ok(None),
+            Ir::Member(_) | Ir::Element => (Op::AccessChain, self.chain(value)),
+            Ir::Cast | Ir::Copy => with(Op::CopyObject, &[]),
+            Ir::PointerElement { stride } | Ir::PointerDifference { stride } => {
+                let result =
+                    with(if op.is_deref() { Op::PtrAccessChain } else { Op::PtrDiff }, &[]);
+                self.pointer_stride(values[0], stride)?;
+                result
+            }
+            Ir::Load | Ir::LoadPushConstant(_) => with(Op::Load, volatile),
+            Ir::Store => with(Op::Store, volatile),
+            Ir::ArrayLength => {
+                let Some(Ir::Member(member)) = self.function.op(values[0]) else { return Ok(None) };
+                (Op::ArrayLength, vec![self.operand(self.function.operands(values[0])[0]), member])
+            }
+            Ir::Atomic(atomic) => with(atomic.to_spirv(), &[]),
+            Ir::ComparePointers(equal) => {
+                with(if equal { Op::PtrEqual } else { Op::PtrNotEqual }, &[])
+            }
+            Ir::Alu(alu) => with(alu.to_spirv(), &[]),
+            Ir::Construct => with(Op::CompositeConstruct, &[]),
+            Ir::Extract(index) => with(Op::CompositeExtract, &[index]),
+            Ir::Insert(index) => {
+                (Op::CompositeInsert, vec![self.id(values[1]), self.id(values[0]), index])
+            }
+            Ir::Shuffle(picks) => with(
+                Op::VectorShuffle,
+                &picks.map(Word::from)[..ty.shape().map_or(0, |shape| shape.rows.into())],
+            ),
+            Ir::CombineSampler => with(Op::SampledImage, &[]),
+            Ir::TextureOf => with(Op::Image, &[]),
+            Ir::TextureSize if values.len() == 2 => with(Op::ImageQuerySizeLod, &[]),
+            Ir::TextureSize | Ir::ImageSize => with(Op::ImageQuerySize, &[]),
+            Ir::TextureLevels => with(Op::ImageQueryLevels, &[]),
+            Ir::TextureSamples | Ir::ImageSamples => with(Op::ImageQuerySamples, &[]),
+            Ir::Intrinsic(intrinsic, operation) => {
+                let (opcode, mut operands) = with(intrinsic.to_spirv(), &[]);
+                operation.inspect(|&operation| operands.insert(1, operation as Word));
+                (opcode, operands)
+            }
+            Ir::Texture(texture) => {
+                let (opcode, mut operands) = with(texture.to_spirv().unwrap_or(Op::Nop), &[]);
+                let mask = texture.sources.bits() >> Sources::SHIFT;
+                let fixed = 2 + usize::from(
+                    texture.sources.intersects(Sources::COMPARATOR | Sources::COMPONENT),
+                );
+                if mask != 0 {
+                    operands.insert(fixed, mask.into());
+                }
+                (opcode, operands)
+            }
+            Ir::Math(math) => self.extended(math.to_spirv(), values),
+            Ir::Interpolate(Interpolation::Centroid) => {
+                self.extended(GlslStd450Op::InterpolateAtCentroid, values)
+            }
+            Ir::Interpolate(Interpolation::Sample) => {
+                self.extended(GlslStd450Op::InterpolateAtSample, values)
+            }
+            Ir::Interpolate(Interpolation::Offset) => {
+                self.extended(GlslStd450Op::InterpolateAtOffset, values)
+            }
+            Ir::Phi(_) => (
+                Op::Phi,
+                self.function
+                    .incoming(value)
+                    .flat_map(|(from, value)| [self.id(value), self.label(from)])
+                    .collect(),
+            ),
+            Ir::Discard => {
+                let function = self.writer.discard.unwrap_or_else(|| self.writer.id());
+                (Op::FunctionCall, vec![*self.writer.discard.insert(function)])
+            }
+            Ir::ImageLoad { .. } | Ir::ImageStore | Ir::ImageAtomic(_) => {
+                self.image_access(op, values)?
+            }
+            Ir::Parameter(_)
+            | Ir::Call(_)
+            | Ir::BlockLoad(_)
+            | Ir::BlockStore(_)
+            | Ir::BlockAtomic(..)
+            | Ir::BlockSize(_) => {
+                return Err(invalid(
+                    "a call or an offset into a block is left, which cannot be emitted",
+                ));
+            }
+        }))
+    }
+
+    /// Decorates the type of `pointer`. Pointers to one type share it, so they cannot differ in stride.
+    fn pointer_stride(&mut self, pointer: Value, stride: u32) -> Result<(), Fault> {
+        let ty = self.writer.ty(self.type_of(pointer));
+        match self.writer.pointer_strides.insert(ty, stride) {
+            None if stride != 0 => {
+                self.writer.decorate(ty, None, Decoration::ArrayStride, Some(stride))
+            }
+            Some(other) if other != stride => {
+                return Err(crate::Code::Unsupported.error(
+                    "pointers to one type have two strides, which only flat blocks can emit",
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Narrows the IR's four coordinates to those that `image` has.
+    fn coordinates(&mut self, image: Image, coordinates: Value) -> Word {
+        let (count, id) = (image.texel_coordinates(), self.id(coordinates));
+        let scalar = self.type_of(coordinates).shape().map_or(Scalar::I32, |shape| shape.scalar);
+        let ty = self.writer.ty(Type::vector(scalar, count));
+        match count {
+            1 => self.temporary(Op::CompositeExtract, ty, vec![id, 0]),
+            _ => self.temporary(
+                Op::VectorShuffle,
+                ty,
+                [id, id].into_iter().chain(0..count.into()).collect(),
+            ),
+        }
+    }
+
+    fn image_access(&mut self, op: ir::Op, values: &[Value]) -> Result<(Op, Vec<Word>), Fault> {
+        let Kind::Image(image) = self.writer.types.kind(self.type_of(values[0])) else {
+            return Err(invalid("an operand is no image"));
+        };
+        let (coordinates, sample, rest) =
+            (self.coordinates(image, values[1]), self.id(values[2]), self.operands(&values[3..]));
+        let opcode = match op {
+            ir::Op::ImageAtomic(atomic) => {
+                let texel = self.writer.ty(Type::vector(image.texel, 1));
+                let ty = self.writer.declare_once(
+                    Op::TypePointer,
+                    None,
+                    &[StorageClass::Image as Word, texel],
+                );
+                let deref = self.operand(self.function.operands(values[0])[0]);
+                let pointer =
+                    self.temporary(Op::ImageTexelPointer, ty, vec![deref, coordinates, sample]);
+                return Ok((atomic.to_spirv(), [vec![pointer], rest].concat()));
+            }
+            ir::Op::ImageLoad { is_sparse: true } => Op::ImageSparseRead,
+            ir::Op::ImageLoad { is_sparse: false } => Op::ImageRead,
+            _ => Op::ImageWrite,
+        };
+        let sample: &[Word] =
+            if image.multisampled { &[ImageOperands::SAMPLE.bits(), sample] } else { &[] };
+        Ok((opcode, [&[self.id(values[0]), coordinates], &rest[..], sample].concat()))
+    }
+}

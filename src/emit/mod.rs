@@ -1,0 +1,217 @@
+//! IR to SPIR-V for GL.
+
+mod constants;
+mod functions;
+mod header;
+mod instructions;
+mod types;
+mod variables;
+
+use crate::{Diagnostics, Program, Shader};
+use glspv_linker::diagnostic::{Code, Fault};
+use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
+use glspv_linker::lower::Passes;
+use hashbrown::HashMap;
+use rspirv::binary::Assemble;
+use rspirv::dr::{Instruction, Operand};
+use rspirv::spirv::{Decoration, Op, Word};
+use smallvec::SmallVec;
+
+/// How to emit a linked stage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct EmitOptions {
+    /// Makes each block a plain array of words, which is accessed at the offsets that glspv computed.
+    /// Views of one binding become one block.
+    pub flat_blocks: bool,
+}
+
+/// Writes one stage of `program` as GL SPIR-V: specialized, inlined, with its assigned locations,
+/// and with one entry point called `main`.
+///
+/// The version is 1.0, unless the stage has operations that came later.
+pub fn emit(
+    shader: &Shader<'_>,
+    program: &Program,
+    options: EmitOptions,
+) -> Result<Vec<u32>, Diagnostics> {
+    let mut executable = shader.translate()?;
+    executable.name = executable.declarations.names.add("main");
+    let mut passes = Passes::new(&mut executable);
+    let indices = passes.adopt(program)?;
+    passes.simplify()?;
+    if options.flat_blocks {
+        passes.blocks_to_offsets(&indices)?;
+        passes.offsets_to_words(&indices)?;
+    }
+    passes.split_selects()?;
+    Ok(write(&executable)?)
+}
+
+/// The words of a valid executable that has one function and no offsets into blocks.
+pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
+    let declarations = &executable.declarations;
+    let mut writer = Writer {
+        executable,
+        types: &declarations.types,
+        dialect: header::Dialect::of(executable),
+        next_id: 1,
+        names: Vec::new(),
+        annotations: Vec::new(),
+        globals: Vec::new(),
+        code: Vec::new(),
+        unique: HashMap::new(),
+        type_ids: HashMap::new(),
+        constant_ids: Arena::filled(0, declarations.constants.len()),
+        retyped_constants: HashMap::new(),
+        variable_ids: Arena::filled(0, declarations.variables.len()),
+        pointer_strides: HashMap::new(),
+        glsl: None,
+        discard: None,
+        is_too_long: false,
+    };
+    writer.specialization_constants();
+    executable.entry.uses.iter().for_each(|usage| _ = writer.variable(usage.variable));
+    let main = writer.functions().map_err(|fault| fault.in_stage(executable.entry.stage))?;
+    let mut words = writer.header(main);
+    if writer.is_too_long {
+        let message =
+            "the code needs an instruction of more than 65535 words, which SPIR-V cannot hold";
+        return Err(Code::TooLarge.error(message).in_stage(executable.entry.stage));
+    }
+    [writer.names, writer.annotations, writer.globals, writer.code]
+        .iter()
+        .for_each(|section| words.extend_from_slice(section));
+    Ok(words)
+}
+
+struct Writer<'a> {
+    executable: &'a Executable,
+    types: &'a Types,
+    dialect: header::Dialect,
+    next_id: Word,
+    names: Vec<Word>,
+    annotations: Vec<Word>,
+    globals: Vec<Word>,
+    code: Vec<Word>,
+    /// The types and constants that SPIR-V wants declared once, by their words without the result id.
+    unique: HashMap<SmallVec<[Word; 8]>, Word>,
+    /// By type, and by whether it is, or holds, a `BufferBlock`.
+    type_ids: HashMap<(Type, bool), Word>,
+    constant_ids: Arena<Constant, Word>,
+    /// Initializers, whose type is the variable's and not the bare one.
+    retyped_constants: HashMap<(Constant, Type), Word>,
+    variable_ids: Arena<Variable, Word>,
+    pointer_strides: HashMap<Word, u32>,
+    /// The ids of GLSL.std.450 and of the function that discards, once they are needed.
+    glsl: Option<Word>,
+    discard: Option<Word>,
+    is_too_long: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Section {
+    Names,
+    Annotations,
+    Globals,
+    Code,
+}
+
+/// Operands that are already words: ids and literals assemble alike.
+fn words(words: impl IntoIterator<Item = Word>) -> Vec<Operand> {
+    words.into_iter().map(Operand::LiteralBit32).collect()
+}
+
+impl Writer<'_> {
+    fn id(&mut self) -> Word {
+        self.ids(1)
+    }
+
+    /// The first of `count` new ids.
+    fn ids(&mut self, count: usize) -> Word {
+        self.next_id += count as Word;
+        self.next_id - count as Word
+    }
+
+    fn push(
+        &mut self,
+        section: Section,
+        op: Op,
+        result: (Option<Word>, Option<Word>),
+        operands: Vec<Operand>,
+    ) {
+        let out = match section {
+            Section::Names => &mut self.names,
+            Section::Annotations => &mut self.annotations,
+            Section::Globals => &mut self.globals,
+            Section::Code => &mut self.code,
+        };
+        let start = out.len();
+        instruction(op, result, operands).assemble_into(out);
+        self.is_too_long |= out.len() - start > usize::from(u16::MAX);
+    }
+
+    /// Declares a type or constant, and returns its new id.
+    fn declare(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
+        let id = self.id();
+        self.push(Section::Globals, op, (ty, Some(id)), words(operands.iter().copied()));
+        id
+    }
+
+    /// Like [`Writer::declare`], but only once for the same words.
+    fn declare_once(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
+        let key: SmallVec<[Word; 8]> =
+            [op as Word].into_iter().chain(ty).chain(operands.iter().copied()).collect();
+        if let Some(&id) = self.unique.get(&key) {
+            return id;
+        }
+        let id = self.declare(op, ty, operands);
+        self.unique.insert(key, id);
+        id
+    }
+
+    /// Names `id`, or one of its members.
+    fn name(&mut self, id: Word, member: Option<Word>, name: Name) {
+        if !name.is_empty() {
+            let mut operands = words([id].into_iter().chain(member));
+            operands.push(self.executable.declarations.names[name].into());
+            self.push(
+                Section::Names,
+                member.map_or(Op::Name, |_| Op::MemberName),
+                (None, None),
+                operands,
+            );
+        }
+    }
+
+    /// Decorates `id`, or one of its members.
+    fn decorate(
+        &mut self,
+        id: Word,
+        member: Option<Word>,
+        decoration: Decoration,
+        operand: Option<Word>,
+    ) {
+        let operands =
+            words([id].into_iter().chain(member).chain([decoration as Word]).chain(operand));
+        self.push(
+            Section::Annotations,
+            member.map_or(Op::Decorate, |_| Op::MemberDecorate),
+            (None, None),
+            operands,
+        );
+    }
+}
+
+/// Like `Instruction::new`, which searches the whole grammar for the opcode each time.
+fn instruction(
+    op: Op,
+    (result_type, result_id): (Option<Word>, Option<Word>),
+    operands: Vec<Operand>,
+) -> Instruction {
+    Instruction { class: crate::binary::grammar_of(op), result_type, result_id, operands }
+}
+
+/// The id of one of a run of handles whose first has the id `first`.
+fn nth_id(first: Word, handle: impl Handle) -> Word {
+    first + handle.index() as Word
+}

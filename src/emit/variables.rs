@@ -1,0 +1,50 @@
+//! Global variables.
+
+use super::Writer;
+use glspv_linker::ir::{Placement, Qualifiers, Variable};
+use rspirv::spirv::{Decoration, Op, Word};
+
+impl Writer<'_> {
+    pub(super) fn variable(&mut self, variable: Variable) -> Word {
+        if self.variable_ids[variable] == 0 {
+            let data = &self.executable.declarations.variables[variable];
+            let (ty, class) = (self.pointer(data.mode, data.ty), self.storage_class(data.mode));
+            let initializer = data.initializer.map(|constant| self.constant_as(constant, data.ty));
+            let operands: Vec<Word> = [class as Word].into_iter().chain(initializer).collect();
+            let id = self.declare(Op::Variable, Some(ty), &operands);
+            self.name(id, None, data.name);
+            self.place(id, None, data.placement, data.offset, data.qualifiers);
+            if data.binding.is_some() {
+                self.decorate(id, None, Decoration::Binding, data.binding);
+            }
+            self.variable_ids[variable] = id;
+        }
+        self.variable_ids[variable]
+    }
+
+    /// Writes the decorations that variables and struct members have in common.
+    pub(super) fn place(
+        &mut self,
+        id: Word,
+        member: Option<Word>,
+        placement: Placement,
+        offset: Option<u32>,
+        qualifiers: Qualifiers,
+    ) {
+        let small = |value: Option<u8>| value.map(Word::from);
+        let valued = [
+            (Decoration::BuiltIn, placement.built_in.map(|built_in| built_in as Word)),
+            (Decoration::Location, placement.location),
+            (Decoration::Component, small(placement.component)),
+            (Decoration::Index, small(placement.index)),
+            (Decoration::Stream, small(placement.stream)),
+            (Decoration::XfbBuffer, small(placement.xfb_buffer)),
+            (Decoration::XfbStride, placement.xfb_stride),
+            (Decoration::Offset, offset),
+        ];
+        for (decoration, operand) in valued.into_iter().filter(|(_, operand)| operand.is_some()) {
+            self.decorate(id, member, decoration, operand);
+        }
+        qualifiers.decorations().for_each(|decoration| self.decorate(id, member, decoration, None));
+    }
+}

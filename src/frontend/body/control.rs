@@ -1,0 +1,184 @@
+//! Functions, blocks, branches and phis.
+
+use super::{Item, Translator};
+use crate::binary::{Instruction, Instructions};
+use crate::frontend::ids::Definition;
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{self, Block, BlockData, Exit, Hint, Merge, Span, Value};
+use rspirv::spirv::Op;
+use smallvec::SmallVec;
+
+/// Selections and loops number their two hints alike.
+fn hint(control: u32) -> Hint {
+    match control & 3 {
+        1 => Hint::Flatten,
+        2 => Hint::Keep,
+        _ => Hint::None,
+    }
+}
+
+impl<'a> Translator<'a, '_> {
+    /// Translates an instruction that shapes the function or means nothing, and says whether it was one.
+    #[inline]
+    pub(super) fn control(&mut self, instruction: &Instruction<'a>) -> Result<bool, Fault> {
+        let operands = instruction.operands;
+        let exit = match instruction.op() {
+            Op::Branch => Exit::Branch(self.block(instruction, operands[0])?),
+            Op::BranchConditional => Exit::If {
+                condition: self.value(instruction, operands[0])?,
+                then: self.block(instruction, operands[1])?,
+                otherwise: self.block(instruction, operands[2])?,
+            },
+            Op::Switch => self.switch(instruction)?,
+            Op::Return => Exit::Return(None),
+            Op::ReturnValue => Exit::Return(Some(self.value(instruction, operands[0])?)),
+            Op::Kill | Op::TerminateInvocation => Exit::Discard,
+            Op::Unreachable => Exit::Unreachable,
+            Op::Line | Op::NoLine | Op::Nop => return Ok(true),
+            Op::Label => return self.label(instruction).map(|()| true),
+            Op::SelectionMerge | Op::LoopMerge => return self.merge(instruction).map(|()| true),
+            Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
+                return self.frame(instruction).map(|()| true);
+            }
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                return Ok(
+                    self.context.evaluated.definitions.get(operands[2]) == Definition::NonSemantic
+                );
+            }
+            _ => return Ok(false),
+        };
+        let (block, start) =
+            self.open.take().ok_or_else(|| instruction.malformed("is outside a block"))?;
+        let function = &mut *self.builder.function;
+        let body = if start == function.schedule.len() {
+            Span::default()
+        } else {
+            Span::between(start, function.schedule.len())
+        };
+        function.blocks[block] =
+            BlockData { body, exit, word_offset: instruction.offset, ..function.blocks[block] };
+        Ok(true)
+    }
+
+    /// The block with label `id`, which may be yet to come. Until it is closed, its offset is 0.
+    #[inline]
+    fn block(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Block, Fault> {
+        if let Item::Block(block) = self.item(id) {
+            return Ok(block);
+        }
+        let block = self.builder.function.blocks.push(BlockData::empty(Exit::Unreachable));
+        self.define(instruction, id, Item::Block(block)).map(|()| block)
+    }
+
+    fn label(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let function = &*self.builder.function;
+        // The parameters are the start of the first block.
+        let start = if function.blocks.is_empty() { 0 } else { function.schedule.len() };
+        let block = self.block(instruction, instruction.operands[0])?;
+        if self.builder.function.blocks[block].word_offset != 0
+            || self.open.replace((block, start)).is_some()
+        {
+            return Err(instruction
+                .malformed("is repeated, or comes before the end of the block before it"));
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let operands = instruction.operands;
+        let (header, _) = self.open.ok_or_else(|| instruction.malformed("is outside a block"))?;
+        let merge = self.block(instruction, operands[0])?;
+        self.builder.function.blocks[header].merge = match instruction.op() {
+            Op::LoopMerge => Merge::Loop {
+                merge,
+                continuing: self.block(instruction, operands[1])?,
+                hint: hint(operands[2]),
+            },
+            _ => Merge::Selection { merge, hint: hint(operands[1]) },
+        };
+        Ok(())
+    }
+
+    fn switch(&mut self, instruction: &Instruction<'_>) -> Result<Exit, Fault> {
+        let operands = instruction.operands;
+        let (selector, default) =
+            (self.value(instruction, operands[0])?, self.block(instruction, operands[1])?);
+        let scalar = self.builder.type_of(selector).as_scalar().unwrap_or(ir::Scalar::U32);
+        let cases = operands[2..].chunks_exact(if scalar.bits() == 64 { 3 } else { 2 });
+        if !cases.remainder().is_empty() {
+            return Err(instruction.malformed("has a case with no label"));
+        }
+        let start = self.builder.function.cases.len();
+        for (&label, literal) in cases.filter_map(<[u32]>::split_last) {
+            let value = literal.iter().rev().fold(0, |high, &low| high << 32 | u64::from(low));
+            let target = self.block(instruction, label)?;
+            self.builder.function.cases.push((scalar.truncate(value), target));
+        }
+        Ok(Exit::Switch {
+            selector,
+            default,
+            cases: Span::between(start, self.builder.function.cases.len()),
+        })
+    }
+
+    fn frame(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let (ty, operands) = (self.result_type(instruction)?, instruction.operands);
+        let function = &mut *self.builder.function;
+        match instruction.op() {
+            Op::Function => {
+                function.result = ty;
+                self.builder.function.name = self.name(operands[1]);
+                Ok(())
+            }
+            Op::FunctionParameter if function.blocks.is_empty() => {
+                function.parameters.push(ty);
+                let index = function.parameters.len() as u32 - 1;
+                let value = self.builder.emit(ir::Op::Parameter(index), ty, &[]);
+                self.note_pointer_stride(operands[0], operands[1]);
+                self.define(instruction, operands[1], Item::Value(value))
+            }
+            Op::FunctionParameter => Err(instruction.malformed("comes after the first block")),
+            _ => {
+                self.finish_phis()?;
+                let blocks = self.builder.function.blocks.values();
+                if blocks.is_empty() || blocks.iter().any(|block| block.word_offset == 0) {
+                    return Err(instruction.malformed("ends a function that has no body, or a block that is missing or unfinished"));
+                }
+                Ok(())
+            }
+        }
+    }
+
+    pub(super) fn phi(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let phi = self.emit(instruction, ir::Op::Phi(Span::default()), &[])?;
+        self.phis.push((phi, instruction.offset));
+        Ok(phi)
+    }
+
+    fn finish_phis(&mut self) -> Result<(), Fault> {
+        let start = self.builder.function.schedule.len();
+        for (phi, offset) in std::mem::take(&mut self.phis) {
+            let instruction = Instructions::at(&self.context.parsed.words, offset)?;
+            let (pairs, []) = instruction.operands[2..].as_chunks() else {
+                return Err(instruction.malformed("has a value with no block"));
+            };
+            let mut incoming = SmallVec::<[_; 4]>::new();
+            for &[value, label] in pairs {
+                incoming.push((self.block(&instruction, label)?, self.value(&instruction, value)?));
+            }
+            self.builder.function.set_incoming(phi, &incoming);
+        }
+        // A variable pointer's phi can name a variable. The deref for that goes before everything.
+        let function = &mut *self.builder.function;
+        if function.schedule.len() > start {
+            let body = Span::between(start, function.schedule.len());
+            let entry = BlockData {
+                body,
+                word_offset: self.builder.word_offset,
+                ..BlockData::empty(Exit::Branch(function.entry))
+            };
+            function.entry = function.blocks.push(entry);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! Variables, pointers, loads and stores.
+
+use super::Translator;
+use crate::binary::Instruction;
+use crate::frontend::ids::Definition;
+use glspv_linker::diagnostic::{Code, Fault};
+use glspv_linker::ir::{self, Local, LocalData, Mode, Qualifiers, Value};
+use rspirv::spirv::{Decoration, MemoryAccess, Op};
+
+impl Translator<'_, '_> {
+    pub(super) fn variable(&mut self, instruction: &Instruction<'_>) -> Result<Local, Fault> {
+        let pointer = self.result_type(instruction)?;
+        let Some((Mode::Function, ty)) = self.builder.declarations.types.pointee(pointer) else {
+            return Err(
+                instruction.malformed("in a function is not of the `Function` storage class")
+            );
+        };
+        let name = self.name(instruction.operands[1]);
+        let local = self.builder.function.locals.push(LocalData { name, ty });
+        if let Some(&initializer) = instruction.operands.get(3) {
+            let (deref, value) = (self.builder.local(local), self.value(instruction, initializer)?);
+            self.builder.store(deref, value)?;
+        }
+        Ok(local)
+    }
+
+    /// The pointer `id` as a deref. One that is not yet a deref starts a chain with a cast.
+    #[inline]
+    pub(super) fn deref(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
+        let pointer = self.value(instruction, id)?;
+        self.inherit(pointer);
+        if self.builder.function.op(pointer).is_some_and(ir::Op::is_deref) {
+            return Ok(pointer);
+        }
+        self.builder.pointee(pointer)?;
+        Ok(self.builder.emit(ir::Op::Cast, self.builder.type_of(pointer), &[pointer]))
+    }
+
+    /// The `ArrayStride` of the type of pointer `id`, or 0.
+    fn pointer_stride(&self, id: u32) -> u32 {
+        let Definition::Variable(variable) = self.context.evaluated.definitions.get(id) else {
+            return self.context.pointer_strides.get(id);
+        };
+        let ty = self.context.parsed.words
+            [self.builder.declarations.variables[variable].word_offset as usize + 1];
+        self.context.parsed.preamble.annotations.operand(ty, Decoration::ArrayStride).unwrap_or(0)
+    }
+
+    fn require_variable_pointers(&self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        match self.context.has_variable_pointers {
+            true => Ok(()),
+            false => Err(instruction
+                .error(Code::Capability, "needs the capability `VariablePointersStorageBuffer`")),
+        }
+    }
+
+    #[inline]
+    pub(super) fn access_chain(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let (base, mut indices) = (instruction.operands[2], &instruction.operands[3..]);
+        let mut deref = self.deref(instruction, base)?;
+        if instruction.op() == Op::PtrAccessChain {
+            self.require_variable_pointers(instruction)?;
+            let (element, stride) =
+                (self.value(instruction, indices[0])?, self.pointer_stride(base));
+            if stride == 0 && self.builder.pointee(deref)?.0.is_block() {
+                return Err(instruction
+                    .error(Code::LayoutIncomplete, "has a base whose type has no `ArrayStride`"));
+            }
+            deref = self.builder.emit(
+                ir::Op::PointerElement { stride },
+                self.builder.type_of(deref),
+                &[deref, element],
+            );
+            indices = &indices[1..];
+        }
+        for &index in indices {
+            let index = self.value(instruction, index)?;
+            self.inherit(index);
+            deref = self.builder.step(deref, index)?;
+        }
+        Ok(deref)
+    }
+
+    /// Keeps what the memory operands from `position` on ask for.
+    #[inline]
+    fn memory_operands(&mut self, instruction: &Instruction<'_>, position: usize) {
+        if let Some(&bits) = instruction.operands.get(position) {
+            let access = MemoryAccess::from_bits_retain(bits);
+            if access.contains(MemoryAccess::VOLATILE) {
+                self.builder.qualifiers |= Qualifiers::VOLATILE;
+            }
+            if access.intersects(
+                MemoryAccess::MAKE_POINTER_AVAILABLE
+                    | MemoryAccess::MAKE_POINTER_VISIBLE
+                    | MemoryAccess::NON_PRIVATE_POINTER,
+            ) {
+                self.builder.qualifiers |= Qualifiers::COHERENT;
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let deref = self.deref(instruction, instruction.operands[2])?;
+        self.memory_operands(instruction, 3);
+        let value = self.builder.load(deref)?;
+        self.as_result(instruction, value)
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let deref = self.deref(instruction, instruction.operands[0])?;
+        let value = self.value(instruction, instruction.operands[1])?;
+        self.memory_operands(instruction, 2);
+        self.builder.store(deref, value)
+    }
+
+    pub(super) fn copy_memory(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let target = self.deref(instruction, instruction.operands[0])?;
+        let source = self.deref(instruction, instruction.operands[1])?;
+        self.memory_operands(instruction, 2);
+        let (value, (_, ty)) = (self.builder.load(source)?, self.builder.pointee(target)?);
+        let ty = self.builder.declarations.types.bare(ty);
+        let value = self.builder.convert(value, ty)?;
+        self.builder.store(target, value)
+    }
+
+    pub(super) fn array_length(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let block = self.deref(instruction, instruction.operands[2])?;
+        let array = self.builder.step_to(block, instruction.operands[3])?;
+        let (length, ty) = (
+            self.builder.emit(ir::Op::ArrayLength, ir::Type::U32, &[array]),
+            self.result_type(instruction)?,
+        );
+        // Older compilers give the length a signed type.
+        Ok(if ty == ir::Type::U32 {
+            length
+        } else {
+            self.builder.emit(ir::Op::Alu(ir::Alu::Bitcast), ty, &[length])
+        })
+    }
+
+    pub(super) fn compare_pointers(
+        &mut self,
+        instruction: &Instruction<'_>,
+    ) -> Result<Value, Fault> {
+        self.require_variable_pointers(instruction)?;
+        let op = match instruction.op() {
+            Op::PtrDiff => {
+                ir::Op::PointerDifference { stride: self.pointer_stride(instruction.operands[2]) }
+            }
+            op => ir::Op::ComparePointers(op == Op::PtrEqual),
+        };
+        self.emit(instruction, op, &instruction.operands[2..])
+    }
+}

@@ -1,0 +1,254 @@
+//! Function bodies to IR.
+
+mod control;
+mod images;
+mod intrinsics;
+mod memory;
+mod values;
+
+use super::entry::EntryReader;
+use super::evaluate::Evaluated;
+use super::ids::{Definition, IdMap};
+use super::module::Parsed;
+use super::shader::Shader;
+use crate::binary::{Instruction, Instructions, string_bytes, text};
+use glspv_linker::ceiling::{self, Budget};
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{
+    self, Arena, Block, Builder, Executable, Function, FunctionData, Local, Name, Qualifiers, Type,
+    Value,
+};
+use rspirv::spirv::{Capability, Decoration};
+use smallvec::SmallVec;
+
+/// What an id inside a function stands for.
+#[derive(Clone, Copy, Debug, Default)]
+enum Item {
+    #[default]
+    None,
+    Value(Value),
+    Local(Local),
+    Block(Block),
+    /// The offset of an `OpImageTexelPointer`, which is read again by the atomic that uses it.
+    Texel(u32),
+}
+
+/// What lasts from one function to the next.
+struct Context<'a> {
+    parsed: &'a Parsed<'a>,
+    evaluated: &'a Evaluated,
+    /// Each item, with the function that it belongs to.
+    items: IdMap<(Option<Function>, Item)>,
+    /// The handle of each of the module's functions that has been translated.
+    handles: SmallVec<[Option<Function>; 16]>,
+    /// The `ArrayStride` of each pointer's type. Only variable pointers have them.
+    pointer_strides: IdMap<u32>,
+    has_variable_pointers: bool,
+    has_non_uniform: bool,
+}
+
+/// Translates one function.
+struct Translator<'a, 'b> {
+    context: &'b mut Context<'a>,
+    builder: Builder<'b>,
+    handle: Function,
+    /// The block that is being filled, and where its body starts.
+    open: Option<(Block, usize)>,
+    /// Each phi, and the offset of its instruction. Its operands can come later, so they are read last.
+    phis: Vec<(Value, u32)>,
+}
+
+pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
+    let (parsed, evaluated) = (&*shader.module.0, shader.evaluated());
+    let preamble = &parsed.preamble;
+    let mut reached = SmallVec::<[usize; 16]>::new();
+    EntryReader { parsed, evaluated, entry: shader.entry }
+        .walk_calls(|index| reached.push(index), |_, _, _| {})?;
+    let mut declarations = evaluated.declarations.clone();
+    let name = declarations.names.add(&text(parsed.entry_name(&shader.entry)));
+    let mut context = Context {
+        parsed,
+        evaluated,
+        items: IdMap::new(preamble.header.bound, parsed.words.len() / 2),
+        handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
+        pointer_strides: IdMap::default(),
+        has_variable_pointers: preamble
+            .declares(&[Capability::VariablePointers, Capability::VariablePointersStorageBuffer]),
+        has_non_uniform: preamble.declares(&[Capability::ShaderNonUniform]),
+    };
+    let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
+    let mut growth = Budget::new(ceiling::CODE_GROWTH);
+    for index in reached {
+        let range = parsed.summaries.functions[index].words.clone();
+        // Real code has about one instruction of IR for each four words.
+        let handle =
+            functions.push(FunctionData::new(Name::default(), Type::VOID, range.len() / 4 + 4));
+        let builder = Builder::new(&mut declarations, &mut functions[handle], &mut growth);
+        let translator =
+            Translator { context: &mut context, builder, handle, open: None, phis: Vec::new() };
+        translator.function(Instructions::new(&parsed.words, range))?;
+        context.handles[index] = Some(handle);
+    }
+    let (entry, capabilities) = (shader.entry_point.clone(), preamble.capabilities.clone());
+    let mut executable = Executable { declarations, entry, name, capabilities, functions };
+    glspv_linker::lower::settle(&mut executable)?;
+    Ok(executable)
+}
+
+impl<'a> Translator<'a, '_> {
+    fn function(mut self, mut instructions: Instructions<'a>) -> Result<(), Fault> {
+        while let Some(instruction) = instructions.next()? {
+            self.builder.word_offset = instruction.offset;
+            self.builder.qualifiers = Qualifiers::empty();
+            self.instruction(&instruction).map_err(|fault| fault.at(instruction.offset))?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn instruction(&mut self, instruction: &Instruction<'a>) -> Result<(), Fault> {
+        if self.control(instruction)? {
+            return Ok(());
+        }
+        if self.open.is_none() {
+            return Err(instruction.malformed("is outside a block"));
+        }
+        if instruction.form.results < 2 {
+            return self.statement(instruction);
+        }
+        let (ty, id) = (instruction.operands[0], instruction.operands[1]);
+        for annotation in self.context.parsed.preamble.annotations.of(id) {
+            if let Some((decoration, _)) = annotation.decoration() {
+                self.builder.qualifiers |= Qualifiers::from_decoration(decoration);
+            }
+        }
+        let item = self.expression(instruction)?;
+        self.note_pointer_stride(ty, id);
+        self.define(instruction, id, item)
+    }
+
+    fn note_pointer_stride(&mut self, ty: u32, id: u32) {
+        if self.context.has_variable_pointers
+            && let Some(stride) =
+                self.context.parsed.preamble.annotations.operand(ty, Decoration::ArrayStride)
+        {
+            self.context.pointer_strides.replace(id, stride);
+        }
+    }
+
+    #[inline]
+    fn define(&mut self, instruction: &Instruction<'_>, id: u32, item: Item) -> Result<(), Fault> {
+        let is_bounded =
+            id.wrapping_sub(1) < self.context.parsed.preamble.header.bound.saturating_sub(1);
+        let is_free = is_bounded && self.context.evaluated.definitions.get(id) == Definition::None;
+        match self.context.items.replace(id, (Some(self.handle), item)) {
+            (None, _) if is_free => Ok(()),
+            _ => Err(instruction
+                .malformed(format_args!("defines %{id}, which is taken or past the id bound"))),
+        }
+    }
+
+    #[inline]
+    fn item(&self, id: u32) -> Item {
+        match self.context.items.get(id) {
+            (owner, item) if owner == Some(self.handle) => item,
+            _ => Item::None,
+        }
+    }
+
+    /// The value of an operand. A variable gives a new deref each time.
+    #[inline]
+    fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
+        match self.item(id) {
+            Item::Value(value) => Ok(value),
+            item => self.other_value(instruction, id, item),
+        }
+    }
+
+    #[inline]
+    fn other_value(
+        &mut self,
+        instruction: &Instruction<'_>,
+        id: u32,
+        item: Item,
+    ) -> Result<Value, Fault> {
+        let qualifiers = std::mem::take(&mut self.builder.qualifiers);
+        let value = match (item, self.context.evaluated.definitions.get(id)) {
+            (Item::Local(local), _) => self.builder.local(local),
+            (_, Definition::Constant(constant)) => constant.into(),
+            (_, Definition::Variable(variable) | Definition::BuiltInBlock(variable)) => {
+                self.builder.variable(variable)
+            }
+            _ => {
+                return Err(instruction
+                    .malformed(format_args!("uses %{id}, which is not a value defined before it")));
+            }
+        };
+        self.builder.qualifiers = qualifiers;
+        Ok(value)
+    }
+
+    #[inline]
+    fn values(
+        &mut self,
+        instruction: &Instruction<'_>,
+        ids: &[u32],
+        values: &mut Values,
+    ) -> Result<(), Fault> {
+        ids.iter().try_for_each(|&id| self.value(instruction, id).map(|value| values.push(value)))
+    }
+
+    /// The bare form of the instruction's result type; `void` if it has no result.
+    #[inline]
+    fn result_type(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
+        if instruction.form.results < 2 {
+            return Ok(Type::VOID);
+        }
+        let ty = self.context.evaluated.ty(instruction, instruction.operands[0])?;
+        Ok(self.builder.declarations.types.bare(ty))
+    }
+
+    /// Emits `op` with the instruction's result type, and `ids` as its operands.
+    #[inline]
+    fn emit(
+        &mut self,
+        instruction: &Instruction<'_>,
+        op: ir::Op,
+        ids: &[u32],
+    ) -> Result<Value, Fault> {
+        let (ty, mut values) = (self.result_type(instruction)?, Values::new());
+        self.values(instruction, ids, &mut values)?;
+        Ok(self.builder.emit(op, ty, &values))
+    }
+
+    /// `value`, once it is seen to have the instruction's result type.
+    #[inline]
+    fn as_result(&mut self, instruction: &Instruction<'_>, value: Value) -> Result<Value, Fault> {
+        match self.result_type(instruction)? == self.builder.type_of(value) {
+            true => Ok(value),
+            false => Err(instruction.error(
+                crate::Code::InvalidCode,
+                "has a result type that its operands do not give",
+            )),
+        }
+    }
+
+    /// Passes `NonUniform` on from what an access is made of to the access itself.
+    #[inline]
+    fn inherit(&mut self, from: Value) {
+        if self.context.has_non_uniform
+            && let Some(source) = self.builder.function.instructions.get(from)
+        {
+            self.builder.qualifiers |= source.qualifiers & Qualifiers::NON_UNIFORM;
+        }
+    }
+
+    fn name(&mut self, id: u32) -> Name {
+        let offset = self.context.parsed.preamble.annotations.name(id);
+        let bytes =
+            offset.map(|offset| string_bytes(&self.context.parsed.words[offset as usize..]));
+        bytes.map_or(Name::default(), |bytes| self.builder.declarations.names.add(&text(bytes)))
+    }
+}
+
+type Values = SmallVec<[Value; 8]>;

@@ -1,0 +1,189 @@
+//! Choosing the translation of an instruction, and those that only compute a value.
+
+use super::{Item, Translator};
+use crate::binary::Instruction;
+use crate::frontend::ids::Definition;
+use glspv_linker::ceiling;
+use glspv_linker::diagnostic::{Code, Fault};
+use glspv_linker::ir::{
+    self, Alu, Atomic, Interpolation, Intrinsic, Literal, Math, Member, Name, Texture, Value,
+};
+use rspirv::spirv::{GlslStd450Op, Op};
+
+impl Translator<'_, '_> {
+    /// Translates an instruction that has no result.
+    #[inline]
+    pub(super) fn statement(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        match instruction.op() {
+            Op::Store => self.store(instruction),
+            Op::CopyMemory => self.copy_memory(instruction),
+            Op::ImageWrite => self.image_write(instruction),
+            _ => self.special(instruction).map(drop),
+        }
+    }
+
+    /// Translates an instruction that has a result.
+    #[inline]
+    pub(super) fn expression(&mut self, instruction: &Instruction<'_>) -> Result<Item, Fault> {
+        let operands = &instruction.operands[2..];
+        let value = match instruction.op() {
+            Op::Load => self.load(instruction)?,
+            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain => {
+                self.access_chain(instruction)?
+            }
+            Op::Variable => return self.variable(instruction).map(Item::Local),
+            Op::CompositeConstruct => self.construct(instruction)?,
+            Op::CompositeExtract => {
+                let whole = self.value(instruction, operands[0])?;
+                let part = operands[1..]
+                    .iter()
+                    .try_fold(whole, |whole, &index| self.builder.extract(whole, index))?;
+                self.as_result(instruction, part)?
+            }
+            Op::CompositeInsert => {
+                ceiling::TYPE_NESTING.check(operands.len().saturating_sub(4) as u64)?;
+                let (part, whole) =
+                    (self.value(instruction, operands[0])?, self.value(instruction, operands[1])?);
+                let whole = self.builder.insert(whole, &operands[2..], part)?;
+                self.as_result(instruction, whole)?
+            }
+            Op::VectorShuffle => self.shuffle(instruction)?,
+            Op::ExtInst => self.extended(instruction)?,
+            Op::Phi => self.phi(instruction)?,
+            Op::FunctionCall => {
+                let index = self.context.parsed.function_index(operands[0], instruction.offset)?;
+                let callee = self.context.handles[index]
+                    .ok_or_else(|| instruction.malformed("calls its own caller"))?;
+                self.emit(instruction, ir::Op::Call(callee), &operands[1..])?
+            }
+            Op::Undef => {
+                let ty = self.result_type(instruction)?;
+                self.builder.constant(ty, Literal::Undefined)
+            }
+            Op::CopyObject => self.copy_object(instruction)?,
+            Op::CopyLogical => {
+                let (ty, value) =
+                    (self.result_type(instruction)?, self.value(instruction, operands[0])?);
+                self.builder.convert(value, ty)?
+            }
+            Op::ImageTexelPointer => return Ok(Item::Texel(instruction.offset)),
+            op => match Alu::from_spirv(op) {
+                Some(alu) => self.emit(instruction, ir::Op::Alu(alu), operands)?,
+                None => self.special(instruction)?,
+            },
+        };
+        Ok(Item::Value(value))
+    }
+
+    /// Translates the instructions on images, memory and the machine that are too rare to inline.
+    fn special(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let op = instruction.op();
+        if let Some(texture) = Texture::from_spirv(op) {
+            return self.texture(instruction, texture);
+        }
+        if let Some(atomic) = Atomic::from_spirv(op) {
+            return self.atomic(instruction, atomic);
+        }
+        if let Some(intrinsic) = Intrinsic::from_spirv(op) {
+            return self.intrinsic(instruction, intrinsic);
+        }
+        match op {
+            Op::ArrayLength => self.array_length(instruction),
+            Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => self.compare_pointers(instruction),
+            _ => self.image_operation(instruction),
+        }
+    }
+
+    fn construct(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let parts = &instruction.operands[2..];
+        let is_copy = parts.len() == 1 && self.result_type(instruction)?.shape().is_some();
+        self.emit(instruction, if is_copy { ir::Op::Copy } else { ir::Op::Construct }, parts)
+    }
+
+    fn copy_object(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let value = self.value(instruction, instruction.operands[2])?;
+        let (ty, qualifiers) = (self.builder.type_of(value), self.builder.qualifiers);
+        if ty.shape().is_some() && !qualifiers.is_empty() {
+            return self.emit(instruction, ir::Op::Copy, &instruction.operands[2..]);
+        }
+        // A pointer or texture stays itself, so that its chain stays whole.
+        if value.as_constant().is_none() {
+            self.builder.function.instructions[value].qualifiers |= qualifiers;
+        }
+        if self.builder.pointee(value).is_ok() {
+            Ok(value)
+        } else {
+            self.as_result(instruction, value)
+        }
+    }
+
+    fn shuffle(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let (vectors, components) = instruction.operands[2..].split_at(2);
+        let rows = self.result_type(instruction)?.shape().map(|shape| usize::from(shape.rows));
+        if rows != Some(components.len()) {
+            return Err(instruction
+                .error(Code::InvalidCode, "does not pick one component for each of its result"));
+        }
+        let mut picks = [0; 4];
+        for (pick, &component) in picks.iter_mut().zip(components) {
+            // An undefined component may be any.
+            *pick = if component == u32::MAX { 0 } else { component.min(u8::MAX.into()) as u8 };
+        }
+        self.emit(instruction, ir::Op::Shuffle(picks), vectors)
+    }
+
+    #[inline]
+    fn extended(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let (set, number, operands) =
+            (instruction.operands[2], instruction.operands[3], &instruction.operands[4..]);
+        if self.context.evaluated.definitions.get(set) != Definition::Glsl {
+            return Err(
+                instruction.malformed(format_args!("uses %{set}, which is not an instruction set"))
+            );
+        }
+        let op =
+            instruction.enumerant(number, "GLSL.std.450 instruction", GlslStd450Op::from_u32)?;
+        if let Some(math) = Math::from_spirv(op) {
+            return self.emit(instruction, ir::Op::Math(math), operands);
+        }
+        match op {
+            GlslStd450Op::Modf => self.pair_through_pointer(instruction, Math::ModfStruct),
+            GlslStd450Op::Frexp => self.pair_through_pointer(instruction, Math::FrexpStruct),
+            GlslStd450Op::InterpolateAtCentroid => {
+                self.emit(instruction, ir::Op::Interpolate(Interpolation::Centroid), operands)
+            }
+            GlslStd450Op::InterpolateAtSample => {
+                self.emit(instruction, ir::Op::Interpolate(Interpolation::Sample), operands)
+            }
+            GlslStd450Op::InterpolateAtOffset => {
+                self.emit(instruction, ir::Op::Interpolate(Interpolation::Offset), operands)
+            }
+            _ => {
+                Err(instruction.error(Code::Unsupported, format_args!("`{op:?}` is not supported")))
+            }
+        }
+    }
+
+    /// `modf` and `frexp` become the forms that give a struct, and a store.
+    fn pair_through_pointer(
+        &mut self,
+        instruction: &Instruction<'_>,
+        math: Math,
+    ) -> Result<Value, Fault> {
+        let &[x, pointer] = &instruction.operands[4..] else {
+            return Err(instruction.malformed("does not have two operands"));
+        };
+        let (x, deref) = (self.value(instruction, x)?, self.deref(instruction, pointer)?);
+        let types = [self.builder.type_of(x), self.builder.pointee(deref)?.1];
+        if types.iter().any(|ty| ty.shape().is_none()) {
+            return Err(instruction
+                .error(Code::InvalidCode, "has an operand that is not a scalar or vector"));
+        }
+        let members = types.map(|ty| Member::new(Name::default(), ty));
+        let ty = self.builder.declarations.types.add_struct(Name::default(), false, &members);
+        let pair = self.builder.emit(ir::Op::Math(math), ty, &[x]);
+        let (first, second) = (self.builder.extract(pair, 0)?, self.builder.extract(pair, 1)?);
+        self.builder.store(deref, second)?;
+        self.as_result(instruction, first)
+    }
+}
