@@ -25,7 +25,11 @@ pub fn options() -> ron::Options {
 
 /// Parses the text of a file.
 pub fn parse<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, RonError> {
-    options().from_str(text.trim_start_matches('\u{feff}')).map_err(|error| RonError {
+    let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        return Err(RonError { line: 1, column: 1, cause: "the file is empty".to_owned() });
+    }
+    options().from_str(text).map_err(|error| RonError {
         line: error.span.end.line,
         column: error.span.end.col,
         cause: error.code.to_string(),

@@ -1,7 +1,7 @@
 //! `glspv batch`.
 
 use crate::failure::{Failure, Status};
-use crate::load::Linking;
+use crate::linking::Linking;
 use crate::manifest::{self, Job};
 use crate::output::{self, BAD, GOOD, HEADING, Output};
 use crate::target::TargetOption;

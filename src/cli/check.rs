@@ -1,7 +1,8 @@
 //! `glspv check`.
 
 use crate::failure::{Failure, Status};
-use crate::load::{Linking, Loaded, Sources};
+use crate::linking::Linking;
+use crate::load::{Loaded, Sources};
 use crate::output::Output;
 use crate::target::TargetOption;
 use glspv::query::Report;

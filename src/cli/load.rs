@@ -1,10 +1,10 @@
-//! From files to specialized shaders, and from those to a program.
+//! From files to specialized shaders.
 
-use crate::failure::{Failure, in_file, name_file};
+use crate::failure::{Failure, in_file};
 use crate::files;
 use crate::selection::{EntryChoice, SpecChoice};
 use glspv::ir::Shape;
-use glspv::{Code, Diagnostics, LinkOptions, Module, Program, Shader, SpecValue, Stage, Target};
+use glspv::{Code, Diagnostics, Module, Shader, SpecValue, Stage, Target};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -22,15 +22,11 @@ pub struct Sources {
     pub spec: Vec<SpecChoice>,
 }
 
-/// How to link them.
-#[derive(clap::Args, Clone, Copy, Debug)]
-pub struct Linking {
-    /// Links a separable program, which can start and end at any stage
-    #[arg(long)]
-    pub separable: bool,
-    /// Leaves out the names that the modules have
-    #[arg(long)]
-    pub no_names: bool,
+/// What to do where a module has several entry points for a stage, and `--entry` picks none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Several {
+    Refuse,
+    TakeAll,
 }
 
 /// A file that holds a module.
@@ -53,27 +49,17 @@ pub struct Loaded {
 impl Sources {
     /// Reads the files and specializes the chosen entry points, in pipeline order.
     pub fn load(&self, target: &Target) -> Result<Vec<Loaded>, Failure> {
+        self.load_with(target, Several::Refuse)
+    }
+
+    pub fn load_with(&self, target: &Target, several: Several) -> Result<Vec<Loaded>, Failure> {
         let sources = self.read(target)?;
-        let (mut loaded, mut errors) = (Vec::new(), Diagnostics::default());
         let mut chosen = Vec::new();
         for stage in Stage::ALL {
-            let entries = self.choose(&sources, stage)?;
+            let entries = self.choose(&sources, stage, several)?;
             chosen.extend(entries.into_iter().map(|(source, name)| (stage, source, name)));
         }
-        for choice in &self.spec {
-            let takes = |(stage, source, _): &(Stage, &Rc<Source>, _)| match choice.stage {
-                Some(wanted) => wanted == *stage,
-                None => source.module.spec_constants().any(|constant| constant.id == choice.id),
-            };
-            if !chosen.iter().any(takes) {
-                errors.push(Code::UnknownConstant.error(match choice.stage {
-                    Some(stage) => format!("there is no {stage} stage for constant {}", choice.id),
-                    None => {
-                        format!("no module has a specialization constant with id {}", choice.id)
-                    }
-                }));
-            }
-        }
+        let (mut loaded, mut errors) = (Vec::new(), self.unplaced_constants(&chosen));
         for (stage, source, entry_point) in chosen {
             let values = self.values(source, stage)?;
             match source.module.specialize(stage, &entry_point, &values) {
@@ -116,20 +102,21 @@ impl Sources {
         &self,
         sources: &'a [Rc<Source>],
         stage: Stage,
+        several: Several,
     ) -> Result<Vec<(&'a Rc<Source>, String)>, Failure> {
         let wanted = self.entry.iter().rfind(|choice| choice.stage == stage);
         let mut chosen = Vec::new();
         for source in sources {
             let mut names = entry_names(source, stage);
             names.retain(|name| wanted.is_none_or(|wanted| wanted.name == *name));
-            if names.len() > 1 {
+            if names.len() > 1 && several == Several::Refuse {
                 let (count, listed) = (names.len(), names[..names.len().min(32)].join("`, `"));
                 let cause = format!(
                     "has {count} {stage} entry points (`{listed}`); pick one with --entry {stage}=NAME"
                 );
                 return Err(Failure::of_file(&source.path, cause));
             }
-            chosen.extend(names.pop().map(|name| (source, name)));
+            chosen.extend(names.into_iter().map(|name| (source, name)));
         }
         if let Some(wanted) = wanted.filter(|_| chosen.is_empty()) {
             // Specializing the likeliest module says what it has instead.
@@ -138,6 +125,26 @@ impl Sources {
             chosen.extend(likeliest.map(|source| (source, wanted.name.clone())));
         }
         Ok(chosen)
+    }
+
+    /// An error for each `--spec` that reaches no stage.
+    fn unplaced_constants(&self, chosen: &[(Stage, &Rc<Source>, String)]) -> Diagnostics {
+        let mut errors = Diagnostics::default();
+        for choice in &self.spec {
+            let takes = |(stage, source, _): &(Stage, &Rc<Source>, _)| match choice.stage {
+                Some(wanted) => wanted == *stage,
+                None => source.module.spec_constants().any(|constant| constant.id == choice.id),
+            };
+            if !chosen.iter().any(takes) {
+                errors.push(Code::UnknownConstant.error(match choice.stage {
+                    Some(stage) => format!("there is no {stage} stage for constant {}", choice.id),
+                    None => {
+                        format!("no module has a specialization constant with id {}", choice.id)
+                    }
+                }));
+            }
+        }
+        errors
     }
 
     fn values(&self, source: &Source, stage: Stage) -> Result<Vec<SpecValue>, Failure> {
@@ -163,18 +170,4 @@ impl Sources {
 fn entry_names(source: &Source, stage: Stage) -> Vec<String> {
     let of_stage = source.module.entry_points().filter(|entry| entry.0 == stage);
     of_stage.map(|(_, name)| name.into_owned()).collect()
-}
-
-impl Linking {
-    /// Links `stages`. An error that is about a stage names that stage's file.
-    pub fn link(self, stages: &[Loaded], target: &Target) -> Result<Program, Diagnostics> {
-        let options = LinkOptions { separable: self.separable, names: !self.no_names };
-        glspv::link(stages.iter().map(|stage| &stage.shader), target, options).map_err(|errors| {
-            errors.map(|error| {
-                let at_fault =
-                    stages.iter().find(|stage| Some(stage.shader.stage()) == error.stage);
-                at_fault.inspect(|stage| name_file(&stage.source.path, error));
-            })
-        })
-    }
 }

@@ -4,7 +4,9 @@ mod batch;
 mod check;
 mod failure;
 mod files;
+mod ir;
 mod link;
+mod linking;
 mod load;
 mod manifest;
 mod output;
@@ -24,6 +26,8 @@ enum Command {
     Link(link::Arguments),
     /// Links, then holds the result against this machine's GL driver
     Check(check::Arguments),
+    /// Prints the validated IR
+    Ir(ir::Arguments),
     /// Links every program that a RON manifest lists
     Batch(batch::Arguments),
     /// Prints a target, or with no name this machine's driver, as RON
@@ -34,6 +38,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Link(arguments) => link::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Ir(arguments) => ir::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),
         Command::Target(arguments) => target::run(&arguments),
     };

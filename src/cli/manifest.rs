@@ -1,7 +1,8 @@
 //! The manifest of `glspv batch`.
 
 use crate::failure::Failure;
-use crate::load::{Linking, Sources};
+use crate::linking::Linking;
+use crate::load::Sources;
 use crate::selection::{EntryChoice, SpecChoice};
 use crate::target::TargetOption;
 use crate::{files, target};

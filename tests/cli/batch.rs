@@ -80,5 +80,7 @@ fn a_mistake_is_reported_with_its_line() {
         folder.fails("batch wrong.ron", 2, "wrong.ron:3:");
         folder.fails("batch wrong.ron", 2, cause);
     }
+    folder.write("empty.ron", "\n");
+    folder.fails("batch empty.ron", 2, "the file is empty");
     folder.fails("batch absent.ron", 2, "absent.ron: ");
 }

@@ -6,6 +6,7 @@
 mod support;
 
 mod batch;
+mod code;
 mod driver;
 mod files;
 mod folder;
