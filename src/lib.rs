@@ -1,6 +1,7 @@
 //! An OpenGL SPIR-V program linker.
 
 mod binary;
+pub mod convert;
 mod emit;
 mod frontend;
 pub mod service;

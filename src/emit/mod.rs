@@ -41,7 +41,7 @@ pub fn emit(
     passes.simplify()?;
     if options.flat_blocks {
         passes.blocks_to_offsets(&indices)?;
-        passes.offsets_to_words(&indices)?;
+        passes.offsets_to_words(&indices, |_| 0)?;
     }
     passes.split_selects()?;
     Ok(write(&executable)?)

@@ -82,6 +82,16 @@ impl<'a> Builder<'a> {
         self.arithmetic(alu, a, b)
     }
 
+    /// `base + index * scale`, as a `uint`.
+    pub fn add_scaled(&mut self, base: Option<Value>, mut index: Value, scale: u32) -> Value {
+        if self.type_of(index).as_scalar().is_some_and(|scalar| scalar.bits() != 32) {
+            index = self.emit(Op::Alu(Alu::SConvert), Type::U32, &[index]);
+        }
+        let scaled = self.arithmetic_with(Alu::IMul, index, scale);
+        let base = base.filter(|&base| self.known(base) != Some(0));
+        base.map_or(scaled, |base| self.arithmetic(Alu::IAdd, base, scaled))
+    }
+
     #[inline]
     pub fn variable(&mut self, variable: Variable) -> Value {
         let data = &self.declarations.variables[variable];

@@ -1,7 +1,9 @@
 //! Functions: blocks of SSA instructions, with SPIR-V's structured control flow.
 
 use super::arena::handle;
-use super::{Arena, Constant, Declarations, EntryPoint, Handle, Name, Op, Qualifiers, Span, Type};
+use super::{
+    Arena, Constant, Declarations, EntryPoint, Handle, Mode, Name, Op, Qualifiers, Span, Type,
+};
 use spirv::Capability;
 
 handle! {
@@ -48,6 +50,17 @@ pub struct Executable {
     pub capabilities: smallvec::SmallVec<[Capability; 4]>,
     /// What the entry point can reach. Each comes after all that it calls, so the entry point is last.
     pub functions: Arena<Function, FunctionData>,
+}
+
+impl Executable {
+    /// Forgets the variables that are listed but not used, as SPIR-V 1.4 allows, but for inputs and outputs.
+    pub fn drop_unused_resources(&mut self) {
+        let is_varying = |mode: Mode| mode.is_input() || mode == Mode::Output;
+        let variables = &self.declarations.variables;
+        self.entry
+            .uses
+            .retain(|usage| usage.is_active() || is_varying(variables[usage.variable].mode));
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

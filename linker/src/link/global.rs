@@ -81,14 +81,14 @@ impl<'a> Global<'a> {
 }
 
 /// Whether a comparison of types takes in their offsets, strides and matrix order.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Layouts {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layouts {
     Compared,
     Ignored,
 }
 
 /// Whether types from two modules are the same. Names never count.
-pub(super) fn same_type(a: (&Types, Type), b: (&Types, Type), layouts: Layouts) -> bool {
+pub fn same_type(a: (&Types, Type), b: (&Types, Type), layouts: Layouts) -> bool {
     let ignored = layouts == Layouts::Ignored;
     match (a.0.kind(a.1), b.0.kind(b.1)) {
         (Kind::Numeric(x, x_layout), Kind::Numeric(y, y_layout)) => {

@@ -41,6 +41,12 @@ pub struct Violation<'a> {
     pub rule: &'static str,
 }
 
+/// An upper bound on the members that [`check`] visits, to hold against a limit first.
+pub fn cost(types: &crate::ir::Types, block: Type) -> u64 {
+    let leaves = |member: &Member| types.facts(types.without_arrays(member.ty).0).leaves;
+    types.members_of(block).iter().map(|member| u64::from(leaves(member))).sum()
+}
+
 /// Reports each rule that `block` breaks. The cost is that of walking one element of each array.
 pub fn check(
     declarations: &Declarations,

@@ -6,10 +6,11 @@ mod blocks;
 mod built_ins;
 mod capture;
 mod counters;
+mod free_ranges;
 mod global;
 pub mod layout_rules;
 mod limits;
-mod locations;
+
 mod matching;
 mod parts;
 mod port_rules;
@@ -18,6 +19,9 @@ mod stages;
 mod survey;
 mod uniforms;
 mod varyings;
+
+pub use free_ranges::FreeRanges;
+pub use global::{Layouts, same_type};
 
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Diagnostics, Fault};

@@ -1,8 +1,8 @@
 //! Loose uniforms, samplers and images (OpenGL 4.6, 7.6). They match by location, never by name.
 
+use super::free_ranges::FreeRanges;
 use super::global::{Layouts, same_type};
 use super::limits::User;
-use super::locations::FreeLocations;
 use super::{Global, Linker};
 use crate::Stages;
 use crate::ceiling::{self, Budget};
@@ -175,7 +175,7 @@ impl<'a> Linker<'a> {
                 }
             }
         }
-        let mut free = FreeLocations::around(taken);
+        let mut free = FreeRanges::around(taken);
         let mut order: SmallVec<[_; 8]> = (all.iter().enumerate())
             .filter(|(_, loose)| loose.location.is_none())
             .map(|(index, loose)| (loose.opaque_key(), index))

@@ -208,7 +208,7 @@ impl Lowering<'_> {
         let [index, offset] =
             [0, 1].map(|at| editor.emit(Op::Extract(at), Type::U32, &operands[..1]));
         let dynamic = match op {
-            Op::PointerElement { stride } => add_scaled(editor, Some(offset), operands[1], stride),
+            Op::PointerElement { stride } => editor.add_scaled(Some(offset), operands[1], stride),
             _ => offset,
         };
         Ok(Address { variable, index, block_levels: 0, place, dynamic: Some(dynamic) })
@@ -223,7 +223,7 @@ fn step(builder: &mut Builder<'_>, parent: Address, op: Op, operands: &[Value]) 
     let (first, stride) = parent.place.elements(types)?;
     if parent.block_levels > 0 {
         let blocks = types.without_arrays(first.ty).1;
-        let index = add_scaled(builder, Some(parent.index), operands[1], blocks);
+        let index = builder.add_scaled(Some(parent.index), operands[1], blocks);
         return Some(Address {
             index,
             block_levels: parent.block_levels - 1,
@@ -235,25 +235,10 @@ fn step(builder: &mut Builder<'_>, parent: Address, op: Op, operands: &[Value]) 
         Some(index) => Address { place: first.moved(stride.wrapping_mul(index)), ..parent },
         None => Address {
             place: first,
-            dynamic: Some(add_scaled(builder, parent.dynamic, operands[1], stride)),
+            dynamic: Some(builder.add_scaled(parent.dynamic, operands[1], stride)),
             ..parent
         },
     })
-}
-
-/// `base + index * scale`, as a `uint`.
-fn add_scaled(
-    builder: &mut Builder<'_>,
-    base: Option<Value>,
-    mut index: Value,
-    scale: u32,
-) -> Value {
-    if builder.type_of(index).as_scalar().is_some_and(|scalar| scalar.bits() != 32) {
-        index = builder.emit(Op::Alu(Alu::SConvert), Type::U32, &[index]);
-    }
-    let scaled = builder.arithmetic_with(Alu::IMul, index, scale);
-    base.filter(|&base| builder.known(base) != Some(0))
-        .map_or(scaled, |base| builder.arithmetic(Alu::IAdd, base, scaled))
 }
 
 fn offset(builder: &mut Builder<'_>, address: Address) -> Value {

@@ -2,7 +2,9 @@
 
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
-use crate::ir::{Block, Builder, Declarations, FunctionData, Handle, Span, Value};
+use crate::ir::{
+    Block, Builder, Declarations, Executable, Function, FunctionData, Handle, Span, Value,
+};
 use std::ops::{Deref, DerefMut};
 
 /// What becomes of an instruction. Those that a pass emits while it decides come before it.
@@ -34,6 +36,12 @@ impl<'a> Editor<'a> {
             builder: Builder::new(declarations, function, growth),
             replacements: Replacements::default(),
         }
+    }
+
+    /// An editor of the entry point's function, which after inlining is the only one.
+    pub fn of_entry_point(executable: &'a mut Executable, growth: &'a mut Budget) -> Self {
+        let last = Function::from_index(executable.functions.len() - 1);
+        Editor::new(&mut executable.declarations, &mut executable.functions[last], growth)
     }
 
     /// Edits every instruction.

@@ -3,7 +3,7 @@
 use super::BlockIndices;
 use crate::Stage;
 use crate::diagnostic::{Code, Fault};
-use crate::ir::{Executable, ExecutionMode as M, Mode};
+use crate::ir::{Executable, ExecutionMode as M};
 use crate::query::{Primitive, Program, Slot, Spacing, StageState};
 
 pub(super) fn adopt(executable: &mut Executable, program: &Program) -> Result<BlockIndices, Fault> {
@@ -25,12 +25,8 @@ pub(super) fn adopt(executable: &mut Executable, program: &Program) -> Result<Bl
             }
         }
     }
-    // SPIR-V 1.4 lists every global, used or not. Only inputs and outputs matter when unused.
-    let is_varying = |mode: Mode| mode.is_input() || mode == Mode::Output;
-    executable
-        .entry
-        .uses
-        .retain(|usage| usage.is_active() || is_varying(variables[usage.variable].mode));
+    executable.drop_unused_resources();
+    let variables = &executable.declarations.variables;
     let lacks_index = |variable| variables[variable].mode.is_block() && indices[variable].is_none();
     if !program.stages().contains(stage)
         || executable.entry.uses.iter().any(|usage| lacks_index(usage.variable))
@@ -43,7 +39,7 @@ pub(super) fn adopt(executable: &mut Executable, program: &Program) -> Result<Bl
 }
 
 /// Gives a tessellation stage the modes that GL expects in it. SPIR-V lets either stage declare them.
-pub fn tessellation_modes(executable: &mut Executable, state: &StageState) {
+fn tessellation_modes(executable: &mut Executable, state: &StageState) {
     let modes = &mut executable.entry.modes;
     match (executable.entry.stage, state.tess_control_output_vertices, state.tessellation) {
         (Stage::TessControl, vertices @ Some(_), _) => {

@@ -14,11 +14,12 @@ mod single_exit;
 mod words;
 
 pub use editor::{Edit, Editor};
-pub use linked::tessellation_modes;
 
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Cfg, Declarations, Executable, FunctionData, Variable, validate};
+use crate::ir::{
+    Arena, Cfg, Declarations, Executable, FunctionData, Variable, VariableData, validate,
+};
 use crate::query::Program;
 
 /// For each variable, the index of its first block if its accesses are to be lowered.
@@ -96,8 +97,14 @@ impl<'a> Passes<'a> {
     }
 
     /// After [`Passes::blocks_to_offsets`], makes each of those blocks a plain array of words.
-    pub fn offsets_to_words(&mut self, indices: &BlockIndices) -> Result<(), Fault> {
-        let homes = words::retype(self.executable, indices)?;
+    ///
+    /// A uniform block covers at least the bytes that `least_size` gives for its variable.
+    pub fn offsets_to_words(
+        &mut self,
+        indices: &BlockIndices,
+        least_size: impl Fn(&VariableData) -> u32,
+    ) -> Result<(), Fault> {
+        let homes = words::retype(self.executable, indices, least_size)?;
         self.each("offsets to words", |editor| words::lower(editor, indices, &homes))
     }
 

@@ -13,7 +13,11 @@ use std::collections::BTreeMap;
 pub(super) type Homes = Arena<Variable, Option<Variable>>;
 
 /// Changes the type of each variable that has an index.
-pub(super) fn retype(executable: &mut Executable, indices: &BlockIndices) -> Result<Homes, Fault> {
+pub(super) fn retype(
+    executable: &mut Executable,
+    indices: &BlockIndices,
+    least_size: impl Fn(&VariableData) -> u32,
+) -> Result<Homes, Fault> {
     let Declarations { names, types, variables, .. } = &mut executable.declarations;
     let mut homes = Homes::filled(None, variables.len());
     let mut groups: BTreeMap<_, (Variable, u32, Qualifiers, Qualifiers)> = BTreeMap::new();
@@ -22,7 +26,7 @@ pub(super) fn retype(executable: &mut Executable, indices: &BlockIndices) -> Res
         let key = (data.mode, data.binding.ok_or(variable), count);
         let (home, size, any, all) =
             groups.entry(key).or_insert((variable, 0, Qualifiers::empty(), Qualifiers::all()));
-        *size = types.facts(block).size.max(*size);
+        *size = types.facts(block).size.max(*size).max(least_size(data));
         for member in types.members_of(block) {
             *any |= member.qualifiers | data.qualifiers;
             *all &= member.qualifiers | data.qualifiers;

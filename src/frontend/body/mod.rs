@@ -180,8 +180,9 @@ impl<'a> Translator<'a, '_> {
                 self.builder.variable(variable)
             }
             _ => {
-                return Err(instruction
-                    .malformed(format_args!("uses %{id}, which is not a value defined before it")));
+                return Err(instruction.malformed(format_args!(
+                    "uses %{id}, which is not a value defined before it"
+                )));
             }
         };
         self.builder.qualifiers = qualifiers;

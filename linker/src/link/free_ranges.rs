@@ -1,10 +1,12 @@
-//! Finding the lowest free run of uniform locations.
+//! Finding the lowest free run of uniform locations or bindings.
 
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub(super) struct FreeLocations {
+/// The numbers that are still free, among locations or bindings.
+#[derive(Debug)]
+pub struct FreeRanges {
     /// The holes between explicit locations, in order.
     gaps: SmallVec<[Range<u64>; 4]>,
     /// Everything from here on is free.
@@ -13,10 +15,10 @@ pub(super) struct FreeLocations {
     too_short: BTreeMap<u64, usize>,
 }
 
-impl FreeLocations {
+impl FreeRanges {
     pub fn around(mut taken: Vec<Range<u64>>) -> Self {
         taken.sort_unstable_by_key(|range| range.start);
-        let mut free = FreeLocations { gaps: SmallVec::new(), end: 0, too_short: BTreeMap::new() };
+        let mut free = FreeRanges { gaps: SmallVec::new(), end: 0, too_short: BTreeMap::new() };
         for range in taken {
             if free.end < range.start {
                 free.gaps.push(free.end..range.start);

@@ -1,0 +1,184 @@
+//! Giving each descriptor a GL binding: the pinned one, or else the lowest that is free.
+
+use super::{Binding, Bindings, Converting, PushConstants, SamplerBinding};
+use crate::{Code, ceiling};
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{Executable, Kind, Mode, Variable, VariableData};
+use glspv_linker::link::FreeRanges;
+use std::collections::BTreeMap;
+
+/// One of GL's binding spaces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Space {
+    UniformBlocks,
+    StorageBlocks,
+    Textures,
+    Images,
+}
+
+const SPACE_NAMES: [&str; 4] =
+    ["uniform buffer binding", "storage buffer binding", "texture unit", "image unit"];
+
+/// A variable that needs a GL binding.
+#[derive(Clone, Debug)]
+pub(super) struct Need {
+    pub variable: Variable,
+    pub space: Space,
+    /// What it stands for, or `None` for the push constants.
+    pub source: Option<Binding>,
+}
+
+/// What identifies an entry, in the order of assignment: descriptors, then the push constants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Descriptor { set: u32, binding: u32, element: u32, sampler: Option<SamplerBinding> },
+    PushConstants,
+}
+
+impl Key {
+    fn of(source: Option<&Binding>) -> Key {
+        source.map_or(Key::PushConstants, |&Binding { set, binding, element, sampler, .. }| {
+            Key::Descriptor { set, binding, element, sampler }
+        })
+    }
+
+    fn describe(self) -> String {
+        match self {
+            Key::Descriptor { set, binding, .. } => format!("set {set} binding {binding}"),
+            Key::PushConstants => "the push constants".to_owned(),
+        }
+    }
+}
+
+/// The set and binding of a descriptor.
+pub(super) fn descriptor(data: &VariableData) -> Result<(u32, u32), Fault> {
+    let missing =
+        || Code::MissingDecoration.error("a descriptor has no `Binding`").at(data.word_offset);
+    Ok((data.descriptor_set, data.binding.ok_or_else(missing)?))
+}
+
+/// Adds the needs of all but the samplers that were combined, which come last and have theirs.
+pub(super) fn find_needs(executable: &Executable, needs: &mut Vec<Need>) -> Result<(), Fault> {
+    let declarations = &executable.declarations;
+    let first_combined = needs.first().map(|need| need.variable);
+    for usage in
+        executable.entry.uses.iter().take_while(|usage| Some(usage.variable) != first_combined)
+    {
+        let (variable, data) = (usage.variable, &declarations.variables[usage.variable]);
+        let (inner, count) = declarations.types.without_arrays(data.ty);
+        let (space, type_name) = match (data.mode, declarations.types.kind(inner)) {
+            (Mode::PushConstant, _) => {
+                needs.push(Need { variable, space: Space::UniformBlocks, source: None });
+                continue;
+            }
+            (Mode::UniformBlock, Kind::Struct(block)) => (Space::UniformBlocks, block.name),
+            (Mode::StorageBlock, Kind::Struct(block)) => (Space::StorageBlocks, block.name),
+            (Mode::Uniform, Kind::SampledImage(_)) => (Space::Textures, data.name),
+            (Mode::Uniform, Kind::Image(_)) => (Space::Images, data.name),
+            _ => continue,
+        };
+        let (set, binding) =
+            descriptor(data).map_err(|fault| fault.in_stage(executable.entry.stage))?;
+        let name =
+            declarations.names[if data.name.is_empty() { type_name } else { data.name }].to_owned();
+        needs.push(Need {
+            variable,
+            space,
+            source: Some(Binding { name, count, ..Binding::pin(set, binding, 0) }),
+        });
+    }
+    Ok(())
+}
+
+struct Entry {
+    binding: Binding,
+    is_pinned: bool,
+}
+
+/// Decides every binding, and writes it into the variables.
+pub(super) fn assign(stages: &mut [Converting], pinned: &Bindings) -> Result<Bindings, Fault> {
+    let mut spaces = pins(pinned)?;
+    let mut push_size = pinned.push_constants.map_or(0, |push| push.size);
+    let mut entry_points = BTreeMap::new();
+    for Converting { executable, needs } in stages.iter() {
+        let (stage, declarations) = (executable.entry.stage, &executable.declarations);
+        entry_points.insert(stage, declarations.names[executable.name].to_owned());
+        for need in needs {
+            let source = need.source.clone().unwrap_or_else(|| {
+                push_size = push_size
+                    .max(declarations.types.facts(declarations.variables[need.variable].ty).size);
+                Binding::pin(0, 0, 0)
+            });
+            let slot = spaces[need.space as usize].entry(Key::of(need.source.as_ref()));
+            let entry =
+                &mut slot.or_insert(Entry { binding: source.clone(), is_pinned: false }).binding;
+            if entry.stages.is_empty() {
+                entry.name = source.name;
+            }
+            entry.count = entry.count.max(source.count);
+            entry.stages.extend((entry.stages.last() != Some(&stage)).then_some(stage));
+        }
+    }
+    spaces.iter_mut().zip(SPACE_NAMES).try_for_each(|(space, name)| place(space, name))?;
+    for Converting { executable, needs } in stages {
+        for need in needs {
+            let data = &mut executable.declarations.variables[need.variable];
+            let entry = &spaces[need.space as usize][&Key::of(need.source.as_ref())];
+            (data.descriptor_set, data.binding) = (0, Some(entry.binding.gl_binding));
+        }
+    }
+    let size = push_size.checked_next_multiple_of(16).unwrap_or(u32::MAX);
+    let push_constants = spaces[0]
+        .remove(&Key::PushConstants)
+        .map(|entry| PushConstants { gl_binding: entry.binding.gl_binding, size });
+    let [uniform_blocks, storage_blocks, textures, images] =
+        spaces.map(|space| space.into_values().map(|entry| entry.binding).collect());
+    Ok(Bindings { entry_points, push_constants, uniform_blocks, storage_blocks, textures, images })
+}
+
+fn pins(pinned: &Bindings) -> Result<[BTreeMap<Key, Entry>; 4], Fault> {
+    let mut spaces: [BTreeMap<Key, Entry>; 4] = Default::default();
+    let lists = [&pinned.uniform_blocks, &pinned.storage_blocks, &pinned.textures, &pinned.images];
+    for (space, list) in spaces.iter_mut().zip(lists) {
+        for binding in list {
+            let (key, binding) =
+                (Key::of(Some(binding)), Binding { stages: Vec::new(), ..binding.clone() });
+            if space.insert(key, Entry { binding, is_pinned: true }).is_some() {
+                return Err(
+                    Code::BindingConflict.error(format!("{} is pinned twice", key.describe()))
+                );
+            }
+        }
+    }
+    if let Some(push) = pinned.push_constants {
+        spaces[0].insert(
+            Key::PushConstants,
+            Entry { binding: Binding::pin(0, 0, push.gl_binding), is_pinned: true },
+        );
+    }
+    Ok(spaces)
+}
+
+/// Places the entries of one space that are not pinned, and checks that no two that are in use meet.
+fn place(space: &mut BTreeMap<Key, Entry>, name: &str) -> Result<(), Fault> {
+    let pinned = space.values().filter(|entry| entry.is_pinned);
+    let mut free = FreeRanges::around(pinned.map(|entry| entry.binding.gl_bindings()).collect());
+    for Entry { binding, is_pinned } in space.values_mut() {
+        ceiling::RESOURCES.check(binding.gl_bindings().end)?;
+        if !*is_pinned {
+            binding.gl_binding = free.take(binding.gl_bindings().end).min(u32::MAX.into()) as u32;
+            ceiling::RESOURCES.check(binding.gl_bindings().end)?;
+        }
+    }
+    let used = space.iter().filter(|(_, entry)| !entry.binding.stages.is_empty());
+    let mut used: Vec<_> = used.map(|(key, entry)| (entry.binding.gl_bindings(), *key)).collect();
+    used.sort_by_key(|(range, _)| range.start);
+    match used.windows(2).find(|pair| pair[1].0.start < pair[0].0.end) {
+        Some([(_, first), (range, second)]) => {
+            let (first, second) = (first.describe(), second.describe());
+            Err(Code::BindingConflict
+                .error(format!("{first} and {second} are both pinned to {name} {}", range.start)))
+        }
+        _ => Ok(()),
+    }
+}

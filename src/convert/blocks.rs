@@ -1,0 +1,111 @@
+//! Keeping a block's bytes where they are when GL would not take its layout.
+
+use super::{Converting, unconvertible};
+use crate::{Code, ceiling};
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{Contains, Declarations, Mode, Type, Variable};
+use glspv_linker::link::layout_rules::{self, Rules};
+use glspv_linker::link::{Layouts, same_type};
+use glspv_linker::lower::{BlockIndices, Passes};
+use std::collections::BTreeMap;
+
+/// One stage's declaration of a block.
+struct View<'a> {
+    stage: usize,
+    variable: Variable,
+    declarations: &'a Declarations,
+    block: Type,
+}
+
+/// Flattens each block whose layout is not legal in GL, or which is declared in more than one way.
+///
+/// Vulkan lets each stage see a buffer as it likes; GL wants one layout at each binding.
+pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
+    let mut bindings: BTreeMap<_, Vec<View<'_>>> = BTreeMap::new();
+    let mut walked = ceiling::Budget::new(ceiling::RESOURCES);
+    for (stage, Converting { executable, needs }) in stages.iter().enumerate() {
+        let declarations = &executable.declarations;
+        for variable in needs.iter().map(|need| need.variable) {
+            let data = &declarations.variables[variable];
+            let (block, _) = declarations.types.without_arrays(data.ty);
+            if data.mode.is_block() {
+                walked
+                    .spend(layout_rules::cost(&declarations.types, block))
+                    .map_err(|fault| fault.at(data.word_offset))?;
+                bindings.entry((data.mode, data.binding)).or_default().push(View {
+                    stage,
+                    variable,
+                    declarations,
+                    block,
+                });
+            }
+        }
+    }
+    let no_indices = |stage: &Converting| {
+        BlockIndices::filled(None, stage.executable.declarations.variables.len())
+    };
+    let mut indices: Vec<_> = stages.iter().map(no_indices).collect();
+    let mut sizes = BTreeMap::new();
+    for ((mode, binding), views) in bindings {
+        let rules = if mode == Mode::StorageBlock {
+            Rules::StorageBlock
+        } else {
+            Rules::PortableUniformBlock
+        };
+        let differ = |pair: &[View<'_>]| {
+            let [a, b] = [&pair[0], &pair[1]].map(|view| (&view.declarations.types, view.block));
+            pair[0].stage == pair[1].stage || !same_type(a, b, Layouts::Compared)
+        };
+        let mut is_flat = views.windows(2).any(differ);
+        for view in &views {
+            is_flat |= is_illegal(view, rules)?;
+        }
+        for view in views.iter().filter(|_| is_flat) {
+            let facts = view.declarations.types.facts(view.block);
+            if mode != Mode::StorageBlock && facts.contains.contains(Contains::SPECIALIZED_LENGTH) {
+                let feature = "a uniform block that both has a layout outside std140 and is sized by a specialization constant";
+                return Err(unconvertible(feature)
+                    .at(view.declarations.variables[view.variable].word_offset));
+            }
+            indices[view.stage][view.variable] = Some(0);
+            let size: &mut u32 = sizes.entry((mode, binding)).or_default();
+            *size = facts.size.max(*size);
+        }
+    }
+    for (stage, indices) in stages
+        .iter_mut()
+        .zip(&indices)
+        .filter(|(_, indices)| indices.values().iter().any(Option::is_some))
+    {
+        let mut passes = Passes::new(&mut stage.executable);
+        passes.blocks_to_offsets(indices)?;
+        passes.offsets_to_words(indices, |data| {
+            sizes.get(&(data.mode, data.binding)).copied().unwrap_or(0)
+        })?;
+    }
+    Ok(())
+}
+
+/// Whether the layout breaks GL's rules on alignment or padding. One that is not whole is an error.
+fn is_illegal(view: &View<'_>, rules: Rules) -> Result<bool, Fault> {
+    let mut verdict = Ok(false);
+    layout_rules::check(
+        view.declarations,
+        view.block,
+        rules,
+        &mut |violation| match violation.code {
+            _ if verdict.is_err() => {}
+            Code::LayoutAlignment | Code::LayoutOverlap => verdict = Ok(true),
+            code => {
+                let fault = code.error(format!(
+                    "member {} of a block {}",
+                    violation.member, violation.complaint
+                ));
+                verdict = Err(fault
+                    .rule(violation.rule)
+                    .at(view.declarations.variables[view.variable].word_offset));
+            }
+        },
+    );
+    verdict
+}

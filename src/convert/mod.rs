@@ -1,0 +1,154 @@
+//! Turning Vulkan-flavoured shaders into GL ones.
+//!
+//! ```no_run
+//! use glspv::convert::{ConvertOptions, convert};
+//! use glspv::{Module, Stage, Target};
+//!
+//! let bytes = std::fs::read("scene.frag.spv")?;
+//! let shader = Module::parse(&bytes, &Target::vulkan())?.specialize(Stage::Fragment, "main", &[])?;
+//! let converted = convert([&shader], &ConvertOptions::default())?;
+//! for texture in &converted.bindings.textures {
+//!     println!("set {} binding {} is unit {}", texture.set, texture.binding, texture.gl_binding);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod assign;
+mod bindings;
+mod blocks;
+mod built_ins;
+mod coordinates;
+mod features;
+mod memory_model;
+mod retype;
+mod samplers;
+
+pub use bindings::{Binding, Bindings, PushConstants, SamplerBinding};
+
+use crate::{Code, Diagnostics, Shader, Stage, Stages};
+use assign::Need;
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::{Executable, Use, Variable, VariableData};
+use glspv_linker::lower::Passes;
+
+/// How to convert.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ConvertOptions {
+    pub y_axis: YAxis,
+    /// Maps depth from Vulkan's 0 to 1 into GL's default of -1 to 1.
+    pub map_depth: bool,
+    /// GL bindings to keep: some that the caller pins, or all of an earlier conversion.
+    pub pinned: Bindings,
+}
+
+/// What to do about Vulkan's Y axis, which points down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum YAxis {
+    /// Each row of the framebuffer holds what it would in Vulkan, so a GL window shows it upside down.
+    #[default]
+    Keep,
+    /// The shaders flip the picture.
+    Flip,
+    /// The application flips the picture with `glClipControl(GL_UPPER_LEFT, ...)`.
+    ClipControl,
+}
+
+/// The GL modules of a program, and where its resources went.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Converted {
+    /// In pipeline order.
+    pub modules: Vec<(Stage, Vec<u32>)>,
+    pub bindings: Bindings,
+}
+
+/// One stage on its way to GL.
+struct Converting {
+    executable: Executable,
+    /// Its resources that need a GL binding.
+    needs: Vec<Need>,
+}
+
+/// Converts all stages of a program together, so that their bindings agree.
+///
+/// Specialization constants stay open; the values that the shaders were given become their defaults.
+pub fn convert<'s, 'm: 's>(
+    shaders: impl IntoIterator<Item = &'s Shader<'m>>,
+    options: &ConvertOptions,
+) -> Result<Converted, Diagnostics> {
+    let mut shaders: Vec<_> = shaders.into_iter().collect();
+    shaders.sort_by_key(|shader| shader.stage());
+    if let Some(pair) = shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
+        return Err(Code::StageCombination
+            .error(format!("the program has more than one {} shader", pair[0].stage()))
+            .into());
+    }
+    let present: Stages = shaders.iter().map(|shader| shader.stage()).collect();
+    let (mut stages, mut errors) = (Vec::new(), Diagnostics::default());
+    for shader in shaders {
+        match prepare(shader, present, options) {
+            Ok(stage) => stages.push(stage),
+            Err(more) => errors.append(more),
+        }
+    }
+    errors.or_ok(())?;
+    coordinates::share_tessellation_modes(&mut stages);
+    let bindings = assign::assign(&mut stages, &options.pinned)?;
+    blocks::flatten_illegal(&mut stages)?;
+    let modules = stages.iter_mut().map(finish).collect::<Result<_, _>>()?;
+    Ok(Converted { modules, bindings })
+}
+
+/// Does all that needs no other stage.
+fn prepare(
+    shader: &Shader<'_>,
+    present: Stages,
+    options: &ConvertOptions,
+) -> Result<Converting, Diagnostics> {
+    let mut executable = shader.translate()?;
+    executable.drop_unused_resources();
+    let mut passes = Passes::new(&mut executable);
+    passes.simplify()?;
+    features::refuse(passes.executable)?;
+    passes.run("memory model", memory_model::to_glsl)?;
+    passes.run("built-ins", built_ins::to_gl)?;
+    passes.run("coordinates", |executable, growth| {
+        coordinates::adjust(executable, growth, present, options)
+    })?;
+    let mut needs = Vec::new();
+    passes.run("combine samplers", |executable, growth| {
+        samplers::combine(executable, growth, &mut needs)
+    })?;
+    passes.remove_dead_code()?;
+    assign::find_needs(passes.executable, &mut needs)?;
+    passes.run("retype", retype::to_gl)?;
+    Ok(Converting { executable, needs })
+}
+
+fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {
+    Passes::new(&mut stage.executable).split_selects()?;
+    features::trim_capabilities(&mut stage.executable);
+    Ok((stage.executable.entry.stage, crate::emit::write(&stage.executable)?))
+}
+
+/// Declares a variable that the entry point uses.
+fn add_variable(
+    declarations: &mut crate::ir::Declarations,
+    uses: &mut Vec<Use>,
+    data: VariableData,
+) -> Variable {
+    let variable = declarations.variables.push(data);
+    uses.push(Use {
+        variable,
+        members: Use::ALL_MEMBERS,
+        listed: true,
+        file: Default::default(),
+        line: 0,
+    });
+    variable
+}
+
+/// The error for a feature that GL lacks.
+fn unconvertible(feature: impl std::fmt::Display) -> Fault {
+    Code::Unconvertible.error(format!("GL cannot do {feature}"))
+}
