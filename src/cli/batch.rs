@@ -1,10 +1,9 @@
 //! `glspv batch`.
 
 use crate::failure::{Failure, Status};
-use crate::linking::Linking;
 use crate::manifest::{self, Job};
-use crate::output::{self, BAD, GOOD, HEADING, Output};
-use crate::target::TargetOption;
+use crate::options::Options;
+use crate::output::{self, BAD, GOOD, HEADING};
 use glspv::{Diagnostic, Printable};
 use indicatif::{ParallelProgressIterator, ProgressBar, ProgressFinish};
 use rayon::prelude::*;
@@ -17,11 +16,7 @@ pub struct Arguments {
     /// A RON file such as `(programs: [(files: ["a.vert.spv", "a.frag.spv"])])`
     manifest: PathBuf,
     #[command(flatten)]
-    linking: Linking,
-    #[command(flatten)]
-    target: TargetOption,
-    #[command(flatten)]
-    output: Output,
+    options: Options,
 }
 
 #[derive(Serialize)]
@@ -44,7 +39,8 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let jobs = manifest::read(&arguments.manifest, &arguments.target, arguments.linking)?;
+    let jobs =
+        manifest::read(&arguments.manifest, &arguments.options.target, arguments.options.linking)?;
     let bar = ProgressBar::new(jobs.len() as u64).with_finish(ProgressFinish::AndClear);
     let programs: Vec<Outcome> = jobs.into_par_iter().progress_with(bar).map(attempt).collect();
     let count = |status| programs.iter().filter(|program| program.status == status).count();
@@ -55,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         not_tried: count(Status::Trouble),
         programs,
     };
-    arguments.output.print(&summary, |out| summary.write(out))?;
+    arguments.options.output.print(&summary, |out| summary.write(out))?;
     Ok(worst.unwrap_or(Status::Success))
 }
 

@@ -1,12 +1,10 @@
 //! `glspv check`.
 
 use crate::failure::{Failure, Status};
-use crate::linking::Linking;
 use crate::load::{Loaded, Sources};
-use crate::output::Output;
-use crate::target::TargetOption;
+use crate::options::Options;
 use glspv::query::Report;
-use glspv::{SpecValue, Target};
+use glspv::{Program, SpecValue};
 use glspv_harness::{Context, SpirvStage, Verdict};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -15,22 +13,15 @@ pub struct Arguments {
     #[command(flatten)]
     sources: Sources,
     #[command(flatten)]
-    linking: Linking,
-    #[command(flatten)]
-    target: TargetOption,
-    #[command(flatten)]
-    output: Output,
+    options: Options,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    check(arguments).or_else(|failure| arguments.output.fail(failure))
+    // A driver can crash on an invalid program, so it gets only one that has linked.
+    arguments.options.link(&arguments.sources, |stages, program| check(arguments, stages, program))
 }
 
-fn check(arguments: &Arguments) -> Result<Status, Failure> {
-    let target = arguments.target.or(Target::desktop)?;
-    let stages = arguments.sources.load(&target)?;
-    // A driver can crash on an invalid program, so it gets only one that has linked.
-    let program = arguments.linking.link(&stages, &target)?;
+fn check(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<Status, Failure> {
     let constants: Vec<_> = stages.iter().map(constants).collect::<Result<_, _>>()?;
     let modules: Vec<_> = (stages.iter().zip(&constants))
         .map(|(stage, constants)| SpirvStage {
@@ -40,10 +31,11 @@ fn check(arguments: &Arguments) -> Result<Status, Failure> {
             constants,
         })
         .collect();
-    let verdict = glspv_harness::check(&Context::new()?, &program, &modules);
+    let verdict = glspv_harness::check(&Context::new()?, program, &modules);
     arguments
+        .options
         .output
-        .print(&Checked(Report(Ok(&program)), &verdict), |out| write!(out, "{verdict}"))?;
+        .print(&Checked(Report(Ok(program)), &verdict), |out| write!(out, "{verdict}"))?;
     Ok(if verdict.passed() { Status::Success } else { Status::Rejected })
 }
 

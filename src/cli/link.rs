@@ -1,13 +1,12 @@
 //! `glspv link`.
 
 use crate::failure::{Failure, Status};
-use crate::linking::{self, Linking};
-use crate::load::Sources;
-use crate::output::Output;
-use crate::target::TargetOption;
+use crate::linking;
+use crate::load::{Loaded, Sources};
+use crate::options::Options;
 use crate::{files, text};
 use glspv::query::Report;
-use glspv::{EmitOptions, Target};
+use glspv::{EmitOptions, Program};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
@@ -15,11 +14,7 @@ pub struct Arguments {
     #[command(flatten)]
     sources: Sources,
     #[command(flatten)]
-    linking: Linking,
-    #[command(flatten)]
-    target: TargetOption,
-    #[command(flatten)]
-    output: Output,
+    options: Options,
     /// Also writes each linked stage as DIR/<stage>.spv
     #[arg(long, value_name = "DIR")]
     emit: Option<PathBuf>,
@@ -29,24 +24,22 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    link(arguments).or_else(|failure| arguments.output.fail(failure))
+    arguments.options.link(&arguments.sources, |stages, program| report(arguments, stages, program))
 }
 
-fn link(arguments: &Arguments) -> Result<Status, Failure> {
-    let target = arguments.target.or(Target::desktop)?;
-    let stages = arguments.sources.load(&target)?;
-    let program = arguments.linking.link(&stages, &target)?;
+fn report(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<Status, Failure> {
     if let Some(folder) = &arguments.emit {
         let options = EmitOptions { flat_blocks: arguments.flat_blocks };
-        let modules = linking::for_each(&stages, |stage| {
-            let words = glspv::emit(&stage.shader, &program, options)?;
+        let modules = linking::for_each(stages, |stage| {
+            let words = glspv::emit(&stage.shader, program, options)?;
             Ok(files::module(stage.shader.stage(), &words))
         })?;
         files::write_all(folder, &modules)?;
     }
-    let names = !arguments.linking.no_names;
+    let names = !arguments.options.linking.no_names;
     arguments
+        .options
         .output
-        .print(&Report(Ok(&program)), |out| text::write(out, &program, &stages, names))?;
+        .print(&Report(Ok(program)), |out| text::write(out, program, stages, names))?;
     Ok(Status::Success)
 }

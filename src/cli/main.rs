@@ -9,6 +9,7 @@ mod link;
 mod linking;
 mod load;
 mod manifest;
+mod options;
 mod output;
 mod selection;
 mod target;

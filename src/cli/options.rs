@@ -1,0 +1,34 @@
+//! The options that `link`, `check` and `batch` share.
+
+use crate::failure::{Failure, Status};
+use crate::linking::Linking;
+use crate::load::{Loaded, Sources};
+use crate::output::Output;
+use crate::target::TargetOption;
+use glspv::{Program, Target};
+
+#[derive(clap::Args, Debug)]
+pub struct Options {
+    #[command(flatten)]
+    pub linking: Linking,
+    #[command(flatten)]
+    pub target: TargetOption,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+impl Options {
+    /// Links `sources` and goes on with `then`. A rejection by either is reported in the chosen format.
+    pub fn link(
+        &self,
+        sources: &Sources,
+        then: impl FnOnce(&[Loaded], &Program) -> Result<Status, Failure>,
+    ) -> Result<Status, Failure> {
+        let attempt = || {
+            let target = self.target.or(Target::desktop)?;
+            let stages = sources.load(&target)?;
+            then(&stages, &self.linking.link(&stages, &target)?)
+        };
+        attempt().or_else(|failure| self.output.fail(failure))
+    }
+}
