@@ -1,0 +1,6 @@
+//! What `compare` and `scaling` share: their modules, glspv's jobs, and the clock.
+
+mod cache;
+pub mod inputs;
+pub mod jobs;
+pub mod timing;
