@@ -1,1 +1,41 @@
-//! The C interface of glspv.
+//! The C interface of glspv. `include/glspv.h` is generated from it.
+//!
+//! # Safety
+//!
+//! Every function has the one contract that the header opens with: a pointer is null, or valid for
+//! what GL would read or write through it, and an object is not used after it is destroyed.
+
+#![allow(non_snake_case, reason = "functions and parameters are named as GL's are")]
+#![allow(clippy::missing_safety_doc, reason = "the contract is stated once, above")]
+#![warn(clippy::undocumented_unsafe_blocks)]
+
+mod boundary;
+mod buffer;
+mod code;
+mod context;
+mod link;
+mod older_queries;
+mod programs;
+mod resources;
+mod shaders;
+mod target;
+mod uniforms;
+
+pub use buffer::*;
+pub use code::*;
+pub use context::*;
+pub use link::*;
+pub use older_queries::*;
+pub use programs::*;
+pub use resources::*;
+pub use shaders::*;
+pub use target::*;
+pub use uniforms::*;
+
+use std::ffi::{c_int, c_uchar, c_uint};
+
+pub type GLboolean = c_uchar;
+pub type GLenum = c_uint;
+pub type GLint = c_int;
+pub type GLsizei = c_int;
+pub type GLuint = c_uint;

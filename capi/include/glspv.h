@@ -1,0 +1,395 @@
+// glspv: an OpenGL SPIR-V program linker.
+//
+// A function named after a GL command takes a context, then that command's arguments, and behaves
+// as OpenGL 4.6 says. The number types are GL's own under other names, so no GL header is needed.
+//
+// Pointers: any pointer may be null, and is otherwise valid for what GL would read or write there.
+// Null where something is needed fails the call: with GL_INVALID_VALUE if there is a context.
+// Ownership: free each non-const pointer that a function returns with the matching glspvDestroy*.
+// Threads: contexts and linked programs can be used from several threads at once. A link, and a
+// target that is being changed, belong to one thread at a time.
+// A fault inside glspv fails the call, with GL_OUT_OF_MEMORY. It never unwinds into the caller.
+
+#ifndef GLSPV_H
+#define GLSPV_H
+
+// Generated. To update it: GLSPV_BLESS=1 cargo test -p glspv-capi header
+
+#include <stddef.h>
+
+// Code or text. Its bytes are aligned for 32-bit words, and a terminator follows them.
+typedef struct GlspvBuffer GlspvBuffer;
+
+// What glspv keeps for one GL context.
+typedef struct GlspvContext GlspvContext;
+
+// A link that has taken its inputs, and can run on any thread.
+typedef struct GlspvLink GlspvLink;
+
+// What a successful link makes. It never changes, and outlives its program object and context.
+typedef struct GlspvLinked GlspvLinked;
+
+// What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
+typedef struct GlspvTarget GlspvTarget;
+
+typedef unsigned int GlspvEnum;
+
+typedef unsigned char GlspvBoolean;
+
+typedef unsigned int GlspvUint;
+
+typedef int GlspvInt;
+
+typedef int GlspvSizei;
+
+// GL SPIR-V: specialized, with assigned locations, and with one entry point called "main".
+#define GLSPV_CODE_SPIRV 0
+
+// The same with each block as an array of words, and one block for each binding.
+#define GLSPV_CODE_FLAT_SPIRV 1
+
+// The IR, as text.
+#define GLSPV_CODE_IR 2
+
+// The IR after the passes for a back end, as text.
+#define GLSPV_CODE_LOWERED_IR 3
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The bytes, which last until the buffer is destroyed.
+const void *glspvGetBufferData(const GlspvBuffer *buffer);
+
+// The number of bytes, without the terminator.
+size_t glspvGetBufferSize(const GlspvBuffer *buffer);
+
+void glspvDestroyBuffer(GlspvBuffer *buffer);
+
+// Translates one stage into a GLSPV_CODE_* form. This is where function bodies are checked, so it
+// can fail after a successful link. It then returns null, and `*error` gets an info log, in a
+// buffer to destroy. On success `*error` gets null.
+GlspvBuffer *glspvGetCode(const GlspvLinked *linked,
+                          GlspvEnum shaderType,
+                          GlspvEnum form,
+                          GlspvBuffer **error);
+
+// The first context of a share group. It copies `target`.
+GlspvContext *glspvCreateContext(const GlspvTarget *target);
+
+// A context that shares its target and objects with `other`. They can be destroyed in any order.
+GlspvContext *glspvCreateSharedContext(const GlspvContext *other);
+
+// Releases the context's current program. The group's objects go with its last context.
+void glspvDestroyContext(GlspvContext *context);
+
+// Sets whether the group's later links report the names that modules have. They do at first.
+void glspvReportNames(const GlspvContext *context, GlspvBoolean enabled);
+
+GlspvEnum glspvGetError(const GlspvContext *context);
+
+void glspvUseProgram(const GlspvContext *context, GlspvUint program);
+
+// Whether `name` is a shader that was last given a binary, or a program last linked from one.
+// A driver that also compiles GLSL answers for all other objects itself.
+GlspvBoolean glspvOwns(const GlspvContext *context, GlspvUint name);
+
+// Forgets a shader's module or a program's link. Call it from glShaderSource and glProgramBinary.
+void glspvDisown(const GlspvContext *context, GlspvUint name);
+
+// No lock is held while it links, so other threads can link and query meanwhile.
+void glspvLinkProgram(const GlspvContext *context, GlspvUint program);
+
+// The first step of glspvLinkProgram: takes the inputs. Null after a GL error.
+GlspvLink *glspvBeginLink(const GlspvContext *context, GlspvUint program);
+
+// Whether any of the link's shaders is owned by glspv. If none is, the link is the driver's.
+GlspvBoolean glspvOwnsLink(const GlspvLink *link);
+
+// Links, unless that is done already, and gives what was made; null if the link fails.
+GlspvLinked *glspvRunLink(GlspvLink *link);
+
+// Makes the link fail with `infoLog`, for a driver whose back end refuses the code.
+void glspvRejectLink(GlspvLink *link, const char *infoLog);
+
+// The last step: runs the link if need be, installs its outcome, and destroys it. A link of
+// another share group is GL_INVALID_OPERATION. One that a later link has overtaken has no effect.
+void glspvFinishLink(const GlspvContext *context, GlspvLink *link);
+
+// Cancels a link that has not been finished.
+void glspvDestroyLink(GlspvLink *link);
+
+// What the program's last link made. Null, with GL_INVALID_OPERATION, if it is not linked.
+GlspvLinked *glspvGetLinked(const GlspvContext *context, GlspvUint program);
+
+void glspvDestroyLinked(GlspvLinked *linked);
+
+GlspvBoolean glspvHasStage(const GlspvLinked *linked, GlspvEnum shaderType);
+
+GlspvInt glspvGetUniformLocation(const GlspvContext *context, GlspvUint program, const char *name);
+
+void glspvGetUniformIndices(const GlspvContext *context,
+                            GlspvUint program,
+                            GlspvSizei count,
+                            const char *const *names,
+                            GlspvUint *indices);
+
+void glspvGetActiveUniform(const GlspvContext *context,
+                           GlspvUint program,
+                           GlspvUint index,
+                           GlspvSizei bufSize,
+                           GlspvSizei *length,
+                           GlspvInt *size,
+                           GlspvEnum *type,
+                           char *name);
+
+void glspvGetActiveUniformName(const GlspvContext *context,
+                               GlspvUint program,
+                               GlspvUint index,
+                               GlspvSizei bufSize,
+                               GlspvSizei *length,
+                               char *name);
+
+void glspvGetActiveUniformsiv(const GlspvContext *context,
+                              GlspvUint program,
+                              GlspvSizei count,
+                              const GlspvUint *indices,
+                              GlspvEnum pname,
+                              GlspvInt *params);
+
+GlspvUint glspvGetUniformBlockIndex(const GlspvContext *context,
+                                    GlspvUint program,
+                                    const char *name);
+
+void glspvGetActiveUniformBlockName(const GlspvContext *context,
+                                    GlspvUint program,
+                                    GlspvUint index,
+                                    GlspvSizei bufSize,
+                                    GlspvSizei *length,
+                                    char *name);
+
+void glspvGetActiveUniformBlockiv(const GlspvContext *context,
+                                  GlspvUint program,
+                                  GlspvUint index,
+                                  GlspvEnum pname,
+                                  GlspvInt *params);
+
+void glspvGetActiveAtomicCounterBufferiv(const GlspvContext *context,
+                                         GlspvUint program,
+                                         GlspvUint index,
+                                         GlspvEnum pname,
+                                         GlspvInt *params);
+
+void glspvGetActiveAttrib(const GlspvContext *context,
+                          GlspvUint program,
+                          GlspvUint index,
+                          GlspvSizei bufSize,
+                          GlspvSizei *length,
+                          GlspvInt *size,
+                          GlspvEnum *type,
+                          char *name);
+
+GlspvInt glspvGetAttribLocation(const GlspvContext *context, GlspvUint program, const char *name);
+
+GlspvInt glspvGetFragDataLocation(const GlspvContext *context, GlspvUint program, const char *name);
+
+GlspvInt glspvGetFragDataIndex(const GlspvContext *context, GlspvUint program, const char *name);
+
+void glspvGetTransformFeedbackVarying(const GlspvContext *context,
+                                      GlspvUint program,
+                                      GlspvUint index,
+                                      GlspvSizei bufSize,
+                                      GlspvSizei *length,
+                                      GlspvInt *size,
+                                      GlspvEnum *type,
+                                      char *name);
+
+GlspvUint glspvCreateProgram(const GlspvContext *context);
+
+// For a driver that picks names itself. A name that is 0 or in use is GL_INVALID_VALUE.
+void glspvCreateNamedProgram(const GlspvContext *context, GlspvUint name);
+
+void glspvDeleteProgram(const GlspvContext *context, GlspvUint program);
+
+// Defers the program's deletion, as a pipeline that holds it must.
+void glspvRetainProgram(const GlspvContext *context, GlspvUint program);
+
+// Undoes one glspvRetainProgram.
+void glspvReleaseProgram(const GlspvContext *context, GlspvUint program);
+
+GlspvBoolean glspvIsProgram(const GlspvContext *context, GlspvUint program);
+
+void glspvAttachShader(const GlspvContext *context, GlspvUint program, GlspvUint shader);
+
+void glspvDetachShader(const GlspvContext *context, GlspvUint program, GlspvUint shader);
+
+void glspvProgramParameteri(const GlspvContext *context,
+                            GlspvUint program,
+                            GlspvEnum pname,
+                            GlspvInt value);
+
+// Records the outcome of glValidateProgram, which only the driver can work out.
+void glspvSetValidation(const GlspvContext *context,
+                        GlspvUint program,
+                        GlspvBoolean isValid,
+                        const char *infoLog);
+
+void glspvUniformBlockBinding(const GlspvContext *context,
+                              GlspvUint program,
+                              GlspvUint index,
+                              GlspvUint binding);
+
+void glspvShaderStorageBlockBinding(const GlspvContext *context,
+                                    GlspvUint program,
+                                    GlspvUint index,
+                                    GlspvUint binding);
+
+void glspvGetProgramiv(const GlspvContext *context,
+                       GlspvUint program,
+                       GlspvEnum pname,
+                       GlspvInt *params);
+
+void glspvGetProgramInfoLog(const GlspvContext *context,
+                            GlspvUint program,
+                            GlspvSizei bufSize,
+                            GlspvSizei *length,
+                            char *infoLog);
+
+void glspvGetAttachedShaders(const GlspvContext *context,
+                             GlspvUint program,
+                             GlspvSizei maxCount,
+                             GlspvSizei *count,
+                             GlspvUint *shaders);
+
+void glspvGetProgramInterfaceiv(const GlspvContext *context,
+                                GlspvUint program,
+                                GlspvEnum programInterface,
+                                GlspvEnum pname,
+                                GlspvInt *params);
+
+GlspvUint glspvGetProgramResourceIndex(const GlspvContext *context,
+                                       GlspvUint program,
+                                       GlspvEnum programInterface,
+                                       const char *name);
+
+void glspvGetProgramResourceName(const GlspvContext *context,
+                                 GlspvUint program,
+                                 GlspvEnum programInterface,
+                                 GlspvUint index,
+                                 GlspvSizei bufSize,
+                                 GlspvSizei *length,
+                                 char *name);
+
+void glspvGetProgramResourceiv(const GlspvContext *context,
+                               GlspvUint program,
+                               GlspvEnum programInterface,
+                               GlspvUint index,
+                               GlspvSizei propCount,
+                               const GlspvEnum *props,
+                               GlspvSizei count,
+                               GlspvSizei *length,
+                               GlspvInt *params);
+
+GlspvInt glspvGetProgramResourceLocation(const GlspvContext *context,
+                                         GlspvUint program,
+                                         GlspvEnum programInterface,
+                                         const char *name);
+
+GlspvInt glspvGetProgramResourceLocationIndex(const GlspvContext *context,
+                                              GlspvUint program,
+                                              GlspvEnum programInterface,
+                                              const char *name);
+
+GlspvUint glspvCreateShader(const GlspvContext *context, GlspvEnum shaderType);
+
+// For a driver that picks names itself. A name that is 0 or in use is GL_INVALID_VALUE.
+void glspvCreateNamedShader(const GlspvContext *context, GlspvUint name, GlspvEnum shaderType);
+
+void glspvDeleteShader(const GlspvContext *context, GlspvUint shader);
+
+GlspvBoolean glspvIsShader(const GlspvContext *context, GlspvUint shader);
+
+// Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why.
+void glspvShaderBinary(const GlspvContext *context,
+                       GlspvSizei count,
+                       const GlspvUint *shaders,
+                       GlspvEnum binaryFormat,
+                       const void *binary,
+                       GlspvSizei length);
+
+// A module that the target refuses leaves GL_COMPILE_STATUS false, and the info log says why.
+void glspvSpecializeShader(const GlspvContext *context,
+                           GlspvUint shader,
+                           const char *entryPoint,
+                           GlspvUint count,
+                           const GlspvUint *constantIndices,
+                           const GlspvUint *constantValues);
+
+void glspvGetShaderiv(const GlspvContext *context,
+                      GlspvUint shader,
+                      GlspvEnum pname,
+                      GlspvInt *params);
+
+void glspvGetShaderInfoLog(const GlspvContext *context,
+                           GlspvUint shader,
+                           GlspvSizei bufSize,
+                           GlspvSizei *length,
+                           char *infoLog);
+
+// The built-in target "desktop", "gl46-min" or "vulkan"; null for any other name.
+GlspvTarget *glspvCreateTarget(const char *name);
+
+// Reads the text of a target file. On failure it returns null, and `*error` gets the line and the
+// cause, in a buffer to destroy. On success `*error` gets null.
+GlspvTarget *glspvParseTarget(const char *text, GlspvBuffer **error);
+
+void glspvDestroyTarget(GlspvTarget *target);
+
+// Names the `n`th limit that a target has; false past the last. `*index` gets the index for
+// glGetIntegeri_v, or -1 for a limit that glGetIntegerv answers.
+GlspvBoolean glspvEnumerateLimits(GlspvUint n, GlspvEnum *pname, GlspvInt *index);
+
+// The value of a GL_MAX_* limit, or -1 if targets have no such limit. `index` is -1 for a limit
+// that has none.
+GlspvInt glspvGetLimit(const GlspvTarget *target, GlspvEnum pname, GlspvInt index);
+
+// Sets a limit; false if targets have no such limit, or if `value` is negative.
+GlspvBoolean glspvSetLimit(GlspvTarget *target, GlspvEnum pname, GlspvInt index, GlspvInt value);
+
+// The size of the location table: one more than the highest location of an active uniform.
+GlspvInt glspvGetLocationCount(const GlspvLinked *linked);
+
+// The index of the uniform at `location`, and which of its elements is there; false if none is.
+GlspvBoolean glspvGetUniformAt(const GlspvLinked *linked,
+                               GlspvInt location,
+                               GlspvUint *index,
+                               GlspvUint *element);
+
+// The type of the components at `location`, such as GL_FLOAT, and how many there are; 0 if no
+// uniform is there. A vector is one column, and a sampler or image is one GL_INT.
+GlspvEnum glspvGetUniformShape(const GlspvLinked *linked,
+                               GlspvInt location,
+                               GlspvInt *columns,
+                               GlspvInt *rows);
+
+// The declared initial value at `location`, and its length in words; null if there is none, and
+// the value starts as zero. It lasts as long as `linked`. Matrices go column by column. A 64-bit
+// component takes two words, low word first, and any other one.
+const GlspvUint *glspvGetUniformInitializer(const GlspvLinked *linked,
+                                            GlspvInt location,
+                                            GlspvSizei *wordCount);
+
+// The unit that the sampler or image at `location` starts with; -1 if none is there.
+GlspvInt glspvGetUniformUnit(const GlspvLinked *linked, GlspvInt location);
+
+// The binding that a block or an atomic counter buffer has in the emitted code, whatever the
+// application has set since; -1 if there is no such resource.
+GlspvInt glspvGetDeclaredBinding(const GlspvLinked *linked,
+                                 GlspvEnum programInterface,
+                                 GlspvUint index);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GLSPV_H */

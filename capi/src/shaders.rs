@@ -1,0 +1,115 @@
+//! Shader objects.
+
+use crate::boundary::{Output, array, string};
+use crate::context::{call, change, inspect, is};
+use crate::{GLboolean, GLenum, GLint, GLsizei, GLuint, GlspvContext};
+use glspv::service::{GlError, GlResult, Service};
+use glspv::{SpecValue, Stage};
+use std::ffi::{c_char, c_void};
+
+const SHADER_BINARY_FORMAT_SPIR_V: GLenum = 0x9551;
+
+fn stage(shader_type: GLenum) -> GlResult<Stage> {
+    Stage::from_gl_enum(shader_type).ok_or(GlError::InvalidEnum)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvCreateShader(context: Option<&GlspvContext>, shaderType: GLenum) -> GLuint {
+    let name = call(context, |context| {
+        let mut service = context.write();
+        let shader = service.create_shader(stage(shaderType)?);
+        Ok(service.name(shader))
+    });
+    name.unwrap_or(0)
+}
+
+/// For a driver that picks names itself. A name that is 0 or in use is GL_INVALID_VALUE.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvCreateNamedShader(
+    context: Option<&GlspvContext>,
+    name: GLuint,
+    shaderType: GLenum,
+) {
+    call(context, |context| context.write().create_named_shader(name, stage(shaderType)?));
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvDeleteShader(context: Option<&GlspvContext>, shader: GLuint) {
+    if shader != 0 {
+        change(context, shader, Service::delete_shader);
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvIsShader(context: Option<&GlspvContext>, shader: GLuint) -> GLboolean {
+    is(context, shader, |service, shader| service.shader(shader).is_ok())
+}
+
+/// Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvShaderBinary(
+    context: Option<&GlspvContext>,
+    count: GLsizei,
+    shaders: *const GLuint,
+    binaryFormat: GLenum,
+    binary: *const c_void,
+    length: GLsizei,
+) {
+    // SAFETY: the crate's contract.
+    let (names, bytes) = unsafe { (array(shaders, count), array(binary.cast::<u8>(), length)) };
+    call(context, |context| {
+        let (names, bytes) = (names?, bytes?);
+        GlError::InvalidEnum.unless(binaryFormat == SHADER_BINARY_FORMAT_SPIR_V)?;
+        let mut service = context.write();
+        let shaders: Vec<_> = names.iter().map(|&name| service.handle(name)).collect();
+        service.shader_binary(&shaders, bytes)
+    });
+}
+
+/// A module that the target refuses leaves GL_COMPILE_STATUS false, and the info log says why.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvSpecializeShader(
+    context: Option<&GlspvContext>,
+    shader: GLuint,
+    entryPoint: *const c_char,
+    count: GLuint,
+    constantIndices: *const GLuint,
+    constantValues: *const GLuint,
+) {
+    // SAFETY: the crate's contract.
+    let (entry_point, ids, bits) = unsafe {
+        (string(entryPoint), array(constantIndices, count), array(constantValues, count))
+    };
+    change(context, shader, |service, shader| {
+        let value = |(&id, &bits): (_, &u32)| SpecValue { id, bits: bits.into() };
+        let values: Vec<_> = ids?.iter().zip(bits?).map(value).collect();
+        service.specialize_shader(shader, &entry_point?, &values)
+    });
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvGetShaderiv(
+    context: Option<&GlspvContext>,
+    shader: GLuint,
+    pname: GLenum,
+    params: *mut GLint,
+) {
+    // SAFETY: the crate's contract.
+    let out = unsafe { Output::unbounded(params) };
+    inspect(context, shader, |service, shader| {
+        out.write([service.shader(shader)?.parameter(pname)?])
+    });
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvGetShaderInfoLog(
+    context: Option<&GlspvContext>,
+    shader: GLuint,
+    bufSize: GLsizei,
+    length: *mut GLsizei,
+    infoLog: *mut c_char,
+) {
+    // SAFETY: the crate's contract.
+    let out = unsafe { Output::bounded(infoLog, bufSize, length) };
+    inspect(context, shader, |service, shader| out.write_text(service.shader(shader)?.info_log()));
+}
