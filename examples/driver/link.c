@@ -1,0 +1,166 @@
+// glspv links, and Mesa is the back end: it links the emitted code under the program's own name.
+// So glUseProgram, pipelines and drawing need no wrappers.
+#include "driver.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { STAGE_COUNT = 6 };
+static const GLenum STAGES[STAGE_COUNT] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
+                                           GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
+
+// Mesa refuses two views of one binding. Flat blocks make one block of them.
+static bool shares_a_binding(const GlspvLinked *linked, GLenum interface) {
+    for (size_t block = count_blocks(linked, interface); block-- > 0;)
+        for (size_t other = 0; other < block; other++)
+            if (glspvGetDeclaredBinding(linked, interface, other) == glspvGetDeclaredBinding(linked, interface, block))
+                return true;
+    return false;
+}
+
+// Emits each stage. If one fails, so does the link.
+static void emit(GlspvLink *link, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
+    bool flat = setting("GLSPV_FLAT_BLOCKS", false) || shares_a_binding(linked, GL_UNIFORM_BLOCK) ||
+                shares_a_binding(linked, GL_SHADER_STORAGE_BLOCK);
+    GlspvBuffer *error = NULL;
+    for (int stage = 0; stage < STAGE_COUNT && !error; stage++)
+        if (glspvHasStage(linked, STAGES[stage]))
+            code[stage] = glspvGetCode(linked, STAGES[stage], flat ? GLSPV_CODE_FLAT_SPIRV : GLSPV_CODE_SPIRV, &error);
+    if (error)
+        glspvRejectLink(link, glspvGetBufferData(error));
+    glspvDestroyBuffer(error);
+}
+
+// Attaching first keeps a deleted shader alive. With 0 for `to`, the shaders are only detached.
+static void move_shaders(GLuint from, GLuint to) {
+    GLint count = 0;
+    MESA(glGetProgramiv)(from, GL_ATTACHED_SHADERS, &count);
+    while (count-- > 0) {
+        GLuint shader;
+        MESA(glGetAttachedShaders)(from, 1, NULL, &shader);
+        if (to)
+            MESA(glAttachShader)(to, shader);
+        MESA(glDetachShader)(from, shader);
+    }
+}
+
+// Attaches a shader that dies when it is detached. One without code makes Mesa's link fail.
+static void attach_code(GLuint program, GLenum type, const GlspvBuffer *code) {
+    GLuint shader = MESA(glCreateShader)(type);
+    if (code) {
+        MESA(glShaderBinary)(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, glspvGetBufferData(code), glspvGetBufferSize(code));
+        MESA(glSpecializeShaderARB)(shader, "main", 0, NULL, NULL);
+    }
+    MESA(glAttachShader)(program, shader);
+    MESA(glDeleteShader)(shader);
+}
+
+// Links `code` in place of the application's shaders; or with null, makes the program unlinked.
+// False after a GL error, such as for a program that transform feedback is using.
+static bool link_in_mesa(GLuint program, GlspvBuffer *code[STAGE_COUNT]) {
+    GLuint shelf = MESA(glCreateProgram)();
+    move_shaders(program, shelf);
+    if (!code)
+        attach_code(program, GL_VERTEX_SHADER, NULL);
+    for (int stage = 0; code && stage < STAGE_COUNT; stage++)
+        if (code[stage])
+            attach_code(program, STAGES[stage], code[stage]);
+    // Code that Mesa refuses fails the link. That is no error of the application's.
+    MESA(glGetError)();
+    MESA(glLinkProgram)(program);
+    bool happened = mesa_succeeded();
+    move_shaders(program, 0);
+    move_shaders(shelf, program);
+    MESA(glDeleteProgram)(shelf);
+    return happened;
+}
+
+static void reject_if_mesa_failed(GlspvLink *link, GLuint program) {
+    GLint is_linked = GL_FALSE;
+    MESA(glGetProgramiv)(program, GL_LINK_STATUS, &is_linked);
+    if (is_linked)
+        return;
+    char log[4096];
+    int start = snprintf(log, sizeof log, "error: Mesa refuses the linked code\n");
+    MESA(glGetProgramInfoLog)(program, sizeof log - start, NULL, log + start);
+    glspvRejectLink(link, log);
+}
+
+static void log_outcome(GLuint program) {
+    GLint is_linked = GL_FALSE;
+    char log[4096] = "";
+    glspvGetProgramiv(current->glspv, program, GL_LINK_STATUS, &is_linked);
+    glspvGetProgramInfoLog(current->glspv, program, sizeof log, NULL, log);
+    fprintf(stderr, "glspv: %s program %u\n%s", is_linked ? "linked" : "refused", program, log);
+}
+
+// The link's present outcome, in place of an earlier one that a rejection may have outdated.
+static GlspvLinked *refresh(GlspvLink *link, GlspvLinked *earlier) {
+    glspvDestroyLinked(earlier);
+    return glspvRunLink(link);
+}
+
+static void link_spirv(GLuint program, GlspvLink *link) {
+    GlspvBuffer *code[STAGE_COUNT] = {0};
+    GlspvLinked *linked = glspvRunLink(link);
+    if (linked)
+        emit(link, linked, code);
+    linked = refresh(link, linked);
+
+    lock_group();
+    if (link_in_mesa(program, linked ? code : NULL)) {
+        if (linked)
+            reject_if_mesa_failed(link, program);
+        linked = refresh(link, linked);
+        set_running(program, linked);
+        glspvFinishLink(current->glspv, link);
+        if (setting("GLSPV_LOG", false))
+            log_outcome(program);
+    } else {
+        glspvDestroyLink(link);
+    }
+    unlock_group();
+
+    glspvDestroyLinked(linked);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        glspvDestroyBuffer(code[stage]);
+}
+
+WRAP(void, glLinkProgram, GLuint program) {
+    if (!current)
+        return MESA(glLinkProgram)(program);
+    GlspvContext *glspv = enter();
+    GlspvLink *link = glspvIsProgram(glspv, program) ? glspvBeginLink(glspv, program) : NULL;
+    if (glspvOwnsLink(link))
+        return link_spirv(program, link);
+    glspvDestroyLink(link);
+    MESA(glLinkProgram)(program);
+    if (mesa_succeeded() && glspvOwns(glspv, program)) {
+        lock_group();
+        glspvDisown(glspv, program);
+        set_running(program, NULL);
+        unlock_group();
+    }
+}
+
+// Validity depends on the state for drawing, which is Mesa's.
+WRAP(void, glValidateProgram, GLuint program) {
+    GlspvContext *glspv = owner(program);
+    MESA(glValidateProgram)(program);
+    if (!glspv || !mesa_succeeded())
+        return;
+    GLint is_valid = GL_FALSE;
+    char log[4096] = "";
+    MESA(glGetProgramiv)(program, GL_VALIDATE_STATUS, &is_valid);
+    MESA(glGetProgramInfoLog)(program, sizeof log, NULL, log);
+    glspvSetValidation(glspv, program, is_valid, is_valid ? "" : log);
+}
+
+// Mesa's binary would come back without glspv's answers, so there is none: its length is 0.
+WRAP(void, glGetProgramBinary, GLuint program, GLsizei size, GLsizei *length, GLenum *format, void *binary) {
+    if (!owner(program) || !glspvIsProgram(current->glspv, program))
+        return MESA(glGetProgramBinary)(program, size, length, format, binary);
+    record(GL_INVALID_OPERATION);
+    if (length)
+        *length = 0;
+}
