@@ -1,0 +1,10 @@
+//! The C interface and the example driver, tested through C programs.
+
+#[path = "../../../tests/support/mod.rs"]
+mod support;
+
+mod header;
+mod manual;
+mod piglit;
+mod programs;
+mod tools;

@@ -1,0 +1,34 @@
+//! The programs of `tests/c`.
+
+use crate::support::seeds;
+use crate::tools::{On, build, command, run, valgrind};
+
+#[test]
+fn the_interface_works_without_gl() {
+    run(&mut valgrind(On::Mesa, &build("interface")));
+}
+
+#[test]
+fn an_unmodified_application_draws_through_the_driver() {
+    let application = build("application");
+    run(&mut valgrind(On::Driver, &application));
+    run(command(On::Driver, &application).env("GLSPV_FLAT_BLOCKS", "1"));
+
+    let without_names = command(On::Driver, &application).env("GLSPV_NAMES", "0").output();
+    for output in [without_names, command(On::Mesa, &application).output()] {
+        let stderr = String::from_utf8(output.unwrap().stderr).unwrap();
+        assert!(stderr.contains("member != GL_INVALID_INDEX"), "{stderr}");
+    }
+}
+
+#[test]
+fn random_calls_agree_with_mesa_and_with_the_driver() {
+    let (sequences, end) = (build("sequences"), seeds(12).end.to_string());
+    for (on, name) in [(On::Mesa, "mesa"), (On::Driver, "driver")] {
+        print!(
+            "{}",
+            run(command(on, &sequences).args([name, &end, "1500"]).env("GLSPV_NAMES", "0"))
+        );
+    }
+    run(valgrind(On::Driver, &sequences).args(["driver", "1", "200"]).env("GLSPV_NAMES", "0"));
+}

@@ -1,0 +1,6 @@
+// Covers the viewport with three vertices.
+layout(location = 1) out vec2 place;
+void main() {
+    place = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(place * 2.0 - 1.0, 0.0, 1.0);
+}
