@@ -1,0 +1,39 @@
+//! Measures how glspv's time and memory grow, and holds each ratio against its bound.
+
+mod commands;
+mod cost;
+mod growth;
+mod queries;
+mod shapes;
+mod steps;
+mod table;
+
+use clap::Parser;
+use glspv_benches::inputs::Inputs;
+use std::path::PathBuf;
+
+/// Measures how glspv's time and memory grow. The rows about files take the .spv and .shader_test
+/// files under each DIR, and the shaders in benches/shaders.
+#[derive(Parser)]
+struct Arguments {
+    #[arg(value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Measure only the rows whose names hold all of these words, such as "ifs translate", "footprint",
+    /// "query" or "command". Repeat it to pick more rows
+    #[arg(short, long, value_name = "WORDS")]
+    filter: Vec<String>,
+}
+
+fn main() -> anyhow::Result<()> {
+    let arguments = Arguments::parse();
+    let inputs = Inputs::gather(&arguments.folders)?;
+    let mut table = table::Table::new(arguments.filter);
+    growth::shapes(&mut table)?;
+    growth::id_bounds(&mut table)?;
+    growth::footprints(&mut table, &inputs)?;
+    queries::queries(&mut table)?;
+    queries::specializing(&mut table, &inputs.link)?;
+    commands::commands(&mut table, &inputs.link)?;
+    table.finish();
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! Each thing that glspv does to a module, measured apart from what has to come before it.
+
+use crate::cost::Cost;
+use crate::shapes::roomy_target;
+use anyhow::Result;
+use glspv::query::Report;
+use glspv::{Diagnostics, EmitOptions, Module, Program, Shader, Stage, Target};
+use glspv_benches::jobs::{self, SEPARABLE};
+use glspv_linker::diagnostic::Fault;
+use glspv_linker::lower::{BlockIndices, Passes};
+use std::io::{Write, sink};
+
+type Step = fn(&[u8]) -> Result<Cost>;
+
+/// The reports are written to a sink, so their heap is what they need beside their text.
+pub const ALL: [(&str, Step); 13] = [
+    ("link", link),
+    ("translate", translate),
+    ("pass adopt", adopt),
+    ("pass remove_dead_code", |bytes| pass(bytes, &[], |passes, _| passes.remove_dead_code())),
+    ("pass simplify", |bytes| pass(bytes, &[], SIMPLIFY)),
+    ("pass split_selects", |bytes| pass(bytes, &[SIMPLIFY], |passes, _| passes.split_selects())),
+    ("pass blocks_to_offsets", |bytes| pass(bytes, &[SIMPLIFY], TO_OFFSETS)),
+    ("pass offsets_to_words", |bytes| pass(bytes, &[SIMPLIFY, TO_OFFSETS], TO_WORDS)),
+    ("emit", |bytes| emit(bytes, false)),
+    ("emit flat", |bytes| emit(bytes, true)),
+    ("convert", |bytes| job(bytes, &Target::vulkan(), |b, t, keep| jobs::convert(b, t, keep))),
+    ("json report", json_report),
+    ("printed ir", printed_ir),
+];
+
+pub fn link(bytes: &[u8]) -> Result<Cost> {
+    job(bytes, &roomy_target(), |bytes, target, keep| jobs::link(bytes, target, keep))
+}
+
+pub fn translate(bytes: &[u8]) -> Result<Cost> {
+    job(bytes, &Target::vulkan(), |bytes, target, keep| jobs::ir(bytes, target, keep))
+}
+
+fn job<T>(
+    bytes: &[u8],
+    target: &Target,
+    run: impl Fn(&[u8], &Target, &mut dyn FnMut(T)) -> Result<(), Diagnostics>,
+) -> Result<Cost> {
+    let mut kept = None;
+    Ok(Cost::of(|| run(bytes, target, &mut |answer| kept = Some(answer)))?)
+}
+
+fn linked(bytes: &[u8]) -> Result<(Shader<'_>, Program)> {
+    let target = roomy_target();
+    let shader = Module::parse(bytes, &target)?.specialize(Stage::Compute, "main", &[])?;
+    let program = glspv::link([&shader], &target, SEPARABLE)?;
+    Ok((shader, program))
+}
+
+type Pass = fn(&mut Passes, &BlockIndices) -> Result<(), Fault>;
+const SIMPLIFY: Pass = |passes, _| passes.simplify();
+const TO_OFFSETS: Pass = |passes, indices| passes.blocks_to_offsets(indices);
+const TO_WORDS: Pass = |passes, indices| passes.offsets_to_words(indices, |_| 0);
+
+fn adopt(bytes: &[u8]) -> Result<Cost> {
+    let (shader, program) = linked(bytes)?;
+    let mut executable = shader.translate()?;
+    Ok(Cost::of(|| Passes::new(&mut executable).adopt(&program)).map_err(Diagnostics::from)?)
+}
+
+fn pass(bytes: &[u8], earlier: &[Pass], measured: Pass) -> Result<Cost> {
+    let (shader, program) = linked(bytes)?;
+    let mut executable = shader.translate()?;
+    let mut passes = Passes::new(&mut executable);
+    let cost = passes.adopt(&program).and_then(|indices| {
+        earlier.iter().try_for_each(|pass| pass(&mut passes, &indices))?;
+        Cost::of(|| measured(&mut passes, &indices))
+    });
+    Ok(cost.map_err(Diagnostics::from)?)
+}
+
+fn emit(bytes: &[u8], flat_blocks: bool) -> Result<Cost> {
+    let (shader, program) = linked(bytes)?;
+    Ok(Cost::of(|| glspv::emit(&shader, &program, EmitOptions { flat_blocks }))?)
+}
+
+/// The buffer makes the text really be formatted; a bare sink skips that.
+fn drain() -> impl Write {
+    std::io::BufWriter::new(sink())
+}
+
+fn json_report(bytes: &[u8]) -> Result<Cost> {
+    let (_, program) = linked(bytes)?;
+    Ok(Cost::of(|| serde_json::to_writer_pretty(drain(), &Report(Ok(&program))))?)
+}
+
+fn printed_ir(bytes: &[u8]) -> Result<Cost> {
+    let executable = linked(bytes)?.0.translate()?;
+    Ok(Cost::of(|| write!(drain(), "{executable}"))?)
+}
