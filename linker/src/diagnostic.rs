@@ -165,6 +165,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     #[cold]
+    #[allow(clippy::boxed_local, reason = "a fault is always boxed")]
     pub fn push(&mut self, fault: Fault) {
         if self.list.len() < ceiling::REPORTED_ERRORS {
             self.list.push(*fault);

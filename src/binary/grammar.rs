@@ -1,5 +1,6 @@
 //! What the Khronos grammar says of each opcode, packed so that reading an instruction is one look-up.
 
+use glspv_linker::ir::Alu;
 use rspirv::grammar::{self, OperandKind, OperandQuantifier};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
@@ -15,6 +16,8 @@ pub(crate) enum Group {
     Constant,
     CompositeConstant,
     Variable,
+    /// It starts or ends a function, calls one, or sets the source line.
+    Frame,
     Other,
     /// The opcode is not in the grammar.
     Unknown,
@@ -30,6 +33,10 @@ pub(crate) struct Form {
     pub optional: u16,
     /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
     pub ids: u16,
+    /// Like `ids`, for the operands that can be a global variable.
+    pub pointers: u16,
+    /// The operation, if it is plain arithmetic.
+    pub alu: Option<Alu>,
     /// How many of the result type and the result id come first.
     pub results: u8,
     /// Its place in the grammar.
@@ -42,6 +49,8 @@ const UNKNOWN: Form = Form {
     least: 0,
     optional: u16::MAX,
     ids: 0,
+    pointers: 0,
+    alu: None,
     results: 0,
     index: 0,
 };
@@ -93,8 +102,7 @@ impl Form {
     fn of(instruction: &grammar::Instruction<'_>) -> Form {
         use OperandKind::*;
         let op = instruction.opcode;
-        let mut form =
-            Form { op, group: group(op), least: 0, optional: 0, ids: 0, results: 0, index: 0 };
+        let mut form = Form { op, group: group(op), optional: 0, ..UNKNOWN };
         // Operands stand at known words only until the first one whose length varies.
         let mut is_fixed = true;
         for (position, operand) in instruction.operands.iter().enumerate() {
@@ -109,7 +117,20 @@ impl Form {
             form.optional += u16::from(operand.quantifier == OperandQuantifier::ZeroOrOne);
             is_fixed &= !repeats && !has_parameters(operand.kind);
         }
-        Form { optional: if is_fixed { form.optional } else { u16::MAX }, ..form }
+        let alu = Alu::from_spirv(op);
+        let pointers = match op {
+            Op::Select => form.ids,
+            Op::AccessChain | Op::InBoundsAccessChain => 1 << form.results,
+            Op::CompositeExtract
+            | Op::VectorShuffle
+            | Op::Branch
+            | Op::BranchConditional
+            | Op::SelectionMerge
+            | Op::LoopMerge => 0,
+            _ if alu.is_some() => 0,
+            _ => form.ids,
+        };
+        Form { optional: if is_fixed { form.optional } else { u16::MAX }, pointers, alu, ..form }
     }
 }
 
@@ -143,6 +164,12 @@ fn group(op: Op) -> Group {
         | Op::TypeMatrix => Group::InternedType,
         Op::ConstantComposite | Op::SpecConstantComposite => Group::CompositeConstant,
         Op::Variable => Group::Variable,
+        Op::Function
+        | Op::FunctionParameter
+        | Op::FunctionEnd
+        | Op::FunctionCall
+        | Op::Line
+        | Op::NoLine => Group::Frame,
         _ if op.is_constant() || op == Op::Undef => Group::Constant,
         _ => Group::Other,
     }

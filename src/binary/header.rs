@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 pub(crate) const HEADER_WORDS: usize = 5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Header {
     pub version: (u8, u8),
     /// One more than the largest id.
@@ -15,6 +15,11 @@ pub(crate) struct Header {
 }
 
 impl Header {
+    #[inline]
+    pub fn admits(self, id: u32) -> bool {
+        id != 0 && id < self.bound
+    }
+
     /// The header of what [`words`] has returned.
     pub fn of(words: &[u32]) -> Header {
         let [_, minor, major, _] = words[1].to_le_bytes();

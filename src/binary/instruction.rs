@@ -44,6 +44,19 @@ impl Instruction<'_> {
         self.error(Code::Malformed, complaint)
     }
 
+    /// The error for an operand that is not what it should be.
+    #[cold]
+    #[inline(never)]
+    pub fn misuses(&self, id: u32, wanted: &str) -> Fault {
+        self.malformed(format_args!("uses %{id}, which is not {wanted}"))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn unknown(&self, what: &str, value: u32) -> Fault {
+        self.malformed(format_args!("has the unknown {what} {value}"))
+    }
+
     /// Decodes `value` as an enumerant of the kind `what`.
     #[inline]
     pub fn enumerant<T>(
@@ -52,7 +65,7 @@ impl Instruction<'_> {
         what: &str,
         decode: impl Fn(u32) -> Option<T>,
     ) -> Result<T, Fault> {
-        decode(value).ok_or_else(|| self.malformed(format_args!("has the unknown {what} {value}")))
+        decode(value).ok_or_else(|| self.unknown(what, value))
     }
 
     /// The error for an instruction that glspv does not take here.
@@ -94,7 +107,8 @@ pub(crate) fn string_bytes(words: &[u32]) -> &[u8] {
 /// `bytes` as text, with U+FFFD for what is not UTF-8.
 #[inline]
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes)
+    // The strict check is about three times as fast, and nearly always enough.
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
 }
 
 /// The instructions in a range of a module's words.

@@ -4,6 +4,6 @@ mod grammar;
 mod header;
 mod instruction;
 
-pub(crate) use grammar::{Group, grammar_of};
+pub(crate) use grammar::{GRAMMAR, Group, grammar_of};
 pub(crate) use header::{HEADER_WORDS, Header, words};
 pub(crate) use instruction::{Instruction, Instructions, string_bytes, text};

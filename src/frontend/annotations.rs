@@ -2,7 +2,7 @@
 
 use super::ids::IdMap;
 use crate::binary::Instruction;
-use glspv_linker::ceiling::{self, Budget};
+use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
 use rspirv::spirv::{Decoration, Op};
 
@@ -35,25 +35,24 @@ impl Annotation {
     /// The decoration and its first operand, if this is one.
     #[inline]
     pub fn decoration(self) -> Option<(Decoration, u32)> {
+        if self.kind == NAME {
+            return None;
+        }
         Decoration::from_u32(self.kind.into()).map(|decoration| (decoration, self.operand))
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Annotations {
     /// For each id, one more than the index of its last annotation.
     last: IdMap<u32>,
     all: Vec<Annotation>,
-    through_groups: Budget,
+    through_groups: u64,
 }
 
 impl Annotations {
     pub fn new(last: IdMap<u32>, capacity: usize) -> Self {
-        Annotations {
-            last,
-            all: Vec::with_capacity(capacity),
-            through_groups: Budget::new(ceiling::GROUP_DECORATIONS),
-        }
+        Annotations { last, all: Vec::with_capacity(capacity), through_groups: 0 }
     }
 
     /// The annotations of `id` and of its members, last first.
@@ -115,6 +114,8 @@ impl Annotations {
                     instruction.error(Code::Environment, format_args!("uses `{decoration:?}`"));
                 return Err(fault.rule("blocks are laid out explicitly (OpenGL 4.6, 7.6.2.3)"));
             }
+            // Column-major is what a matrix is without `RowMajor`.
+            (None, ColMajor) => return Ok(()),
             (None, _) => 0,
         };
         self.push(operands[0], member, decoration as u16, operand);
@@ -129,7 +130,10 @@ impl Annotations {
         if !targets.remainder().is_empty() {
             return Err(instruction.malformed("has a target with no member"));
         }
-        self.through_groups.spend(group.len() as u64 * targets.len().max(1) as u64)?;
+        self.through_groups += group.len() as u64 * targets.len().max(1) as u64;
+        ceiling::GROUP_DECORATIONS
+            .check(self.through_groups)
+            .map_err(|fault| fault.at(instruction.offset))?;
         for target in targets {
             let member =
                 target.get(1).map_or(Ok(NO_MEMBER), |&member| member_index(instruction, member))?;

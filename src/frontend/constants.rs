@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 type Parts = SmallVec<[Constant; 8]>;
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn constant(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
         use Op::*;
         if instruction.form.results < 2 {
@@ -65,6 +65,7 @@ impl Evaluator<'_> {
         self.out.declarations.constants.ty(constant)
     }
 
+    #[inline(never)]
     fn settable(&mut self, result: u32, ty: Type, default: Literal<'_>) -> Constant {
         let annotations = &self.preamble.annotations;
         let Some(id) = annotations.operand(result, Decoration::SpecId) else {
@@ -90,6 +91,7 @@ impl Evaluator<'_> {
         Ok(parts)
     }
 
+    #[inline(never)]
     fn composite(&mut self, instruction: &Instruction<'_>, ty: Type) -> Result<Definition, Fault> {
         let parts = self.operands(instruction, &instruction.operands[2..])?;
         let declarations = &self.out.declarations;
@@ -124,6 +126,7 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates an `OpSpecConstantOp`.
+    #[inline(never)]
     fn operation(&mut self, instruction: &Instruction<'_>, ty: Type) -> Result<Constant, Fault> {
         let op = instruction.enumerant(instruction.operands[2], "opcode", Op::from_u32)?;
         let rest = &instruction.operands[3..];

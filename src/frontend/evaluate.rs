@@ -27,11 +27,11 @@ pub(super) struct Evaluated {
 }
 
 impl Evaluated {
-    #[inline]
+    #[inline(always)]
     pub fn ty(&self, instruction: &Instruction<'_>, id: u32) -> Result<Type, Fault> {
         match self.definitions.get(id) {
             Definition::Type(ty) | Definition::BufferBlock(ty) => Ok(ty),
-            _ => Err(instruction.malformed(format_args!("uses %{id} as a type, which it is not"))),
+            _ => Err(instruction.misuses(id, "a type")),
         }
     }
 
@@ -39,10 +39,7 @@ impl Evaluated {
     pub fn constant(&self, instruction: &Instruction<'_>, id: u32) -> Result<Constant, Fault> {
         match self.definitions.get(id) {
             Definition::Constant(constant) => Ok(constant),
-            _ => {
-                Err(instruction
-                    .malformed(format_args!("uses %{id} as a constant, which it is not")))
-            }
+            _ => Err(instruction.misuses(id, "a constant")),
         }
     }
 }
@@ -59,7 +56,7 @@ pub(super) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     /// Fills `out`, which holds only `definitions` so far.
-    #[inline]
+    #[inline(never)]
     pub fn run(
         words: &'a [u32],
         preamble: &'a Preamble,
@@ -97,7 +94,7 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn declare(
         &mut self,
         instruction: &Instruction<'_>,

@@ -2,11 +2,11 @@
 
 use super::entry::EntryReader;
 use super::evaluate::{Evaluated, Evaluator};
-use super::ids::IdMap;
-use super::preamble::{Entry, Preamble, id_room};
+
+use super::preamble::{Entry, Preamble};
 use super::shader::Shader;
 use super::summary::Summaries;
-use crate::binary::{self, Header, string_bytes, text};
+use crate::binary::{self, string_bytes, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
 use glspv_linker::ir::{Recipe, Scalar};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct Module<'a>(pub(super) Arc<Parsed<'a>>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Parsed<'a> {
     pub words: Cow<'a, [u32]>,
     pub preamble: Preamble,
@@ -61,13 +61,15 @@ impl<'a> Module<'a> {
     }
 
     fn from_words(words: Cow<'a, [u32]>, target: &Target) -> Result<Module<'a>, Diagnostics> {
+        // It is built where it will stay, as it is large enough for moves to show.
+        let mut parsed = Arc::<Parsed<'a>>::default();
         let mut refusals = Diagnostics::default();
-        match Parsed::read(words, target, &mut refusals) {
-            Ok(Some(parsed)) => return Ok(Module(parsed)),
-            Ok(None) => {}
-            Err(fault) => refusals.push(fault),
+        if let Some(Err(fault)) =
+            Arc::get_mut(&mut parsed).map(|parsed| parsed.read(words, target, &mut refusals))
+        {
+            refusals.push(fault);
         }
-        Err(refusals)
+        refusals.or_ok(Module(parsed))
     }
 
     /// The stage and name of each entry point.
@@ -166,26 +168,25 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> Parsed<'a> {
-    /// Gives `None` if the target refuses the module, for the reasons in `refusals`.
+    /// Fills an empty `self`. What the target refuses goes to `refusals`.
     #[inline]
     fn read(
+        &mut self,
         words: Cow<'a, [u32]>,
         target: &Target,
         refusals: &mut Diagnostics,
-    ) -> Result<Option<Arc<Self>>, Fault> {
-        let mut definitions = IdMap::new(Header::of(&words).bound, id_room(&words));
-        let preamble = Preamble::read(&words, target, &mut definitions, refusals)?;
+    ) -> Result<(), Fault> {
+        self.words = words;
+        self.preamble.read(&self.words, target, &mut self.defaults.definitions, refusals)?;
         if !refusals.is_empty() {
-            return Ok(None);
+            return Ok(());
         }
-        let defaults = Evaluated { definitions, ..Evaluated::default() };
-        let mut parsed = Parsed { words, preamble, defaults, summaries: Summaries::default() };
-        Evaluator::run(&parsed.words, &parsed.preamble, None, &mut parsed.defaults, refusals)?;
-        parsed.summaries.scan(&parsed.words, &parsed.preamble, &mut parsed.defaults)?;
-        for entry in &parsed.preamble.entries {
-            parsed.function_index(entry.function, entry.offset)?;
-        }
-        Ok(refusals.is_empty().then(|| Arc::new(parsed)))
+        Evaluator::run(&self.words, &self.preamble, None, &mut self.defaults, refusals)?;
+        self.summaries.scan(&self.words, &self.preamble, &mut self.defaults)?;
+        self.preamble
+            .entries
+            .iter()
+            .try_for_each(|entry| self.function_index(entry.function, entry.offset).map(drop))
     }
 
     pub fn entry_name(&self, entry: &Entry) -> &[u8] {

@@ -22,7 +22,7 @@ pub(super) struct Entry {
     pub offset: u32,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Preamble {
     pub header: Header,
     pub census: Census,
@@ -40,62 +40,55 @@ pub(super) struct Preamble {
     pub takes_storage_buffer_class: bool,
 }
 
-/// Room for this many ids covers a compactly numbered module, at half of its size for each table.
-pub(super) fn id_room(words: &[u32]) -> usize {
-    words.len() / 3
-}
-
 impl Preamble {
-    /// Reads the preamble. What the target refuses goes to `refusals`, and reading goes on.
-    #[inline]
+    /// Reads the preamble into an empty `self`. What the target refuses goes to `refusals`, and reading goes on.
+    #[inline(never)]
     pub fn read(
+        &mut self,
         words: &[u32],
         target: &Target,
         definitions: &mut IdMap<Definition>,
         refusals: &mut Diagnostics,
-    ) -> Result<Preamble, Fault> {
-        let (header, census) = (Header::of(words), Census::take(words)?);
-        check_version(header, target, refusals);
-        let annotations = census.count(Group::Name) + census.count(Group::Decoration);
-        let mut preamble = Preamble {
-            header,
-            census,
-            capabilities: SmallVec::new(),
-            entries: SmallVec::new(),
-            modes: SmallVec::new(),
-            strings: Vec::new(),
-            annotations: Annotations::new(IdMap::new(header.bound, id_room(words)), annotations),
-            declarations: census.functions_start..census.functions_start,
-            takes_vulkan: target.vulkan,
-            takes_storage_buffer_class: target.spirv_version >= (1, 3)
-                || target.has_extension("SPV_KHR_storage_buffer_storage_class"),
-        };
+    ) -> Result<(), Fault> {
+        self.header = Header::of(words);
+        check_version(self.header, target, refusals);
+        self.census.take(words);
+        let end = self.census.functions_start;
+        self.declarations = end..end;
+        self.takes_vulkan = target.vulkan;
+        self.takes_storage_buffer_class = target.spirv_version >= (1, 3)
+            || target.has_extension("SPV_KHR_storage_buffer_storage_class");
+        // This covers a compactly numbered module.
+        let room = words.len() / 3;
+        *definitions = IdMap::new(self.header.bound, room);
+        let annotations = self.census.count(Group::Name) + self.census.count(Group::Decoration);
+        self.annotations = Annotations::new(IdMap::new(self.header.bound, room), annotations);
         let mut has_memory_model = false;
-        let mut instructions =
-            Instructions::new(words, HEADER_WORDS as u32..census.functions_start);
+        let mut instructions = Instructions::new(words, HEADER_WORDS as u32..end);
         while let Some(instruction) = instructions.next()? {
             match instruction.form.group {
-                Group::Name => preamble.annotations.add_name(&instruction)?,
-                Group::Decoration => preamble.annotations.add_decoration(&instruction)?,
-                _ if preamble.read_other(&instruction, target, definitions, refusals)? => {
+                Group::Name => self.annotations.add_name(&instruction)?,
+                Group::Decoration => self.annotations.add_decoration(&instruction)?,
+                _ if self.read_other(&instruction, target, definitions, refusals)? => {
                     has_memory_model |= instruction.op() == Op::MemoryModel;
                 }
                 _ => {
-                    preamble.declarations.start = instruction.offset;
+                    self.declarations.start = instruction.offset;
                     break;
                 }
             }
         }
-        if refusals.is_empty() && (!has_memory_model || preamble.entries.is_empty()) {
+        if refusals.is_empty() && (!has_memory_model || self.entries.is_empty()) {
             let missing = if has_memory_model { "OpEntryPoint" } else { "OpMemoryModel" };
             let message = format!("the module is truncated or incomplete: it has no `{missing}`");
-            return Err(Code::Malformed.error(message).at(preamble.declarations.start));
+            return Err(Code::Malformed.error(message).at(self.declarations.start));
         }
-        preamble.modes.sort_unstable();
-        Ok(preamble)
+        self.modes.sort_unstable();
+        Ok(())
     }
 
     /// Reads an instruction that is no annotation, and says whether it belongs to the preamble.
+    #[inline(never)]
     fn read_other(
         &mut self,
         instruction: &Instruction<'_>,
@@ -211,7 +204,7 @@ impl Preamble {
 }
 
 /// Records what `id` stands for. An id is defined once, and lies below the bound.
-#[inline]
+#[inline(always)]
 pub(super) fn define(
     definitions: &mut IdMap<Definition>,
     header: Header,
@@ -219,13 +212,18 @@ pub(super) fn define(
     id: u32,
     definition: Definition,
 ) -> Result<(), Fault> {
-    if id.wrapping_sub(1) >= header.bound.saturating_sub(1) {
-        return Err(instruction
-            .malformed(format_args!("defines %{id}, but the id bound is {}", header.bound)));
+    if header.admits(id) && definitions.replace(id, definition) == Definition::None {
+        return Ok(());
     }
-    match definitions.replace(id, definition) {
-        Definition::None => Ok(()),
-        _ => Err(instruction.malformed(format_args!("defines %{id} a second time"))),
+    Err(undefinable(header, instruction, id))
+}
+
+#[cold]
+pub(super) fn undefinable(header: Header, instruction: &Instruction<'_>, id: u32) -> Fault {
+    match header.admits(id) {
+        true => instruction.malformed(format_args!("defines %{id} a second time")),
+        false => instruction
+            .malformed(format_args!("defines %{id}, but the id bound is {}", header.bound)),
     }
 }
 

@@ -52,7 +52,7 @@ struct Scanner<'a> {
 }
 
 impl Summaries {
-    #[inline]
+    #[inline(never)]
     pub fn scan(
         &mut self,
         words: &[u32],
@@ -111,54 +111,61 @@ impl Scanner<'_> {
     fn body(&mut self, instructions: &mut Instructions<'_>) -> Result<bool, Fault> {
         let mut has_parameters = false;
         while let Some(instruction) = instructions.next()? {
-            match instruction.op() {
-                Op::FunctionEnd => return Ok(has_parameters),
-                Op::FunctionParameter => has_parameters = true,
-                Op::Line => self.line = instruction.offset,
-                Op::NoLine => self.line = 0,
-                Op::Function => return Err(instruction.malformed("starts inside another function")),
-                Op::Nop if instruction.form.group == Group::Unknown => {
-                    return Err(instruction.unexpected(self.words, "in a function"));
-                }
-                Op::ExtInst
-                    if self.evaluated.definitions.get(instruction.operands[2])
-                        == Definition::NonSemantic => {}
-                Op::FunctionCall => {
+            match (instruction.form.group, instruction.op()) {
+                (Group::Frame, Op::FunctionEnd) => return Ok(has_parameters),
+                (Group::Frame, Op::FunctionParameter) => has_parameters = true,
+                (Group::Frame, Op::Line) => self.line = instruction.offset,
+                (Group::Frame, Op::NoLine) => self.line = 0,
+                (Group::Frame, Op::FunctionCall) => {
                     self.references.push(Reference::Call {
                         callee: instruction.operands[2],
                         offset: instruction.offset,
                     });
-                    self.operands(&instruction);
+                    self.operands(instruction);
                 }
-                _ => self.operands(&instruction),
+                (Group::Frame | Group::Unknown, _) => {
+                    return Err(Self::misplaced(self.words, instruction));
+                }
+                _ => self.operands(instruction),
             }
         }
         let message = "the module is truncated: its last function has no `OpFunctionEnd`";
         Err(Code::Malformed.error(message).at(instructions.offset()))
     }
 
+    #[cold]
+    fn misplaced(words: &[u32], instruction: Instruction<'_>) -> Fault {
+        match instruction.op() {
+            Op::Function => instruction.malformed("starts inside another function"),
+            _ => instruction.unexpected(words, "in a function"),
+        }
+    }
+
+    /// Notes each global among the operands that the grammar says are ids.
     #[inline(always)]
-    fn operands(&mut self, instruction: &Instruction<'_>) {
-        for (position, &id) in
-            instruction.operands.iter().enumerate().skip(instruction.form.results.into())
-        {
+    fn operands(&mut self, instruction: Instruction<'_>) {
+        let mut pointers = instruction.form.pointers;
+        let mut position = pointers.trailing_zeros() as usize;
+        // The shift is arithmetic, so that operands past the mask's last bit are like that one.
+        pointers = (pointers as i16 >> position.min(15)) as u16;
+        while let Some(&id) = instruction.operands.get(position).filter(|_| pointers != 0) {
             match self.evaluated.definitions.get(id) {
-                Definition::Variable(variable) if instruction.uses_id_at(position) => {
-                    self.note(variable, Use::ALL_MEMBERS)
+                Definition::Variable(variable) if pointers & 1 != 0 => {
+                    self.note(instruction, variable, Use::ALL_MEMBERS)
                 }
-                Definition::BuiltInBlock(variable) if instruction.uses_id_at(position) => {
-                    self.note(
-                        variable,
-                        self.members_reached(instruction, variable).unwrap_or(Use::ALL_MEMBERS),
-                    );
+                Definition::BuiltInBlock(variable) if pointers & 1 != 0 => {
+                    let members = self.members_reached(instruction, variable);
+                    self.note(instruction, variable, members.unwrap_or(Use::ALL_MEMBERS));
                 }
                 _ => {}
             }
+            (position, pointers) = (position + 1, (pointers as i16 >> 1) as u16);
         }
     }
 
     /// The one member of a block of built-ins that an access chain picks.
-    fn members_reached(&self, instruction: &Instruction<'_>, variable: Variable) -> Option<u16> {
+    #[inline(never)]
+    fn members_reached(&self, instruction: Instruction<'_>, variable: Variable) -> Option<u16> {
         let declarations = &self.evaluated.declarations;
         let is_chain = matches!(instruction.op(), Op::AccessChain | Op::InBoundsAccessChain);
         let arrays = declarations.types.array_levels(declarations.variables[variable].ty).count();
@@ -169,8 +176,12 @@ impl Scanner<'_> {
         Some(1 << declarations.constants.bits(index)?.min(15))
     }
 
-    #[inline]
-    fn note(&mut self, variable: Variable, reached: u16) {
+    #[inline(always)]
+    fn note(&mut self, instruction: Instruction<'_>, variable: Variable, reached: u16) {
+        let is_semantic = |set| self.evaluated.definitions.get(set) != Definition::NonSemantic;
+        if instruction.op() == Op::ExtInst && !is_semantic(instruction.operands[2]) {
+            return;
+        }
         let latest = &mut self.latest[variable.index()];
         if *latest as usize <= self.first {
             self.references.push(Reference::Global { variable, members: reached, line: self.line });

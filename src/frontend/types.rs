@@ -29,7 +29,7 @@ pub(super) fn positive_size(
 }
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn ty(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
         let operands = instruction.operands;
         let ty = match instruction.op() {
@@ -129,6 +129,7 @@ impl Evaluator<'_> {
         Ok(if is_buffer_block { Definition::BufferBlock(ty) } else { Definition::Type(ty) })
     }
 
+    #[inline(never)]
     fn array(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
         let operands = instruction.operands;
         let element = self.out.ty(instruction, operands[1])?;
@@ -150,6 +151,7 @@ impl Evaluator<'_> {
         self.nested(ty, matches!(self.out.definitions.get(operands[1]), Definition::BufferBlock(_)))
     }
 
+    #[inline(never)]
     fn structure(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
         let mut members = SmallVec::<[Member; 16]>::with_capacity(instruction.operands.len() - 1);
         for &id in &instruction.operands[1..] {
@@ -244,6 +246,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn image(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
         let operands = instruction.operands;
         let texel = self.out.ty(instruction, operands[1])?.as_scalar();

@@ -8,7 +8,7 @@ use glspv_linker::ir::{Mode, Name, Placement, Qualifiers, VariableData};
 use rspirv::spirv::{BuiltIn, Decoration};
 
 /// Applies a decoration that places an input or output, and says whether it was one.
-#[inline]
+#[inline(always)]
 pub(super) fn place(
     evaluator: &mut Evaluator<'_>,
     instruction: &Instruction<'_>,
@@ -53,7 +53,7 @@ fn is_passed_on(built_in: BuiltIn) -> bool {
 }
 
 impl Evaluator<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn variable(
         &mut self,
         instruction: &Instruction<'_>,

@@ -105,3 +105,21 @@ operations! {
         UnpackDouble => UnpackDouble2x32;
     }
 }
+
+impl Alu {
+    #[inline]
+    pub const fn is_derivative(self) -> bool {
+        use Alu::*;
+        matches!(
+            self,
+            DPdx | DPdy
+                | Fwidth
+                | DPdxFine
+                | DPdyFine
+                | FwidthFine
+                | DPdxCoarse
+                | DPdyCoarse
+                | FwidthCoarse
+        )
+    }
+}

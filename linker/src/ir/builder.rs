@@ -28,9 +28,17 @@ impl<'a> Builder<'a> {
         Builder { declarations, function, growth, word_offset: 0, qualifiers: Qualifiers::empty() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
-        let operands = Span::append(&mut self.function.operands, operands.iter().copied());
+        let start = self.function.operands.len();
+        self.function.operands.extend_from_slice(operands);
+        self.emit_pooled(op, ty, start)
+    }
+
+    /// Emits an instruction whose operands are the function's pool of them from `start` on.
+    #[inline(always)]
+    pub fn emit_pooled(&mut self, op: Op, ty: Type, start: usize) -> Value {
+        let operands = Span::between(start, self.function.operands.len());
         let instruction = Instruction {
             op,
             ty,
@@ -166,7 +174,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Loads a bare value, member by member if the pointee has a layout.
-    #[inline]
+    #[inline(always)]
     pub fn load(&mut self, deref: Value) -> Result<Value, Fault> {
         let (mode, ty) = self.pointee(deref)?;
         let bare = self.declarations.types.bare(ty);
@@ -181,6 +189,7 @@ impl<'a> Builder<'a> {
         Ok(self.emit(op, bare, &[deref]))
     }
 
+    #[inline(never)]
     fn load_parts(&mut self, deref: Value, ty: Type, bare: Type) -> Result<Value, Fault> {
         self.construct_with(ty, bare, |builder, at| {
             let part = builder.step_to(deref, at)?;
@@ -201,7 +210,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Stores a bare value, member by member if the pointee has a layout.
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, deref: Value, value: Value) -> Result<(), Fault> {
         let (_, ty) = self.pointee(deref)?;
         if self.declarations.types.bare(ty) != self.type_of(value) {
@@ -214,6 +223,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     fn store_parts(&mut self, deref: Value, ty: Type, value: Value) -> Result<(), Fault> {
         (0..self.split(ty)?).try_for_each(|at| {
             let (target, part) = (self.step_to(deref, at)?, self.extract(value, at)?);
@@ -222,6 +232,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The bytes of its block that `deref` can reach, whatever its indices turn out to be.
+    #[inline(never)]
     fn byte_range(&self, deref: Value) -> Span {
         let (types, function) = (&self.declarations.types, &*self.function);
         let mut links = function.chain(deref).collect::<SmallVec<[Value; 8]>>().into_iter().rev();
@@ -246,7 +257,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Member, element, column or component `index` of a value.
-    #[inline]
+    #[inline(always)]
     pub fn extract(&mut self, whole: Value, index: u32) -> Result<Value, Fault> {
         let whole_type = self.type_of(whole);
         let ty = self

@@ -21,34 +21,36 @@ struct Node {
 /// those name. Dominance ignores back edges, which is exact for the graphs that the validator passes.
 #[derive(Debug)]
 pub struct Cfg {
-    order: SmallVec<[Block; 16]>,
-    nodes: SmallVec<[Node; 8]>,
-    predecessors: SmallVec<[Block; 16]>,
+    order: Vec<Block>,
+    nodes: Vec<Node>,
+    predecessors: Vec<Block>,
 }
 
 impl Merge {
     /// The merge block, then the continue target.
     #[inline]
     pub fn targets(self) -> impl DoubleEndedIterator<Item = Block> {
-        let targets = match self {
-            Merge::None => [None, None],
-            Merge::Selection { merge, .. } => [Some(merge), None],
-            Merge::Loop { merge, continuing, .. } => [Some(merge), Some(continuing)],
+        let (targets, count) = match self {
+            Merge::None => ([Block::from_index(0); 2], 0),
+            Merge::Selection { merge, .. } => ([merge; 2], 1),
+            Merge::Loop { merge, continuing, .. } => ([merge, continuing], 2),
         };
-        targets.into_iter().flatten()
+        (0..count).map(move |at| targets[at])
     }
 }
 
 impl Cfg {
     pub fn new(function: &FunctionData) -> Cfg {
-        let nodes = SmallVec::from_elem(Node::default(), function.blocks.len());
+        let count = function.blocks.len();
         let mut cfg = Cfg {
-            order: SmallVec::with_capacity(nodes.len()),
-            nodes,
-            predecessors: SmallVec::new(),
+            order: Vec::with_capacity(count),
+            nodes: vec![Node::default(); count],
+            predecessors: Vec::new(),
         };
-        cfg.find_order(function);
-        cfg.find_predecessors(function);
+        let edges = cfg.find_order(function);
+        if edges > 0 {
+            cfg.find_predecessors(function, edges);
+        }
         cfg.find_dominators(function);
         cfg
     }
@@ -58,15 +60,22 @@ impl Cfg {
     }
 
     /// A reverse postorder in which a construct's blocks come before its continue target and merge block.
-    fn find_order(&mut self, function: &FunctionData) {
-        let mut stack = SmallVec::<[(Block, bool); 32]>::new();
+    /// It also counts the edges into each block, and returns their total.
+    fn find_order(&mut self, function: &FunctionData) -> usize {
+        let (mut stack, mut edges) = (SmallVec::<[(Block, bool); 32]>::new(), 0);
         stack.push((function.entry, false));
         while let Some((block, is_finished)) = stack.pop() {
             if is_finished {
                 self.order.push(block);
             } else if std::mem::replace(&mut self.node(block).rank, 1) == 0 {
                 stack.push((block, true));
-                function.successors(block).for_each(|next| stack.push((next, false)));
+                function.successors(block).for_each(|next| {
+                    edges += 1;
+                    self.node(next).predecessors.start += 1;
+                    if self.node(next).rank == 0 {
+                        stack.push((next, false));
+                    }
+                });
                 function.blocks[block]
                     .merge
                     .targets()
@@ -78,25 +87,22 @@ impl Cfg {
         for (rank, block) in (1..).zip(&self.order) {
             self.nodes[block.index()].rank = rank;
         }
+        edges
     }
 
     /// Lists each block's predecessors once each, in order.
-    fn find_predecessors(&mut self, function: &FunctionData) {
-        for &block in &self.order {
-            function
-                .successors(block)
-                .for_each(|next| self.nodes[next.index()].predecessors.start += 1);
-        }
+    fn find_predecessors(&mut self, function: &FunctionData, edges: usize) {
         let mut total = 0;
         for node in &mut self.nodes {
             total += std::mem::replace(&mut node.predecessors.start, total);
         }
-        self.predecessors.resize(total as usize, function.entry);
+        self.predecessors = vec![function.entry; edges];
         for &block in &self.order {
             function.successors(block).for_each(|next| {
                 let span = &mut self.nodes[next.index()].predecessors;
-                if self.predecessors[span.range()].last() != Some(&block) {
-                    self.predecessors[span.range().end] = block;
+                let end = span.range().end;
+                if span.len == 0 || self.predecessors[end - 1] != block {
+                    self.predecessors[end] = block;
                     span.len += 1;
                 }
             });
@@ -115,11 +121,16 @@ impl Cfg {
                 *self.node(block) =
                     Node { is_reachable: true, dominator: Some(dominator), ..*self.node(block) };
             }
+            let is_reachable = self.is_reachable(block);
             // What control cannot reach hangs under the block that names it.
-            for next in function.blocks[block].merge.targets().chain(function.successors(block)) {
+            let mut adopt = |next| {
                 if !self.is_back_edge(block, next) {
-                    self.node(next).dominator.get_or_insert(block);
+                    self.nodes[next.index()].dominator.get_or_insert(block);
                 }
+            };
+            function.blocks[block].merge.targets().for_each(&mut adopt);
+            if !is_reachable {
+                function.successors(block).for_each(adopt);
             }
         }
         for &block in self.order.iter().rev() {

@@ -22,6 +22,10 @@ bitflags::bitflags! {
 }
 
 impl Contains {
+    const fn when(self, condition: bool) -> Contains {
+        if condition { self } else { Contains::empty() }
+    }
+
     pub fn has_layout(self) -> bool {
         self.contains(Contains::LAYOUT)
     }
@@ -44,21 +48,27 @@ pub struct Facts {
 }
 
 impl Facts {
-    #[inline]
-    pub(super) fn of_leaf(kind: Kind) -> Facts {
-        let leaf = Facts { leaves: 1, alignment: 1, ..Facts::default() };
+    pub(super) const fn of_leaf(kind: Kind) -> Facts {
+        let leaf = Facts {
+            size: 0,
+            packed_size: 0,
+            leaves: 1,
+            alignment: 1,
+            depth: 0,
+            contains: Contains::OPAQUE,
+        };
         match kind {
             Kind::Numeric(shape, matrix) => {
-                let mut contains = Contains::empty();
-                contains.set(Contains::LAYOUT, matrix != Default::default());
-                contains.set(Contains::BOOL, shape.scalar == Scalar::Bool);
-                contains.set(Contains::BITS_64, shape.scalar.bytes() == 8);
-                contains.set(Contains::INTEGER, shape.scalar.is_integer());
+                let contains = Contains::LAYOUT
+                    .when(matrix.stride != 0 || matrix.row_major)
+                    .union(Contains::BOOL.when(matches!(shape.scalar, Scalar::Bool)))
+                    .union(Contains::BITS_64.when(shape.scalar.bytes() == 8))
+                    .union(Contains::INTEGER.when(shape.scalar.is_integer()));
                 let (size, alignment) = layout::numeric_extent(shape, matrix);
                 Facts { size, alignment, packed_size: shape.bytes(), contains, ..leaf }
             }
             Kind::Void | Kind::Pointer(..) => Facts { contains: Contains::ABSTRACT, ..leaf },
-            _ => Facts { contains: Contains::OPAQUE, ..leaf },
+            _ => leaf,
         }
     }
 

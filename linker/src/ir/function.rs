@@ -244,12 +244,14 @@ impl FunctionData {
     /// Where `block` can go. A target can come more than once.
     #[inline]
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
-        let fixed = match self.blocks[block].exit {
-            Exit::Branch(target) | Exit::Switch { default: target, .. } => [Some(target), None],
-            Exit::If { then, otherwise, .. } => [Some(then), Some(otherwise)],
-            _ => [None, None],
+        let (fixed, count) = match self.blocks[block].exit {
+            Exit::Branch(target) | Exit::Switch { default: target, .. } => ([target; 2], 1),
+            Exit::If { then, otherwise, .. } => ([then, otherwise], 2),
+            _ => ([block; 2], 0),
         };
-        self.cases(block).iter().map(|case| case.1).chain(fixed.into_iter().flatten())
+        let cases = self.cases(block);
+        (0..cases.len() + count)
+            .map(move |at| cases.get(at).map_or_else(|| fixed[at - cases.len()], |case| case.1))
     }
 
     /// Changes each target of `block`'s exit.

@@ -4,16 +4,16 @@ use super::{Array, Kind, MatrixLayout, Member, Name, Names, Shape, Span, Type, T
 
 /// The columns of a column-major matrix or the rows of a row-major one: how many, and their shape.
 #[inline]
-pub fn major_vectors(shape: Shape, matrix: MatrixLayout) -> (u32, Shape) {
+pub const fn major_vectors(shape: Shape, matrix: MatrixLayout) -> (u32, Shape) {
     match matrix.row_major {
-        true => (shape.rows.into(), Shape::vector(shape.scalar, shape.columns)),
-        false => (shape.columns.into(), shape.column()),
+        true => (shape.rows as u32, Shape::vector(shape.scalar, shape.columns)),
+        false => (shape.columns as u32, shape.column()),
     }
 }
 
 /// The size and base alignment of a scalar, vector or matrix (OpenGL 4.6, 7.6.2.3).
 #[inline]
-pub(super) fn numeric_extent(shape: Shape, matrix: MatrixLayout) -> (u32, u8) {
+pub(super) const fn numeric_extent(shape: Shape, matrix: MatrixLayout) -> (u32, u8) {
     let (count, vector) = major_vectors(shape, matrix);
     let size = matrix.stride.saturating_mul(count - 1).saturating_add(vector.bytes());
     let aligned_rows = if vector.rows == 3 { 4 } else { vector.rows };
@@ -184,7 +184,7 @@ impl Leaf<'_> {
 /// Visits the leaves under `place` in the order, and with the names, of OpenGL 4.6, 7.3.1.1.
 ///
 /// It visits [`Facts::leaves`](super::Facts::leaves) of them at most: check that number first.
-#[inline]
+#[inline(always)]
 pub fn walk(types: &Types, place: Place, path: &Path<'_>, visit: &mut impl FnMut(Leaf<'_>)) {
     match types.kind(place.ty) {
         Kind::Struct(_) | Kind::Array(_) => walk_aggregate(types, place, path, visit),

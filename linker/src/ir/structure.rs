@@ -3,7 +3,6 @@
 use super::{Block, Cfg, Exit, FunctionData, Handle, Merge, invalid};
 use crate::ceiling;
 use crate::diagnostic::Fault;
-use smallvec::SmallVec;
 
 /// The constructs around a point of a function, each given by its header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,11 +28,11 @@ struct Node {
 
 /// The constructs of a function.
 #[derive(Debug)]
-pub struct Structure(SmallVec<[Node; 8]>);
+pub struct Structure(Vec<Node>);
 
 impl Structure {
     pub fn new(function: &FunctionData, cfg: &Cfg) -> Result<Structure, Fault> {
-        let mut structure = Structure(SmallVec::from_elem(Node::default(), function.blocks.len()));
+        let mut structure = Structure(vec![Node::default(); function.blocks.len()]);
         for &block in cfg.order() {
             structure
                 .visit(function, cfg, block)

@@ -20,6 +20,20 @@ const NUMERIC_END: u32 = 16 * Scalar::ALL.len() as u32;
 const FIRST_INTERNED: u32 = NUMERIC_END + 2;
 const MODE_SHIFT: u32 = 28;
 
+static NUMERIC_FACTS: [Facts; NUMERIC_END as usize] = {
+    let mut table = [Facts::of_leaf(Kind::Void); NUMERIC_END as usize];
+    let mut handle = 0;
+    while let Some(shape) = Type(handle).shape() {
+        table[handle as usize] = Facts::of_leaf(Kind::Numeric(shape, MatrixLayout::NONE));
+        handle += 1;
+    }
+    table
+};
+
+impl MatrixLayout {
+    pub const NONE: MatrixLayout = MatrixLayout { stride: 0, row_major: false };
+}
+
 impl Type {
     pub const VOID: Type = Type(NUMERIC_END);
     pub const SAMPLER: Type = Type(NUMERIC_END + 1);
@@ -170,9 +184,10 @@ impl Types {
     /// Sizes and counts, which are worked out once when the type is made.
     #[inline]
     pub fn facts(&self, ty: Type) -> Facts {
-        match ty.entry() {
-            Some(entry) => self.entries[entry].facts,
-            None => Facts::of_leaf(self.kind(ty)),
+        match (NUMERIC_FACTS.get(ty.0 as usize), ty.entry()) {
+            (Some(&facts), _) => facts,
+            (_, Some(entry)) => self.entries[entry].facts,
+            _ => Facts::of_leaf(self.kind(ty)),
         }
     }
 
@@ -217,6 +232,7 @@ impl Types {
         self.intern(Kind::Array(Array { element, length, stride, sized_by: None }))
     }
 
+    #[inline(never)]
     fn intern_entry(&mut self, kind: Kind) -> Type {
         /// Searching this many entries is quicker than hashing, so the table holds only the rest.
         const SEARCHED: usize = 16;
@@ -327,16 +343,29 @@ impl Types {
     /// The type of member or element `index`, if there is one.
     #[inline]
     pub fn child(&self, ty: Type, index: u32) -> Option<Type> {
-        match self.members_of(ty).get(index as usize) {
-            Some(member) => Some(member.ty),
-            None => self.element(ty).filter(|_| index < self.child_count(ty)),
+        if let Some(shape) = ty.shape() {
+            let (count, part) = match shape.is_matrix() {
+                true => (shape.columns, shape.column()),
+                false => (shape.rows, Shape::vector(shape.scalar, 1)),
+            };
+            return (count > 1 && index < count.into()).then(|| Type::numeric(part));
+        }
+        match self.entries[ty.entry()?].kind {
+            Kind::Struct(structure) => {
+                self.members(structure).get(index as usize).map(|member| member.ty)
+            }
+            Kind::Array(array) => (index < array.length).then_some(array.element),
+            Kind::Numeric(shape, _) => {
+                (index < shape.columns.into()).then(|| Type::numeric(shape.column()))
+            }
+            _ => None,
         }
     }
 
     /// `ty` without layout or interface decorations: the type of a value or local variable.
-    #[inline]
+    #[inline(always)]
     pub fn bare(&mut self, ty: Type) -> Type {
-        self.known_bare(ty).unwrap_or_else(|| self.make_bare(ty))
+        if ty.entry().is_none() { ty } else { self.bare_entry(ty) }
     }
 
     /// What [`Types::bare`] returns, unless that type has yet to be made.
@@ -350,7 +379,11 @@ impl Types {
         }
     }
 
-    fn make_bare(&mut self, ty: Type) -> Type {
+    #[inline(never)]
+    fn bare_entry(&mut self, ty: Type) -> Type {
+        if let Some(bare) = self.known_bare(ty) {
+            return bare;
+        }
         let bare = match self.kind(ty) {
             Kind::Array(array) => {
                 let element = self.bare(array.element);

@@ -19,49 +19,36 @@ pub(super) struct Totals {
     pub color_outputs: u64,
 }
 
-/// Something counted: how, its name, its limit in each stage, and its limit in all together.
-type Counted = (fn(&Totals) -> u64, &'static str, [Limit; 6], Option<Limit>);
-
-const COUNTED: [Counted; 8] = [
-    (|t| t.uniform_components, "components of loose uniforms", Limit::UNIFORM_COMPONENTS, None),
+/// For each of [`Totals::counted`]: its name, its limit in each stage, and its limit in all together.
+const COUNTED: [(&str, [Limit; 6], Option<Limit>); 8] = [
+    ("components of loose uniforms", Limit::UNIFORM_COMPONENTS, None),
+    ("components of uniforms and uniform blocks", Limit::TOTAL_UNIFORM_COMPONENTS, None),
+    ("uniform blocks", Limit::UNIFORM_BLOCKS, Some(Limit::CombinedUniformBlocks)),
+    ("storage blocks", Limit::SHADER_STORAGE_BLOCKS, Some(Limit::CombinedShaderStorageBlocks)),
+    ("samplers", Limit::TEXTURE_IMAGE_UNITS, Some(Limit::CombinedTextureImageUnits)),
+    ("images", Limit::IMAGE_UNIFORMS, Some(Limit::CombinedImageUniforms)),
+    ("atomic counters", Limit::ATOMIC_COUNTERS, Some(Limit::CombinedAtomicCounters)),
     (
-        |t| t.uniform_components + t.block_components,
-        "components of uniforms and uniform blocks",
-        Limit::TOTAL_UNIFORM_COMPONENTS,
-        None,
-    ),
-    (
-        |t| t.uniform_blocks,
-        "uniform blocks",
-        Limit::UNIFORM_BLOCKS,
-        Some(Limit::CombinedUniformBlocks),
-    ),
-    (
-        |t| t.storage_blocks,
-        "storage blocks",
-        Limit::SHADER_STORAGE_BLOCKS,
-        Some(Limit::CombinedShaderStorageBlocks),
-    ),
-    (
-        |t| t.samplers,
-        "samplers",
-        Limit::TEXTURE_IMAGE_UNITS,
-        Some(Limit::CombinedTextureImageUnits),
-    ),
-    (|t| t.images, "images", Limit::IMAGE_UNIFORMS, Some(Limit::CombinedImageUniforms)),
-    (
-        |t| t.counters,
-        "atomic counters",
-        Limit::ATOMIC_COUNTERS,
-        Some(Limit::CombinedAtomicCounters),
-    ),
-    (
-        |t| t.counter_buffers,
         "atomic counter buffers",
         Limit::ATOMIC_COUNTER_BUFFERS,
         Some(Limit::CombinedAtomicCounterBuffers),
     ),
 ];
+
+impl Totals {
+    fn counted(&self) -> [u64; COUNTED.len()] {
+        [
+            self.uniform_components,
+            self.uniform_components + self.block_components,
+            self.uniform_blocks,
+            self.storage_blocks,
+            self.samplers,
+            self.images,
+            self.counters,
+            self.counter_buffers,
+        ]
+    }
+}
 
 /// Who needs too much.
 #[derive(Clone, Copy)]
@@ -79,7 +66,7 @@ impl Linker<'_> {
     }
 
     /// Whether `needed` is within `limit`. If not, reports that `user` needs so many of `what`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fits(&mut self, user: User<'_>, needed: u64, what: &str, limit: Limit) -> bool {
         let fits = needed <= u64::from(self.limit(limit));
         if !fits {
@@ -114,13 +101,15 @@ impl Linker<'_> {
         for interface in self.stages {
             let stage = interface.entry.stage;
             let totals = self.totals[stage as usize];
-            for ((count, what, limits, _), sum) in COUNTED.iter().zip(&mut combined) {
-                self.fits(User::Stage(stage), count(&totals), what, limits[stage as usize]);
-                *sum += count(&totals);
+            for (((what, limits, _), count), sum) in
+                COUNTED.iter().zip(totals.counted()).zip(&mut combined)
+            {
+                self.fits(User::Stage(stage), count, what, limits[stage as usize]);
+                *sum += count;
             }
             written += totals.images + totals.storage_blocks + totals.color_outputs;
         }
-        for ((_, what, _, limit), sum) in COUNTED.iter().zip(combined) {
+        for ((what, _, limit), sum) in COUNTED.iter().zip(combined) {
             limit.map(|limit| self.fits(User::Program, sum, what, limit));
         }
         let what = "images, storage blocks and fragment outputs";

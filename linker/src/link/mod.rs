@@ -84,6 +84,7 @@ struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     /// Most errors are collected in `self.errors`. One that is returned stops the link.
+    #[inline(never)]
     fn run(&mut self) -> Result<(), Fault> {
         if !self.check_stage_combination() {
             return Ok(());

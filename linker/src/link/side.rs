@@ -8,7 +8,6 @@ use crate::ceiling;
 use crate::diagnostic::Code;
 use crate::ir::{Qualifiers, Scalar, Shape};
 use crate::target::Limit;
-use smallvec::SmallVec;
 
 /// One location.
 #[derive(Clone, Copy, Default)]
@@ -22,9 +21,9 @@ struct Cell {
 #[derive(Default)]
 pub(super) struct Side<'a> {
     place: Option<(Stage, bool)>,
-    pub ports: SmallVec<[Port<'a>; 8]>,
+    pub ports: Vec<Port<'a>>,
     /// Two for each location: the second is for patches, or for dual-source index 1.
-    cells: SmallVec<[Cell; 16]>,
+    cells: Vec<Cell>,
     /// Components in use for each vertex, and for each patch.
     pub components: [u64; 2],
     /// Clip and cull distances in use.
@@ -40,6 +39,11 @@ pub(super) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
+    /// With room for a usual stage, in small enough pieces that the allocator has them at hand.
+    pub fn new() -> Self {
+        Side { ports: Vec::with_capacity(12), cells: Vec::with_capacity(32), ..Side::default() }
+    }
+
     #[inline]
     pub fn reset(&mut self, stage: Stage, outputs: bool) {
         self.place = Some((stage, outputs));
@@ -89,7 +93,7 @@ impl<'a> Side<'a> {
 
 impl<'a> Linker<'a> {
     /// Claims `count` values of `shape` for the newest port of `side`, and says whether that went well.
-    #[inline]
+    #[inline(always)]
     pub(super) fn claim(
         &mut self,
         side: &mut Side<'a>,
@@ -99,7 +103,7 @@ impl<'a> Linker<'a> {
         count: u32,
     ) -> bool {
         let owner = side.ports.len();
-        let port = side.ports[owner - 1];
+        let port = &side.ports[owner - 1];
         let is_active = port.global.usage.is_active();
         let first = u32::from(part.placement.component.unwrap_or(0));
         let width = u32::from(shape.rows) * shape.scalar.bytes().div_ceil(4);
@@ -153,7 +157,7 @@ impl<'a> Linker<'a> {
                     let rival = &side.ports[rival - 1];
                     // piglit's tests capture structs that lie on other outputs, where no stage follows.
                     if !(side.feeds_capture && (port.has_members() || rival.has_members())) {
-                        self.report_alias(&port, rival, at, taken);
+                        self.report_alias(port, rival, at, taken);
                         return false;
                     }
                 }
@@ -185,7 +189,8 @@ impl<'a> Linker<'a> {
     #[inline]
     pub(super) fn check_side_totals(&mut self, side: &Side<'_>) {
         let Some((stage, outputs)) = side.place else { return };
-        let (user, state) = (User::Stage(stage), self.program.state);
+        let (user, state) = (User::Stage(stage), &self.program.state);
+        let (patch_size, geometry) = (state.tess_control_output_vertices, state.geometry);
         let occupied = || side.cells.iter().filter(|cell| cell.kind.is_some()).count() as u64;
         let [per_vertex, per_patch] = side.components;
         if side.distances != [0; 2] {
@@ -206,7 +211,7 @@ impl<'a> Linker<'a> {
                 self.fits(user, occupied() + side.attributes, what, Limit::VertexAttribs);
             }
             (Stage::TessControl, true) => {
-                let vertices = u64::from(state.tess_control_output_vertices.unwrap_or(0));
+                let vertices = u64::from(patch_size.unwrap_or(0));
                 let total = per_vertex.saturating_mul(vertices).saturating_add(per_patch);
                 self.fits(
                     user,
@@ -217,7 +222,7 @@ impl<'a> Linker<'a> {
             }
             (Stage::Geometry, true) => {
                 let total =
-                    per_vertex.saturating_mul(state.geometry.map_or(0, |g| g.vertices_out).into());
+                    per_vertex.saturating_mul(geometry.map_or(0, |g| g.vertices_out).into());
                 self.fits(
                     user,
                     total,

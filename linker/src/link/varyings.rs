@@ -11,7 +11,7 @@ use crate::query::{GlType, Varying};
 impl<'a> Linker<'a> {
     pub(super) fn link_varyings(&mut self) {
         let mut before: Option<&Interface<'a>> = None;
-        let mut side = Side::default();
+        let mut side = Side::new();
         for (index, stage) in self.stages.iter().enumerate() {
             if let Some(producer) = before.filter(|_| stage.entry.stage != Stage::Compute) {
                 self.match_interface(producer, &side, stage);
@@ -112,7 +112,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn list_varying(
         &mut self,
         port: &Port<'_>,

@@ -2,7 +2,7 @@
 
 use super::{Item, Translator};
 use crate::binary::{Instruction, Instructions};
-use crate::frontend::ids::Definition;
+
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{self, Block, BlockData, Exit, Hint, Merge, Span, Value};
 use rspirv::spirv::Op;
@@ -18,9 +18,9 @@ fn hint(control: u32) -> Hint {
 }
 
 impl<'a> Translator<'a, '_> {
-    /// Translates an instruction that shapes the function or means nothing, and says whether it was one.
-    #[inline]
-    pub(super) fn control(&mut self, instruction: &Instruction<'a>) -> Result<bool, Fault> {
+    /// Translates an instruction that gives no value in a block.
+    #[inline(always)]
+    pub(super) fn statement(&mut self, instruction: &Instruction<'a>) -> Result<(), Fault> {
         let operands = instruction.operands;
         let exit = match instruction.op() {
             Op::Branch => Exit::Branch(self.block(instruction, operands[0])?),
@@ -34,21 +34,16 @@ impl<'a> Translator<'a, '_> {
             Op::ReturnValue => Exit::Return(Some(self.value(instruction, operands[0])?)),
             Op::Kill | Op::TerminateInvocation => Exit::Discard,
             Op::Unreachable => Exit::Unreachable,
-            Op::Line | Op::NoLine | Op::Nop => return Ok(true),
-            Op::Label => return self.label(instruction).map(|()| true),
-            Op::SelectionMerge | Op::LoopMerge => return self.merge(instruction).map(|()| true),
+            Op::Line | Op::NoLine | Op::Nop => return Ok(()),
+            Op::Label => return self.label(instruction),
+            Op::SelectionMerge | Op::LoopMerge => return self.merge(instruction),
             Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
-                return self.frame(instruction).map(|()| true);
+                return self.frame(instruction);
             }
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                return Ok(
-                    self.context.evaluated.definitions.get(operands[2]) == Definition::NonSemantic
-                );
-            }
-            _ => return Ok(false),
+            _ => return self.require_block(instruction).and_then(|_| self.effect(instruction)),
         };
-        let (block, start) =
-            self.open.take().ok_or_else(|| instruction.malformed("is outside a block"))?;
+        let (block, start) = self.require_block(instruction)?;
+        self.open = None;
         let function = &mut *self.builder.function;
         let body = if start == function.schedule.len() {
             Span::default()
@@ -57,7 +52,7 @@ impl<'a> Translator<'a, '_> {
         };
         function.blocks[block] =
             BlockData { body, exit, word_offset: instruction.offset, ..function.blocks[block] };
-        Ok(true)
+        Ok(())
     }
 
     /// The block with label `id`, which may be yet to come. Until it is closed, its offset is 0.
@@ -86,7 +81,7 @@ impl<'a> Translator<'a, '_> {
 
     fn merge(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let operands = instruction.operands;
-        let (header, _) = self.open.ok_or_else(|| instruction.malformed("is outside a block"))?;
+        let (header, _) = self.require_block(instruction)?;
         let merge = self.block(instruction, operands[0])?;
         self.builder.function.blocks[header].merge = match instruction.op() {
             Op::LoopMerge => Merge::Loop {
@@ -99,6 +94,7 @@ impl<'a> Translator<'a, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn switch(&mut self, instruction: &Instruction<'_>) -> Result<Exit, Fault> {
         let operands = instruction.operands;
         let (selector, default) =
@@ -121,6 +117,7 @@ impl<'a> Translator<'a, '_> {
         })
     }
 
+    #[inline(never)]
     fn frame(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let (ty, operands) = (self.result_type(instruction)?, instruction.operands);
         let function = &mut *self.builder.function;

@@ -25,13 +25,18 @@ impl Translator<'_, '_> {
     }
 
     /// The pointer `id` as a deref. One that is not yet a deref starts a chain with a cast.
-    #[inline]
+    #[inline(always)]
     pub(super) fn deref(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
         let pointer = self.value(instruction, id)?;
         self.inherit(pointer);
         if self.builder.function.op(pointer).is_some_and(ir::Op::is_deref) {
             return Ok(pointer);
         }
+        self.cast(pointer)
+    }
+
+    #[inline(never)]
+    fn cast(&mut self, pointer: Value) -> Result<Value, Fault> {
         self.builder.pointee(pointer)?;
         Ok(self.builder.emit(ir::Op::Cast, self.builder.type_of(pointer), &[pointer]))
     }

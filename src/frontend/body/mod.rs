@@ -10,6 +10,7 @@ use super::entry::EntryReader;
 use super::evaluate::Evaluated;
 use super::ids::{Definition, IdMap};
 use super::module::Parsed;
+use super::preamble::undefinable;
 use super::shader::Shader;
 use crate::binary::{Instruction, Instructions, string_bytes, text};
 use glspv_linker::ceiling::{self, Budget};
@@ -18,7 +19,7 @@ use glspv_linker::ir::{
     self, Arena, Block, Builder, Executable, Function, FunctionData, Local, Name, Qualifiers, Type,
     Value,
 };
-use rspirv::spirv::{Capability, Decoration};
+use rspirv::spirv::{Capability, Decoration, Op};
 use smallvec::SmallVec;
 
 /// What an id inside a function stands for.
@@ -80,9 +81,9 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     let mut growth = Budget::new(ceiling::CODE_GROWTH);
     for index in reached {
         let range = parsed.summaries.functions[index].words.clone();
-        // Real code has about one instruction of IR for each four words.
+        // Real code has at most about one instruction of IR for each three words.
         let handle =
-            functions.push(FunctionData::new(Name::default(), Type::VOID, range.len() / 4 + 4));
+            functions.push(FunctionData::new(Name::default(), Type::VOID, range.len() / 3 + 4));
         let builder = Builder::new(&mut declarations, &mut functions[handle], &mut growth);
         let translator =
             Translator { context: &mut context, builder, handle, open: None, phis: Vec::new() };
@@ -96,6 +97,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
 }
 
 impl<'a> Translator<'a, '_> {
+    #[inline(never)]
     fn function(mut self, mut instructions: Instructions<'a>) -> Result<(), Fault> {
         while let Some(instruction) = instructions.next()? {
             self.builder.word_offset = instruction.offset;
@@ -105,17 +107,17 @@ impl<'a> Translator<'a, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn instruction(&mut self, instruction: &Instruction<'a>) -> Result<(), Fault> {
-        if self.control(instruction)? {
-            return Ok(());
-        }
-        if self.open.is_none() {
-            return Err(instruction.malformed("is outside a block"));
-        }
-        if instruction.form.results < 2 {
+        let is_expression = instruction.form.results == 2
+            && !matches!(instruction.op(), Op::Function | Op::FunctionParameter);
+        if !is_expression {
             return self.statement(instruction);
         }
+        if self.is_non_semantic(instruction) {
+            return Ok(());
+        }
+        self.require_block(instruction)?;
         let (ty, id) = (instruction.operands[0], instruction.operands[1]);
         for annotation in self.context.parsed.preamble.annotations.of(id) {
             if let Some((decoration, _)) = annotation.decoration() {
@@ -127,6 +129,20 @@ impl<'a> Translator<'a, '_> {
         self.define(instruction, id, item)
     }
 
+    #[inline(always)]
+    fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
+        matches!(instruction.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
+            && self.context.evaluated.definitions.get(instruction.operands[2])
+                == Definition::NonSemantic
+    }
+
+    /// The open block, and where its body starts.
+    #[inline(always)]
+    fn require_block(&self, instruction: &Instruction<'_>) -> Result<(Block, usize), Fault> {
+        self.open.ok_or_else(|| instruction.malformed("is outside a block"))
+    }
+
+    #[inline(always)]
     fn note_pointer_stride(&mut self, ty: u32, id: u32) {
         if self.context.has_variable_pointers
             && let Some(stride) =
@@ -136,15 +152,14 @@ impl<'a> Translator<'a, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn define(&mut self, instruction: &Instruction<'_>, id: u32, item: Item) -> Result<(), Fault> {
-        let is_bounded =
-            id.wrapping_sub(1) < self.context.parsed.preamble.header.bound.saturating_sub(1);
-        let is_free = is_bounded && self.context.evaluated.definitions.get(id) == Definition::None;
+        let header = self.context.parsed.preamble.header;
+        let is_free =
+            header.admits(id) && self.context.evaluated.definitions.get(id) == Definition::None;
         match self.context.items.replace(id, (Some(self.handle), item)) {
             (None, _) if is_free => Ok(()),
-            _ => Err(instruction
-                .malformed(format_args!("defines %{id}, which is taken or past the id bound"))),
+            _ => Err(undefinable(header, instruction, id)),
         }
     }
 
@@ -157,7 +172,7 @@ impl<'a> Translator<'a, '_> {
     }
 
     /// The value of an operand. A variable gives a new deref each time.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
         match self.item(id) {
             Item::Value(value) => Ok(value),
@@ -165,28 +180,27 @@ impl<'a> Translator<'a, '_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn other_value(
         &mut self,
         instruction: &Instruction<'_>,
         id: u32,
         item: Item,
     ) -> Result<Value, Fault> {
+        let definition = self.context.evaluated.definitions.get(id);
+        if let Definition::Constant(constant) = definition {
+            return Ok(constant.into());
+        }
         let qualifiers = std::mem::take(&mut self.builder.qualifiers);
-        let value = match (item, self.context.evaluated.definitions.get(id)) {
+        let deref = match (item, definition) {
             (Item::Local(local), _) => self.builder.local(local),
-            (_, Definition::Constant(constant)) => constant.into(),
             (_, Definition::Variable(variable) | Definition::BuiltInBlock(variable)) => {
                 self.builder.variable(variable)
             }
-            _ => {
-                return Err(instruction.malformed(format_args!(
-                    "uses %{id}, which is not a value defined before it"
-                )));
-            }
+            _ => return Err(instruction.misuses(id, "a value that is defined before it")),
         };
         self.builder.qualifiers = qualifiers;
-        Ok(value)
+        Ok(deref)
     }
 
     #[inline]
@@ -200,7 +214,7 @@ impl<'a> Translator<'a, '_> {
     }
 
     /// The bare form of the instruction's result type; `void` if it has no result.
-    #[inline]
+    #[inline(always)]
     fn result_type(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
         if instruction.form.results < 2 {
             return Ok(Type::VOID);
@@ -217,13 +231,17 @@ impl<'a> Translator<'a, '_> {
         op: ir::Op,
         ids: &[u32],
     ) -> Result<Value, Fault> {
-        let (ty, mut values) = (self.result_type(instruction)?, Values::new());
-        self.values(instruction, ids, &mut values)?;
-        Ok(self.builder.emit(op, ty, &values))
+        let (ty, start) = (self.result_type(instruction)?, self.builder.function.operands.len());
+        // The derefs that `value` may emit have no operands, so these stay together.
+        for &id in ids {
+            let value = self.value(instruction, id)?;
+            self.builder.function.operands.push(value);
+        }
+        Ok(self.builder.emit_pooled(op, ty, start))
     }
 
     /// `value`, once it is seen to have the instruction's result type.
-    #[inline]
+    #[inline(always)]
     fn as_result(&mut self, instruction: &Instruction<'_>, value: Value) -> Result<Value, Fault> {
         match self.result_type(instruction)? == self.builder.type_of(value) {
             true => Ok(value),

@@ -6,14 +6,14 @@ use crate::frontend::ids::Definition;
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{
-    self, Alu, Atomic, Interpolation, Intrinsic, Literal, Math, Member, Name, Texture, Value,
+    self, Atomic, Interpolation, Intrinsic, Literal, Math, Member, Name, Texture, Value,
 };
 use rspirv::spirv::{GlslStd450Op, Op};
 
 impl Translator<'_, '_> {
-    /// Translates an instruction that has no result.
-    #[inline]
-    pub(super) fn statement(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+    /// Translates an instruction of a block that has no result.
+    #[inline(always)]
+    pub(super) fn effect(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         match instruction.op() {
             Op::Store => self.store(instruction),
             Op::CopyMemory => self.copy_memory(instruction),
@@ -23,7 +23,7 @@ impl Translator<'_, '_> {
     }
 
     /// Translates an instruction that has a result.
-    #[inline]
+    #[inline(always)]
     pub(super) fn expression(&mut self, instruction: &Instruction<'_>) -> Result<Item, Fault> {
         let operands = &instruction.operands[2..];
         let value = match instruction.op() {
@@ -34,10 +34,10 @@ impl Translator<'_, '_> {
             Op::Variable => return self.variable(instruction).map(Item::Local),
             Op::CompositeConstruct => self.construct(instruction)?,
             Op::CompositeExtract => {
-                let whole = self.value(instruction, operands[0])?;
-                let part = operands[1..]
-                    .iter()
-                    .try_fold(whole, |whole, &index| self.builder.extract(whole, index))?;
+                let mut part = self.value(instruction, operands[0])?;
+                for &index in &operands[1..] {
+                    part = self.builder.extract(part, index)?;
+                }
                 self.as_result(instruction, part)?
             }
             Op::CompositeInsert => {
@@ -67,7 +67,7 @@ impl Translator<'_, '_> {
                 self.builder.convert(value, ty)?
             }
             Op::ImageTexelPointer => return Ok(Item::Texel(instruction.offset)),
-            op => match Alu::from_spirv(op) {
+            _ => match instruction.form.alu {
                 Some(alu) => self.emit(instruction, ir::Op::Alu(alu), operands)?,
                 None => self.special(instruction)?,
             },
@@ -76,6 +76,7 @@ impl Translator<'_, '_> {
     }
 
     /// Translates the instructions on images, memory and the machine that are too rare to inline.
+    #[inline(never)]
     fn special(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let op = instruction.op();
         if let Some(texture) = Texture::from_spirv(op) {
@@ -165,6 +166,7 @@ impl Translator<'_, '_> {
     }
 
     /// `modf` and `frexp` become the forms that give a struct, and a store.
+    #[inline(never)]
     fn pair_through_pointer(
         &mut self,
         instruction: &Instruction<'_>,

@@ -8,7 +8,7 @@ use crate::ir::*;
 
 impl Validator<'_> {
     /// The mode and pointee of an operand, which must be a deref.
-    #[inline]
+    #[inline(always)]
     fn deref(&self, value: Value) -> Option<(Mode, Type)> {
         let instruction = self
             .function
@@ -19,7 +19,7 @@ impl Validator<'_> {
     }
 
     /// Whether a value of type `value` can be moved to or from `pointee` in one piece.
-    #[inline]
+    #[inline(always)]
     fn moves_whole(&self, pointee: Type, value: Type) -> bool {
         if pointee == value && value.shape().is_some() {
             return true;
@@ -35,18 +35,31 @@ impl Validator<'_> {
         self.declarations.variables.get(variable).is_some_and(|data| data.mode.is_block())
     }
 
-    /// `Some(true)` if the instruction has the result and operands that its operation takes.
-    #[inline]
-    pub(super) fn is_typed(
+    /// Checks an instruction whose operands have the types `of`. `None` means that those do not fit.
+    #[inline(always)]
+    pub(super) fn check(
         &self,
         instruction: &Instruction,
         operands: &[Value],
         of: &[Type],
-    ) -> Option<bool> {
+    ) -> Option<Result<(), Fault>> {
         let (types, ty) = (self.types, instruction.ty);
-        let is_numbers = |ty| floats(ty).or(integers(ty)).is_some();
-        Some(match (instruction.op, of) {
+        let is_typed = match (instruction.op, of) {
+            (Op::Alu(alu), _) if alu.is_derivative() && self.stage() != Stage::Fragment => {
+                return Some(self.only_in(Stage::Fragment, "a derivative"));
+            }
             (Op::Alu(alu), _) => alu.accepts(types, ty, of) && ty != Type::VOID,
+            (Op::Store, &[_, value]) => match self.deref(operands[0])? {
+                (mode, pointee) if mode.is_writable() => {
+                    self.moves_whole(pointee, value) && ty == Type::VOID
+                }
+                (mode, _) => {
+                    return Some(Err(invalid(format!(
+                        "a store writes to `{}` memory",
+                        mode.name()
+                    ))));
+                }
+            },
             (Op::Math(math), _) => math.accepts(types, ty, of),
             (Op::Variable(variable), []) => {
                 let data = self.declarations.variables.get(variable)?;
@@ -56,12 +69,6 @@ impl Validator<'_> {
                 let declared = self.function.locals.get(local)?.ty;
                 types.pointee(ty)? == (Mode::Function, declared)
                     && types.known_bare(declared)? == declared
-            }
-            (Op::Cast, &[from]) => from == ty && types.pointee(ty).is_some(),
-            (Op::PointerElement { .. }, &[from, index]) => {
-                from == ty
-                    && matches!(types.pointee(ty)?.0, Mode::StorageBlock | Mode::Shared)
-                    && is_integer_scalar(index)
             }
             (Op::Member(index), [_]) => {
                 let (mode, whole) = self.deref(operands[0])?;
@@ -76,8 +83,38 @@ impl Validator<'_> {
                 self.moves_whole(pointee, ty)
                     && (mode == Mode::PushConstant) == (instruction.op != Op::Load)
             }
-            (Op::Store, &[_, value]) => {
-                self.moves_whole(self.deref(operands[0])?.1, value) && ty == Type::VOID
+            (Op::Construct, _) => self.is_constructed(ty, of)?,
+            (Op::Extract(index), &[whole]) => types.child(whole, index)? == ty && ty != Type::VOID,
+            (Op::Insert(index), &[whole, part]) => {
+                whole == ty && types.child(whole, index)? == part
+            }
+            (Op::Shuffle(picks), &[a, b]) => {
+                let [a, b, result] = [a.shape()?, b.shape()?, ty.shape()?];
+                [a, b, result]
+                    .iter()
+                    .all(|shape| shape.is_vector() && shape.scalar == result.scalar)
+                    && picks[..result.rows.into()].iter().all(|&pick| pick < a.rows + b.rows)
+            }
+            _ => {
+                return self
+                    .is_typed(instruction, operands, of)?
+                    .then(|| self.check_rules(instruction, operands, of));
+            }
+        };
+        is_typed.then_some(Ok(()))
+    }
+
+    /// `Some(true)` if a less common instruction has the result and operands that its operation takes.
+    #[inline(never)]
+    fn is_typed(&self, instruction: &Instruction, operands: &[Value], of: &[Type]) -> Option<bool> {
+        let (types, ty) = (self.types, instruction.ty);
+        let is_numbers = |ty| floats(ty).or(integers(ty)).is_some();
+        Some(match (instruction.op, of) {
+            (Op::Cast, &[from]) => from == ty && types.pointee(ty).is_some(),
+            (Op::PointerElement { .. }, &[from, index]) => {
+                from == ty
+                    && matches!(types.pointee(ty)?.0, Mode::StorageBlock | Mode::Shared)
+                    && is_integer_scalar(index)
             }
             (Op::ArrayLength, [_]) => {
                 let is_member = matches!(self.function.op(operands[0])?, Op::Member(_));
@@ -113,18 +150,6 @@ impl Validator<'_> {
             }
             (Op::Discard, []) => ty == Type::VOID,
             (Op::Copy, &[from]) => from == ty && ty != Type::VOID,
-            (Op::Construct, _) => self.is_constructed(ty, of)?,
-            (Op::Extract(index), &[whole]) => types.child(whole, index)? == ty && ty != Type::VOID,
-            (Op::Insert(index), &[whole, part]) => {
-                whole == ty && types.child(whole, index)? == part
-            }
-            (Op::Shuffle(picks), &[a, b]) => {
-                let [a, b, result] = [a.shape()?, b.shape()?, ty.shape()?];
-                [a, b, result]
-                    .iter()
-                    .all(|shape| shape.is_vector() && shape.scalar == result.scalar)
-                    && picks[..result.rows.into()].iter().all(|&pick| pick < a.rows + b.rows)
-            }
             (Op::Intrinsic(intrinsic, operation), _) => {
                 self.is_intrinsic_typed(intrinsic, operation, ty, of)
             }
@@ -162,19 +187,15 @@ impl Validator<'_> {
     }
 
     /// The rules on modes and stages, for an instruction whose types are right.
-    #[inline]
-    pub(super) fn check_rules(
+    #[inline(never)]
+    fn check_rules(
         &self,
         instruction: &Instruction,
         operands: &[Value],
         of: &[Type],
     ) -> Result<(), Fault> {
-        use Alu::*;
         let mode = || self.types.pointee(of[0]).map_or(Mode::Function, |(mode, _)| mode);
         match instruction.op {
-            Op::Store if !mode().is_writable() => {
-                Err(invalid(format!("a store writes to `{}` memory", mode().name())))
-            }
             Op::Atomic(_)
                 if !matches!(mode(), Mode::StorageBlock | Mode::Shared | Mode::AtomicCounter) =>
             {
@@ -188,10 +209,6 @@ impl Validator<'_> {
             Op::Texture(texture) if texture.has_implicit_lod() => {
                 self.only_in(Stage::Fragment, "an implicit level of detail")
             }
-            Op::Alu(
-                DPdx | DPdy | Fwidth | DPdxFine | DPdyFine | FwidthFine | DPdxCoarse | DPdyCoarse
-                | FwidthCoarse,
-            ) => self.only_in(Stage::Fragment, "a derivative"),
             Op::Interpolate(_) => self.only_in(Stage::Fragment, "interpolation"),
             Op::Discard => self.only_in(Stage::Fragment, "discard"),
             _ => Ok(()),

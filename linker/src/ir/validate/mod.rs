@@ -44,7 +44,7 @@ pub(crate) fn check_function(
         handle,
         function,
         cfg,
-        homes: SmallVec::from_elem(None, function.instructions.len()),
+        homes: &mut SmallVec::<[_; 256]>::from_elem(None, function.instructions.len()),
         stray_deref: None,
     };
     cfg.order().iter().try_for_each(|&block| validator.block(block))?;
@@ -88,7 +88,7 @@ struct Validator<'a> {
     function: &'a FunctionData,
     cfg: &'a Cfg,
     /// The block of each instruction that has been passed.
-    homes: SmallVec<[Option<Block>; 128]>,
+    homes: &'a mut [Option<Block>],
     stray_deref: Option<u32>,
 }
 
@@ -98,7 +98,7 @@ impl Validator<'_> {
     }
 
     /// The type of `value` and its block, if it is available in `block`.
-    #[inline]
+    #[inline(always)]
     fn available(&self, value: Value, block: Block) -> Result<(Type, Block), Fault> {
         if let Some(constant) = value.as_constant() {
             return Ok((self.declarations.constants.ty(constant), block));
@@ -121,12 +121,12 @@ impl Validator<'_> {
         if block == function.entry && !self.cfg.predecessors(block).is_empty() {
             return Err(invalid("a branch leads to a function's first block").at(data.word_offset));
         }
-        let mut types = SmallVec::<[Type; 8]>::new();
+
         let phis = function.phis(block).len();
         for (position, &value) in function.body(block).iter().enumerate() {
             let instruction = &function.instructions[value];
             if position >= phis {
-                self.instruction(block, instruction, &mut types)
+                self.instruction(block, instruction)
                     .map_err(|fault| fault.at(instruction.word_offset))?;
             } else if instruction.operands.len == 0 {
                 return Err(invalid("a phi has no operands").at(instruction.word_offset));
@@ -138,29 +138,28 @@ impl Validator<'_> {
         self.exit(block, data.exit).map_err(|fault| fault.at(data.word_offset))
     }
 
-    #[inline]
-    fn instruction(
-        &mut self,
-        block: Block,
-        instruction: &Instruction,
-        types: &mut SmallVec<[Type; 8]>,
-    ) -> Result<(), Fault> {
+    #[inline(always)]
+    fn instruction(&mut self, block: Block, instruction: &Instruction) -> Result<(), Fault> {
         let operands = &self.function.operands[instruction.operands.range()];
-        types.clear();
-        for (position, &operand) in operands.iter().enumerate() {
-            let (ty, home) = self.available(operand, block)?;
+        let (mut few, mut many) = ([Type::VOID; 8], None);
+        let types = few
+            .get_mut(..operands.len())
+            .unwrap_or_else(|| many.insert(vec![Type::VOID; operands.len()]));
+        for (position, (&operand, ty)) in operands.iter().zip(&mut *types).enumerate() {
+            let home;
+            (*ty, home) = self.available(operand, block)?;
             if home != block
+                && ty.shape().is_none()
                 && self.function.is_block_local(self.types, operand)
                 && !FunctionData::takes_any_pointer(instruction.op, position)
             {
                 self.stray_deref = Some(instruction.word_offset);
             }
-            types.push(ty);
         }
-        if self.is_typed(instruction, operands, types) != Some(true) {
-            return Err(self.mistyped(instruction, types));
+        match self.check(instruction, operands, types) {
+            Some(verdict) => verdict,
+            None => Err(self.mistyped(instruction, types)),
         }
-        self.check_rules(instruction, operands, types)
     }
 
     #[cold]
