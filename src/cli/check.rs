@@ -7,6 +7,8 @@ use glspv::query::Report;
 use glspv::{Program, SpecValue};
 use glspv_harness::{Context, SpirvStage, Verdict};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
+use std::env;
+use std::process::Command;
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -16,7 +18,26 @@ pub struct Arguments {
     options: Options,
 }
 
+/// Set for the copy of this command that talks to the driver.
+const IS_CHILD: &str = "GLSPV_CHECK_IN_PROCESS";
+
+/// Runs the whole command again in a child, since drivers crash even on some valid programs.
+fn run_in_child() -> Result<Status, Failure> {
+    let spawn =
+        |glspv| Command::new(glspv).args(env::args_os().skip(1)).env(IS_CHILD, "1").status();
+    let end = env::current_exe().and_then(spawn);
+    let end = end.map_err(|error| Failure::Trouble(format!("cannot start the check: {error}")))?;
+    let statuses = [Status::Success, Status::Rejected, Status::Trouble];
+    let status = statuses.into_iter().find(|&status| end.code() == Some(status as i32));
+    status.ok_or_else(|| {
+        Failure::Trouble(format!("the GL driver crashed, so nothing was checked ({end})"))
+    })
+}
+
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    if env::var_os(IS_CHILD).is_none() {
+        return run_in_child();
+    }
     // A driver can crash on an invalid program, so it gets only one that has linked.
     arguments.options.link(&arguments.sources, |stages, program| check(arguments, stages, program))
 }

@@ -242,6 +242,7 @@ impl Evaluator<'_> {
         let ty = self.out.declarations.types.pointer(mode, pointee);
         match self.out.declarations.types.pointee(pointee) {
             Some(_) => self.nested(ty, false),
+            // A plain pointer ends the chain, so it may point to the deepest type there is.
             None => Ok(Definition::Type(ty)),
         }
     }

@@ -4,6 +4,7 @@
 
 use glspv::{Diagnostics, LinkOptions, Module, Program, Shader, Stage, Target};
 use glspv_harness::tools;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 /// Compiles GLSL for GL. Without a `#version` line it is GLSL 4.60.
@@ -13,13 +14,26 @@ pub fn glsl(stage: Stage, source: &str) -> Vec<u8> {
 
 pub fn glsl_with(stage: Stage, source: &str, flags: &[&str]) -> Vec<u8> {
     let version = if source.contains("#version") { "" } else { "#version 460\n" };
-    tools::compile(stage, &format!("{version}{source}"), flags)
-        .unwrap_or_else(|error| panic!("{error}\n{source}"))
+    built(tools::compile(stage, &format!("{version}{source}"), flags), source)
 }
 
 /// Assembles SPIR-V 1.0.
 pub fn assembly(source: &str) -> Vec<u8> {
-    tools::assemble(source, "opengl4.5").unwrap_or_else(|error| panic!("{error}\n{source}"))
+    built(tools::assemble(source, "opengl4.5"), source)
+}
+
+fn built(module: Result<Vec<u8>, tools::ToolError>, source: &str) -> Vec<u8> {
+    let module = module.unwrap_or_else(|error| panic!("{error}\n{source}"));
+    keep(&module);
+    module
+}
+
+/// Saves a copy in the folder that `GLSPV_KEEP_MODULES` names, to seed the fuzzer.
+pub fn keep(bytes: &[u8]) {
+    if let Some(folder) = std::env::var_os("GLSPV_KEEP_MODULES") {
+        let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(bytes);
+        std::fs::write(Path::new(&folder).join(format!("{name:016x}.spv")), bytes).unwrap();
+    }
 }
 
 /// The module's first entry point, with no constant set.
@@ -34,6 +48,7 @@ pub fn link_with(
     target: &Target,
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
+    keep(&modules.iter().map(AsRef::as_ref).collect::<Vec<_>>().concat());
     let shaders: Vec<_> =
         modules.iter().map(|module| shader(module.as_ref(), target)).collect::<Result<_, _>>()?;
     glspv::link(&shaders, target, options)

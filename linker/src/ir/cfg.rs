@@ -9,6 +9,9 @@ struct Node {
     rank: u32,
     is_reachable: bool,
     dominator: Option<Block>,
+    /// How many blocks dominate it, and one of those that lets a search skip ahead.
+    depth: u32,
+    skip: Option<Block>,
     predecessors: Span,
     /// Its number in a walk of the dominator tree, and how many blocks it dominates.
     preorder: u32,
@@ -113,14 +116,15 @@ impl Cfg {
         self.node(function.entry).is_reachable = true;
         for position in 0..self.order.len() {
             let block = self.order[position];
-            // Going from the last predecessor back keeps a long run of `break`s linear.
-            let forward = self.predecessors(block).iter().rev().copied();
+
+            let forward = self.predecessors(block).iter().copied();
             let forward =
                 forward.filter(|&from| !self.is_back_edge(from, block) && self.is_reachable(from));
             if let Some(dominator) = forward.reduce(|a, b| self.common_dominator(a, b)) {
                 *self.node(block) =
                     Node { is_reachable: true, dominator: Some(dominator), ..*self.node(block) };
             }
+            self.link_to_dominator(block);
             let is_reachable = self.is_reachable(block);
             // What control cannot reach hangs under the block that names it.
             let mut adopt = |next| {
@@ -151,11 +155,38 @@ impl Cfg {
         }
     }
 
+    fn depth(&self, block: Block) -> u32 {
+        self.nodes[block.index()].depth
+    }
+
+    fn skip(&self, block: Block) -> Block {
+        self.nodes[block.index()].skip.unwrap_or(block)
+    }
+
+    /// Skips have the lengths of a skew-binary counter, so any dominator is a logarithmic search away.
+    fn link_to_dominator(&mut self, block: Block) {
+        let Some(parent) = self.dominator(block) else { return };
+        let (near, far) = (self.skip(parent), self.skip(self.skip(parent)));
+        let doubles = self.depth(parent) - self.depth(near) == self.depth(near) - self.depth(far);
+        let depth = self.depth(parent) + 1;
+        let node = self.node(block);
+        (node.depth, node.skip) = (depth, Some(if doubles { far } else { parent }));
+    }
+
     fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            let later = if self.is_back_edge(a, b) { &mut a } else { &mut b };
-            let Some(dominator) = self.dominator(*later) else { break };
-            *later = dominator;
+        let parent = |block| self.dominator(block).unwrap_or(block);
+        if self.depth(a) < self.depth(b) {
+            (a, b) = (b, a);
+        }
+        while self.depth(a) > self.depth(b) {
+            a = if self.depth(self.skip(a)) >= self.depth(b) { self.skip(a) } else { parent(a) };
+        }
+        while a != b && self.depth(a) > 0 {
+            (a, b) = if self.skip(a) != self.skip(b) {
+                (self.skip(a), self.skip(b))
+            } else {
+                (parent(a), parent(b))
+            };
         }
         a
     }

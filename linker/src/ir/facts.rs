@@ -72,6 +72,7 @@ impl Facts {
         }
     }
 
+    #[inline(never)]
     pub(super) fn of(types: &Types, kind: Kind) -> Facts {
         match kind {
             Kind::Array(array) => {

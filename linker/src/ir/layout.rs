@@ -98,6 +98,8 @@ impl Place {
 pub struct Path<'a> {
     parent: Option<&'a Path<'a>>,
     step: Step,
+    /// Whether every part of it has a name.
+    is_named: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,57 +111,60 @@ enum Step {
 }
 
 impl<'a> Path<'a> {
-    pub const ANONYMOUS: Path<'static> = Path { parent: None, step: Step::Anonymous };
+    pub const ANONYMOUS: Path<'static> =
+        Path { parent: None, step: Step::Anonymous, is_named: false };
 
+    #[inline]
     pub fn root(name: Name) -> Path<'static> {
-        Path { parent: None, step: Step::Field(name) }
+        Path { parent: None, step: Step::Field(name), is_named: !name.is_empty() }
     }
 
+    #[inline]
     pub fn field(&'a self, name: Name) -> Path<'a> {
-        let parent = (!matches!(self.step, Step::Anonymous)).then_some(self);
-        Path { parent, step: Step::Field(name) }
+        match self.step {
+            Step::Anonymous => Path::root(name),
+            _ => Path {
+                parent: Some(self),
+                step: Step::Field(name),
+                is_named: self.is_named && !name.is_empty(),
+            },
+        }
     }
 
+    #[inline]
     pub fn index(&'a self, index: u32) -> Path<'a> {
-        Path { parent: Some(self), step: Step::Index(index) }
+        Path { parent: Some(self), step: Step::Index(index), is_named: self.is_named }
     }
 
     /// Adds the path's text to `out`. The name is empty if any part of the path has none.
     #[inline]
     pub fn spell(&self, source: &Names, out: &mut Names) -> Name {
         let start = out.0.len();
-        if !self.write(source, &mut out.0) {
-            out.0.truncate(start);
+        if self.is_named {
+            self.write(source, &mut out.0);
         }
         Name(Span::between(start, out.0.len()))
     }
 
     /// The path's text, or `None` if any part of it has no name.
     pub fn text(&self, source: &Names) -> Option<String> {
-        let mut text = String::new();
-        self.write(source, &mut text).then_some(text)
+        let mut text = Names::default();
+        (!self.spell(source, &mut text).is_empty()).then_some(text.0)
     }
 
-    fn write(&self, source: &Names, out: &mut String) -> bool {
-        if self.parent.is_some_and(|parent| !parent.write(source, out)) {
-            return false;
+    fn write(&self, source: &Names, out: &mut String) {
+        if let Some(parent) = self.parent {
+            parent.write(source, out);
+            out.push(if let Step::Index(_) = self.step { '[' } else { '.' });
         }
         match self.step {
-            Step::Anonymous => return false,
-            Step::Field(name) if name.is_empty() => return false,
-            Step::Field(name) => {
-                if self.parent.is_some() {
-                    out.push('.');
-                }
-                out.push_str(&source[name]);
-            }
+            Step::Anonymous => {}
+            Step::Field(name) => out.push_str(&source[name]),
             Step::Index(index) => {
-                out.push('[');
                 out.push_str(itoa::Buffer::new().format(index));
                 out.push(']');
             }
         }
-        true
     }
 }
 

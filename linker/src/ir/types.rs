@@ -187,7 +187,7 @@ impl Types {
         match (NUMERIC_FACTS.get(ty.0 as usize), ty.entry()) {
             (Some(&facts), _) => facts,
             (_, Some(entry)) => self.entries[entry].facts,
-            _ => Facts::of_leaf(self.kind(ty)),
+            _ => Facts::of(self, self.kind(ty)),
         }
     }
 

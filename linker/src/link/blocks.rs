@@ -273,25 +273,24 @@ impl<'a> Linker<'a> {
 
 /// The error for two layouts at one binding, showing the first member in which they differ.
 fn mismatch(earlier: &View<'_>, later: &View<'_>, binding: u32, mode: Mode) -> Fault {
-    let members = |view: &View<'_>| {
-        let mut members = Vec::new();
-        let (types, names) = (view.global.types(), &view.global.declarations.names);
-        for member in types.members_of(view.block) {
-            let declared = view.global.declarations.glsl(member.ty, &names[member.name]);
-            members
-                .push((*member, format!("`{declared}` at offset {}", member.offset.unwrap_or(0))));
-        }
-        members
+    let [theirs, ours] = [earlier, later].map(|view| view.global.types().members_of(view.block));
+    let same = |(a, b): &(&Member, &Member)| {
+        a.offset == b.offset
+            && same_type(
+                (earlier.global.types(), a.ty),
+                (later.global.types(), b.ty),
+                Layouts::Compared,
+            )
     };
-    let (theirs, ours) = (members(earlier), members(later));
-    let same = |(a, b): (&(Member, _), &(Member, _))| {
-        let (x, y) = ((earlier.global.types(), a.0.ty), (later.global.types(), b.0.ty));
-        a.0.offset == b.0.offset && same_type(x, y, Layouts::Compared)
-    };
-    let at = theirs.iter().zip(&ours).take_while(|&pair| same(pair)).count();
-    let [theirs, ours] =
-        [&theirs, &ours].map(|list| list.get(at).map_or("missing", |member| &member.1));
-    let there = if theirs == ours { "laid out differently inside" } else { theirs };
+    let at = theirs.iter().zip(ours).take_while(same).count();
+    let [theirs, ours] = [(earlier, theirs), (later, ours)].map(|(view, members)| {
+        let declarations = view.global.declarations;
+        members.get(at).map_or("missing".to_owned(), |member| {
+            let declared = declarations.glsl(member.ty, &declarations.names[member.name]);
+            format!("`{declared}` at offset {}", member.offset.unwrap_or(0))
+        })
+    });
+    let there = if theirs == ours { "laid out differently inside" } else { &theirs };
     let stage = earlier.global.stage;
     let complaint = format!(
         "does not match the {stage} stage's block at binding {binding}: member {at} is {ours} here, but {there} there"

@@ -51,14 +51,16 @@ impl<'a> Linker<'a> {
         outputs: &Side<'a>,
         consumer: &Interface<'a>,
     ) {
-        let from = producer.entry.stage;
+        let (from, mut has_built_in_block) = (producer.entry.stage, false);
         for global in Global::all(consumer) {
             if global.data.mode != Mode::Input || !global.usage.is_active() {
                 continue;
             }
             let input = Port::new(global);
             match input.is_built_in {
-                true if global.stage == Stage::Fragment => {}
+                true if global.stage == Stage::Fragment || !input.is_block => {}
+                // A second block of built-ins has an error of its own.
+                true if std::mem::replace(&mut has_built_in_block, true) => {}
                 true => self.match_built_ins(from, outputs, &input),
                 false => self.match_input(from, outputs, &input),
             }

@@ -5,7 +5,7 @@ use crate::binary::Instruction;
 use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Local, LocalData, Mode, Qualifiers, Value};
-use rspirv::spirv::{Decoration, MemoryAccess, Op};
+use rspirv::spirv::{MemoryAccess, Op};
 
 impl Translator<'_, '_> {
     pub(super) fn variable(&mut self, instruction: &Instruction<'_>) -> Result<Local, Fault> {
@@ -42,13 +42,13 @@ impl Translator<'_, '_> {
     }
 
     /// The `ArrayStride` of the type of pointer `id`, or 0.
-    fn pointer_stride(&self, id: u32) -> u32 {
+    fn pointer_stride(&mut self, id: u32) -> u32 {
         let Definition::Variable(variable) = self.context.evaluated.definitions.get(id) else {
-            return self.context.pointer_strides.get(id);
+            return self.context.pointer_strides.get(id).unwrap_or(0);
         };
         let ty = self.context.parsed.words
             [self.builder.declarations.variables[variable].word_offset as usize + 1];
-        self.context.parsed.preamble.annotations.operand(ty, Decoration::ArrayStride).unwrap_or(0)
+        self.array_stride(ty)
     }
 
     fn require_variable_pointers(&self, instruction: &Instruction<'_>) -> Result<(), Fault> {

@@ -42,8 +42,8 @@ struct Context<'a> {
     items: IdMap<(Option<Function>, Item)>,
     /// The handle of each of the module's functions that has been translated.
     handles: SmallVec<[Option<Function>; 16]>,
-    /// The `ArrayStride` of each pointer's type. Only variable pointers have them.
-    pointer_strides: IdMap<u32>,
+    /// The `ArrayStride` of each pointer type, and of each pointer's type. Only variable pointers have them.
+    pointer_strides: IdMap<Option<u32>>,
     has_variable_pointers: bool,
     has_non_uniform: bool,
 }
@@ -144,12 +144,20 @@ impl<'a> Translator<'a, '_> {
 
     #[inline(always)]
     fn note_pointer_stride(&mut self, ty: u32, id: u32) {
-        if self.context.has_variable_pointers
-            && let Some(stride) =
-                self.context.parsed.preamble.annotations.operand(ty, Decoration::ArrayStride)
-        {
-            self.context.pointer_strides.replace(id, stride);
+        if self.context.has_variable_pointers {
+            let stride = self.array_stride(ty);
+            self.context.pointer_strides.replace(id, Some(stride));
         }
+    }
+
+    /// The `ArrayStride` of type `ty`, or 0. It is looked for once, however many decorations that has.
+    fn array_stride(&mut self, ty: u32) -> u32 {
+        let Context { parsed, pointer_strides, .. } = self.context;
+        let declared =
+            || parsed.preamble.annotations.operand(ty, Decoration::ArrayStride).unwrap_or(0);
+        let stride = pointer_strides.get(ty).unwrap_or_else(declared);
+        pointer_strides.replace(ty, Some(stride));
+        stride
     }
 
     #[inline(always)]

@@ -1,0 +1,135 @@
+//! Each entry to the library, driven with any bytes. A panic here is a fault. The fuzzer uses these too.
+//!
+//! Each function says whether the input got all the way through.
+
+#![allow(dead_code, reason = "each fuzz target uses one")]
+
+use glspv::convert::{ConvertOptions, YAxis};
+use glspv::{
+    Diagnostics, EmitOptions, LinkOptions, Module, Program, ProgramInterface, Property, Shader,
+    SpecValue, Target,
+};
+
+const SEPARABLE: LinkOptions = LinkOptions { separable: true, names: true };
+
+/// The modules in `bytes`, each of which starts at a magic number.
+pub fn modules(bytes: &[u8]) -> Vec<&[u8]> {
+    let is_start = |&at: &usize| at == 0 || bytes[at..].starts_with(&0x0723_0203u32.to_ne_bytes());
+    let starts: Vec<usize> =
+        (0..bytes.len()).step_by(4).filter(is_start).take(6).chain([bytes.len()]).collect();
+    starts.windows(2).map(|pair| &bytes[pair[0]..pair[1]]).collect()
+}
+
+/// Lets an error pass if it can be shown, and is the input's fault and not a pass's.
+fn refused<T>(result: Result<T, Diagnostics>) -> Option<T> {
+    result
+        .inspect_err(|errors| {
+            let log = errors.to_string();
+            assert!(
+                !errors.is_empty() && !errors[0].message.starts_with("after the pass"),
+                "{log}"
+            );
+            assert!(!log.chars().any(|c| c != '\n' && glspv::Printable::escapes(c)), "{log:?}");
+        })
+        .ok()
+}
+
+/// The first entry point. The header's reserved word, if it is not 0, sets each constant.
+fn shader<'a>(bytes: &'a [u8], target: &Target) -> Option<Shader<'a>> {
+    let module = refused(Module::parse(bytes, target))?;
+    let bits = u32::from_ne_bytes(bytes[16..20].try_into().unwrap()).checked_sub(1);
+    let values: Vec<_> = module
+        .spec_constants()
+        .filter_map(|c| Some(SpecValue { id: c.id, bits: bits?.into() }))
+        .collect();
+    let (stage, name) = module.entry_points().next().unwrap();
+    refused(module.specialize(stage, &name, &values))
+}
+
+fn query(program: &Program) {
+    for interface in ProgramInterface::ALL {
+        for index in 0..program.count(interface).min(64) {
+            let name = program.name(interface, index).unwrap();
+            assert!(name.len() < program.max_name_length(interface).max(1) as usize);
+            program.find(interface, name);
+            program.location(interface, name);
+            Property::ALL
+                .iter()
+                .filter_map(|&property| program.property(interface, index, property))
+                .for_each(|answer| _ = answer.integers().last());
+        }
+    }
+    for uniform in program.uniforms().iter().take(64) {
+        assert!(uniform.location().is_none_or(|location| program.uniform_at(location).is_some()));
+        _ = (program.initializer(uniform), uniform.unit(0), uniform.ty.to_string());
+    }
+}
+
+pub fn link_one(bytes: &[u8]) -> bool {
+    let link = |target: Target| {
+        refused(glspv::link([&shader(bytes, &target)?], &target, SEPARABLE)).inspect(query)
+    };
+    [Target::gl46_min(), Target::desktop(), Target::vulkan()].into_iter().filter_map(link).count()
+        > 0
+}
+
+pub fn link_many(bytes: &[u8]) -> bool {
+    let target = Target::desktop();
+    let shaders: Vec<_> =
+        modules(bytes).into_iter().filter_map(|module| shader(module, &target)).collect();
+    refused(glspv::link(&shaders, &target, LinkOptions::default())).inspect(query).is_some()
+}
+
+pub fn ir(bytes: &[u8]) -> bool {
+    let target = Target::vulkan();
+    let run = || {
+        let shader = shader(bytes, &target)?;
+        let mut executable = refused(shader.translate())?;
+        assert!(!executable.to_string().is_empty());
+        refused(glspv::lower(
+            &mut executable,
+            &refused(glspv::link([&shader], &target, SEPARABLE))?,
+        ))?;
+        executable.validate().unwrap();
+        Some(executable.to_string())
+    };
+    run().is_some()
+}
+
+/// What glspv writes, glspv reads.
+fn reread(words: &[u32]) {
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
+    let module =
+        Module::parse(&bytes, &Target::desktop()).unwrap_or_else(|errors| panic!("{errors}"));
+    let (stage, name) = module.entry_points().next().unwrap();
+    module
+        .specialize(stage, &name, &[])
+        .and_then(|shader| shader.translate())
+        .unwrap_or_else(|errors| panic!("{errors}"));
+}
+
+pub fn emit(bytes: &[u8]) -> bool {
+    let target = Target::desktop();
+    let Some(shader) = shader(bytes, &target) else { return false };
+    let Some(program) = refused(glspv::link([&shader], &target, SEPARABLE)) else { return false };
+    let emit = |flat_blocks| {
+        refused(glspv::emit(&shader, &program, EmitOptions { flat_blocks }))
+            .inspect(|words| reread(words))
+    };
+    [false, true].into_iter().filter_map(emit).count() > 0
+}
+
+pub fn convert(bytes: &[u8]) -> bool {
+    let shaders: Vec<_> =
+        modules(bytes).into_iter().filter_map(|module| shader(module, &Target::vulkan())).collect();
+    let is_odd = bytes.len() % 8 == 4;
+    let options = ConvertOptions {
+        y_axis: if is_odd { YAxis::Flip } else { YAxis::Keep },
+        map_depth: is_odd,
+        ..Default::default()
+    };
+    let converted = refused(glspv::convert::convert(&shaders, &options));
+    converted.is_some_and(|converted| {
+        converted.modules.iter().inspect(|(_, words)| reread(words)).count() > 0
+    })
+}
