@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const Wrapper __start_wrappers[], __stop_wrappers[];
+__attribute__((visibility("hidden"))) extern const Wrapper __start_wrappers[], __stop_wrappers[];
 
 static void *(*mesa_get_proc_address)(const char *name);
 

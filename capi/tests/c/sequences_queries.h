@@ -21,6 +21,10 @@ static void query_object(GLuint program) {
     // Mesa reports the value that the next link will use.
     if (on_mesa && pname == GL_PROGRAM_SEPARABLE && has_pending_setting[program])
         return;
+    // Mesa lets a link that fails put the hint into effect.
+    bool has_failed = !is_linked(ours, program) && program_parameter(program, GL_INFO_LOG_LENGTH) > 0;
+    if (on_mesa && pname == GL_PROGRAM_BINARY_RETRIEVABLE_HINT && has_failed)
+        return;
     GLsizei room = glspvIsProgram(ours, program) ? PICK(-1, 0, 1, ROOM) : ROOM;
     NOTE("of_shader %#x, pname %#x", of_shader, pname);
     switch (below(8)) {
