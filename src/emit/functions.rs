@@ -15,7 +15,8 @@ pub(super) struct FunctionWriter<'a, 'b> {
     /// The id of each value and local that has been given one; otherwise 0.
     pub value_ids: Arena<Value, Word>,
     pub local_ids: Arena<Local, Word>,
-    pub has_pointer_phis: bool,
+    /// Whether a deref can be used outside its block, so that each must be written where it stands.
+    pub has_variable_pointers: bool,
     first_label: Word,
 }
 
@@ -33,15 +34,17 @@ impl Writer<'_> {
             Arena::filled(0, function.instructions.len()),
             Arena::filled(0, function.locals.len()),
         );
-        let mut phis = cfg.order().iter().flat_map(|&block| function.phis(block));
-        let has_pointer_phis =
-            phis.any(|&phi| self.types.pointee(function.instructions[phi].ty).is_some());
+        let has_variable_pointers = function.scheduled().any(|value| {
+            let ir::Instruction { op, ty, .. } = function.instructions[value];
+            matches!(op, ir::Op::Phi(_) | ir::Op::PointerElement { .. })
+                && self.types.pointee(ty).is_some()
+        });
         let mut writer = FunctionWriter {
             writer: self,
             function,
             value_ids,
             local_ids,
-            has_pointer_phis,
+            has_variable_pointers,
             first_label,
         };
         cfg.order().iter().try_for_each(|&block| writer.block(block))?;

@@ -1,7 +1,7 @@
 //! The start of a module: its version, capabilities, extensions, entry point and modes.
 
 use super::{Writer, instruction, words};
-use glspv_linker::ir::{self, Executable, Mode, Scalar, Type};
+use glspv_linker::ir::{self, Executable, FunctionData, Mode, Scalar, Type, Value};
 use rspirv::binary::Assemble;
 use rspirv::dr::{ModuleHeader, Operand};
 use rspirv::spirv::{
@@ -23,30 +23,35 @@ impl Dialect {
             executable.capabilities.iter().any(|capability| wanted.contains(capability))
         };
         let has_variable_pointers = declares(&[VariablePointers, VariablePointersStorageBuffer]);
-        let compares =
-            |op| matches!(op, Some(ir::Op::ComparePointers(_) | ir::Op::PointerDifference { .. }));
-        let compares_pointers = has_variable_pointers
-            && executable
-                .functions
-                .values()
-                .iter()
-                .any(|function| function.scheduled().any(|value| compares(function.op(value))));
         let subgroups = GroupNonUniform as u32..=GroupNonUniformQuad as u32;
         let has_subgroups = executable
             .capabilities
             .iter()
             .any(|&capability| subgroups.contains(&(capability as u32)));
+        let functions = executable.functions.values().iter();
+        let versions = functions
+            .flat_map(|function| function.scheduled().map(|value| first_version(function, value)));
+        let minor_version = versions.fold(if has_subgroups { 3 } else { 0 }, u8::max);
         Dialect {
-            minor_version: if compares_pointers {
-                4
-            } else if has_subgroups {
-                3
-            } else {
-                0
-            },
+            minor_version,
             has_storage_buffer_class: has_variable_pointers
+                || minor_version >= 4
                 || declares(&[StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess]),
         }
+    }
+}
+
+/// The minor version that brought an instruction, if no capability tells it; otherwise 0.
+fn first_version(function: &FunctionData, value: Value) -> u8 {
+    use ir::Intrinsic::{GroupNonUniformBroadcast, GroupNonUniformQuadBroadcast};
+    match function.instructions[value].op {
+        ir::Op::ComparePointers(_) | ir::Op::PointerDifference { .. } => 4,
+        ir::Op::Intrinsic(GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast, _)
+            if function.operands(value)[2].as_constant().is_none() =>
+        {
+            5
+        }
+        _ => 0,
     }
 }
 

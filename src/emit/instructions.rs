@@ -14,8 +14,8 @@ use rspirv::spirv::{
 impl FunctionWriter<'_, '_> {
     pub(super) fn instruction(&mut self, value: Value) -> Result<(), Fault> {
         let Instruction { op, ty, qualifiers, .. } = self.function.instructions[value];
-        // A chain is written as one instruction by its first user. A phi is too late for that.
-        if matches!(op, ir::Op::Member(_) | ir::Op::Element) && !self.has_pointer_phis {
+        // A chain is written as one instruction by its first user.
+        if matches!(op, ir::Op::Member(_) | ir::Op::Element) && !self.has_variable_pointers {
             return Ok(());
         }
         let Some((opcode, operands)) = self.translate(value, op, ty)? else { return Ok(()) };

@@ -40,8 +40,7 @@ pub fn emit(
     let indices = passes.adopt(program)?;
     passes.simplify()?;
     if options.flat_blocks {
-        passes.blocks_to_offsets(&indices)?;
-        passes.offsets_to_words(&indices, |_| 0)?;
+        passes.flatten(&indices, program)?;
     }
     passes.split_selects()?;
     Ok(write(&executable)?)

@@ -1,6 +1,6 @@
 //! Turning each access to a block into a block index and a byte offset, from the layout walker.
 
-use super::{BlockIndices, Edit, Editor};
+use super::{BlockIndices, Edit, Editor, access, origins};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::Place;
 use crate::ir::*;
@@ -18,11 +18,13 @@ struct Address {
     /// The part of the offset that is known, and the rest.
     place: Place,
     dynamic: Option<Value>,
+    /// What the chain so far says of an access, which has no chain to ask afterwards.
+    qualifiers: Qualifiers,
 }
 
 pub(super) fn lower(editor: Editor<'_>, indices: &BlockIndices) -> Result<(), Fault> {
     let order = Cfg::new(editor.function).order().to_vec();
-    let (origins, has_variable_pointers) = find_origins(&editor, &order, indices)?;
+    let (origins, has_variable_pointers) = origins::find(&editor, &order, indices)?;
     let mut lowering = Lowering {
         indices,
         addresses: Arena::filled(None, origins.len()),
@@ -32,50 +34,6 @@ pub(super) fn lower(editor: Editor<'_>, indices: &BlockIndices) -> Result<(), Fa
     editor.rewrite_blocks(order, |editor, _, body| {
         editor.edit_all(body, |editor, value| lowering.edit(editor, value))
     })
-}
-
-/// The variable that each pointer to be lowered points into, and whether any is a variable pointer.
-fn find_origins(
-    editor: &Editor<'_>,
-    order: &[Block],
-    indices: &BlockIndices,
-) -> Result<(Arena<Value, Option<Variable>>, bool), Fault> {
-    let function = &*editor.function;
-    let pointers = order.iter().flat_map(|&block| function.body(block)).copied();
-    let pointers = pointers.filter(|&value| {
-        editor.declarations.types.pointee(editor.type_of(value)).is_some_and(|p| p.0.is_block())
-    });
-    let mut origins: Arena<Value, Option<Variable>> =
-        Arena::filled(None, function.instructions.len());
-    for pointer in pointers.clone() {
-        origins[pointer] = match function.instructions[pointer].op {
-            Op::Variable(variable) => Some(variable),
-            Op::Load => None,
-            _ => function.operands(pointer).iter().find_map(|&operand| *origins.get(operand)?),
-        };
-    }
-    let mut has_variable_pointers = false;
-    for pointer in pointers {
-        let instruction = &function.instructions[pointer];
-        has_variable_pointers |=
-            !matches!(instruction.op, Op::Variable(_) | Op::Member(_) | Op::Element);
-        let mut sources =
-            function.operands(pointer).iter().filter_map(|&operand| *origins.get(operand)?);
-        if origins[pointer].is_none_or(|origin| sources.any(|source| source != origin))
-            && indices.values().iter().any(Option::is_some)
-        {
-            let message = "a variable pointer cannot be lowered, as it does not always point into one block variable";
-            return Err(Code::Unsupported.error(message).at(instruction.word_offset));
-        }
-    }
-    let compares = |value| {
-        matches!(function.op(value), Some(Op::ComparePointers(_) | Op::PointerDifference { .. }))
-    };
-    origins
-        .values_mut()
-        .iter_mut()
-        .for_each(|origin| *origin = origin.filter(|&variable| indices[variable].is_some()));
-    Ok((origins, has_variable_pointers || function.scheduled().any(compares)))
 }
 
 struct Lowering<'a> {
@@ -99,7 +57,8 @@ impl Lowering<'_> {
         }
         let operands = editor.operands_of(value);
         if op.is_deref() {
-            let address = self.address(editor, value, op, &operands)?;
+            let mut address = self.address(editor, value, op, &operands)?;
+            address.qualifiers |= access::of_link(editor.declarations, editor.function, value);
             self.addresses[value] = Some(address);
             if !self.has_variable_pointers {
                 return Ok(Edit::Remove);
@@ -111,11 +70,11 @@ impl Lowering<'_> {
                 &[address.index, offset],
             )));
         }
-        editor.qualifiers = qualifiers;
         let address = operands
             .first()
             .and_then(|&deref| *self.addresses.get(deref)?)
-            .filter(|address| address.block_levels == 0);
+            .filter(|address| address.block_levels == 0)
+            .map(|address| Address { qualifiers: address.qualifiers | qualifiers, ..address });
         match (op, address) {
             (Op::Load | Op::LoadPushConstant(_), Some(address)) => {
                 load(editor, address).map(Edit::Replace)
@@ -124,8 +83,8 @@ impl Lowering<'_> {
                 store(editor, address, operands[1]).map(|()| Edit::Remove)
             }
             (Op::Atomic(atomic), Some(address)) => {
-                let all = [&[address.index, offset(editor, address)], &operands[1..]].concat();
-                Ok(Edit::Replace(editor.emit(Op::BlockAtomic(address.variable, atomic), ty, &all)))
+                let op = Op::BlockAtomic(address.variable, atomic);
+                Ok(Edit::Replace(emit_access(editor, address, op, ty, &operands[1..])))
             }
             (Op::ArrayLength, Some(address)) => Ok(Edit::Replace(array_length(editor, address))),
             _ => self.edit_variable_pointer(editor, value, op, ty),
@@ -194,7 +153,7 @@ impl Lowering<'_> {
             let parent = self.addresses[operands[0]].ok_or_else(lost)?;
             return step(editor, parent, op, operands).ok_or_else(lost);
         }
-        let place = Place::root(ty);
+        let (place, qualifiers) = (Place::root(ty), Qualifiers::empty());
         if let Op::Variable(_) = op {
             let block_levels = editor.declarations.types.array_levels(ty).count() as u8;
             return Ok(Address {
@@ -203,6 +162,7 @@ impl Lowering<'_> {
                 block_levels,
                 place,
                 dynamic: None,
+                qualifiers,
             });
         }
         let [index, offset] =
@@ -211,7 +171,7 @@ impl Lowering<'_> {
             Op::PointerElement { stride } => editor.add_scaled(Some(offset), operands[1], stride),
             _ => offset,
         };
-        Ok(Address { variable, index, block_levels: 0, place, dynamic: Some(dynamic) })
+        Ok(Address { variable, index, block_levels: 0, place, dynamic: Some(dynamic), qualifiers })
     }
 }
 
@@ -248,6 +208,20 @@ fn offset(builder: &mut Builder<'_>, address: Address) -> Value {
     }
 }
 
+/// Emits `op` on the block index, the byte offset and `rest`.
+fn emit_access(
+    builder: &mut Builder<'_>,
+    address: Address,
+    op: Op,
+    ty: Type,
+    rest: &[Value],
+) -> Value {
+    let operands = [&[address.index, offset(builder, address)], rest].concat();
+    let access = builder.emit(op, ty, &operands);
+    builder.function.instructions[access].qualifiers = address.qualifiers;
+    access
+}
+
 /// Whether the place is a scalar, or a vector whose components lie together.
 fn is_contiguous(place: Place) -> bool {
     place.ty.shape().is_some_and(|shape| !shape.is_matrix() && shape.scalar != Scalar::Bool)
@@ -264,8 +238,7 @@ fn child(builder: &Builder<'_>, address: Address, at: u32) -> Result<Address, Fa
 fn load(builder: &mut Builder<'_>, address: Address) -> Result<Value, Fault> {
     let ty = builder.declarations.types.bare(address.place.ty);
     if is_contiguous(address.place) {
-        let offset = offset(builder, address);
-        return Ok(builder.emit(Op::BlockLoad(address.variable), ty, &[address.index, offset]));
+        return Ok(emit_access(builder, address, Op::BlockLoad(address.variable), ty, &[]));
     }
     child(builder, address, 0)?;
     builder.construct_with(ty, ty, |builder, at| load(builder, child(builder, address, at)?))
@@ -273,8 +246,7 @@ fn load(builder: &mut Builder<'_>, address: Address) -> Result<Value, Fault> {
 
 fn store(builder: &mut Builder<'_>, address: Address, value: Value) -> Result<(), Fault> {
     if is_contiguous(address.place) {
-        let offset = offset(builder, address);
-        builder.emit(Op::BlockStore(address.variable), Type::VOID, &[address.index, offset, value]);
+        emit_access(builder, address, Op::BlockStore(address.variable), Type::VOID, &[value]);
         return Ok(());
     }
     (0..builder.split(address.place.ty)?).try_for_each(|at| {
@@ -291,6 +263,7 @@ fn array_length(builder: &mut Builder<'_>, address: Address) -> Value {
         builder.emit(Op::BlockSize(address.variable), Type::U32, &[address.index]),
         offset(builder, address),
     );
+    builder.function.instructions[size].qualifiers = address.qualifiers & Qualifiers::NON_UNIFORM;
     let end = builder.emit(Op::Math(Math::UMax), Type::U32, &[size, start]);
     let bytes = builder.arithmetic(Alu::ISub, end, start);
     builder.arithmetic_with(Alu::UDiv, bytes, stride)

@@ -1,8 +1,9 @@
 //! Removing the instructions that nothing observable depends on.
 
-use crate::ir::{Arena, FunctionData, Op, Qualifiers, Span, Value};
+use super::access;
+use crate::ir::{Arena, Declarations, FunctionData, Op, Span, Value};
 
-pub(super) fn remove(function: &mut FunctionData) {
+pub(super) fn remove(declarations: &Declarations, function: &mut FunctionData) {
     // A store to a local matters only if something else refers to that local.
     let mut is_read = Arena::filled(false, function.locals.len());
     for value in function.scheduled() {
@@ -18,9 +19,7 @@ pub(super) fn remove(function: &mut FunctionData) {
         let instruction = &function.instructions[value];
         match (instruction.op == Op::Store).then(|| function.root(function.operands(value)[0])) {
             Some(Some(Op::Local(local))) => is_read[local],
-            _ => {
-                instruction.op.has_effect() || instruction.qualifiers.contains(Qualifiers::VOLATILE)
-            }
+            _ => instruction.op.has_effect() || access::is_volatile(declarations, function, value),
         }
     };
     let mut pending: Vec<Value> = function.scheduled().filter(is_needed).collect();

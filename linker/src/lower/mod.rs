@@ -1,12 +1,15 @@
 //! Passes: from translated IR to what a back end, or the emitter, takes.
 
+mod access;
 mod blocks;
 mod dead_code;
+mod dead_ends;
 mod demote;
 mod derefs;
 mod editor;
 mod inline;
 mod linked;
+mod origins;
 mod promote;
 mod prune;
 mod selects;
@@ -18,7 +21,7 @@ pub use editor::{Edit, Editor};
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::Fault;
 use crate::ir::{
-    Arena, Cfg, Declarations, Executable, FunctionData, Variable, VariableData, validate,
+    Arena, Cfg, Declarations, Executable, FunctionData, Mode, Variable, VariableData, validate,
 };
 use crate::query::Program;
 
@@ -75,12 +78,17 @@ impl<'a> Passes<'a> {
     pub fn simplify(&mut self) -> Result<(), Fault> {
         self.run("inline", inline::inline)?;
         self.each("promote", promote::promote)?;
-        self.remove_dead_code()
+        self.remove_dead_code()?;
+        self.run("dead ends", |executable, growth| {
+            dead_ends::lead_on(Editor::of_entry_point(executable, growth))
+        })
     }
 
     pub fn remove_dead_code(&mut self) -> Result<(), Fault> {
         self.run("dead code", |executable, _| {
-            executable.functions.values_mut().iter_mut().for_each(dead_code::remove);
+            for function in executable.functions.values_mut() {
+                dead_code::remove(&executable.declarations, function);
+            }
             Ok(())
         })
     }
@@ -103,6 +111,21 @@ impl<'a> Passes<'a> {
         &mut self,
         indices: &BlockIndices,
         least_size: impl Fn(&VariableData) -> u32,
+    ) -> Result<(), Fault> {
+        self.words(indices, |data| (data.mode != Mode::StorageBlock).then(|| least_size(data)))
+    }
+
+    /// Makes each block of `program` a plain array of words, as large as the program says it is.
+    pub fn flatten(&mut self, indices: &BlockIndices, program: &Program) -> Result<(), Fault> {
+        let sizes = words::sizes(program);
+        self.blocks_to_offsets(indices)?;
+        self.words(indices, |data| *sizes.get(&(data.mode, data.binding?))?)
+    }
+
+    fn words(
+        &mut self,
+        indices: &BlockIndices,
+        least_size: impl Fn(&VariableData) -> Option<u32>,
     ) -> Result<(), Fault> {
         let homes = words::retype(self.executable, indices, least_size)?;
         self.each("offsets to words", |editor| words::lower(editor, indices, &homes))

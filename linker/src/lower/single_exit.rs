@@ -8,15 +8,19 @@ use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
 use crate::ir::*;
 
-/// Turns each discard into an instruction and a return, as a continue construct cannot end in one.
+/// Turns each discard into an instruction and a return, and each `unreachable` that control can
+/// reach into a return, as a continue construct cannot end in either.
 pub(super) fn discard_in_place(mut editor: Editor<'_>) -> Result<(), Fault> {
     let result = editor.function.result;
     let nothing = (result != Type::VOID).then(|| editor.constant(result, Literal::Undefined));
-    let blocks = editor.function.blocks.handles();
+    let (blocks, cfg) = (editor.function.blocks.handles(), Cfg::new(editor.function));
     editor.rewrite_blocks(blocks, |editor, block, body| {
         editor.edit_all(body, |_, _| Ok(Edit::Keep))?;
-        if editor.function.blocks[block].exit == Exit::Discard {
+        let exit = editor.function.blocks[block].exit;
+        if exit == Exit::Discard {
             editor.emit(Op::Discard, Type::VOID, &[]);
+        }
+        if matches!(exit, Exit::Discard | Exit::Unreachable) && cfg.is_reachable(block) {
             editor.function.blocks[block].exit = Exit::Return(nothing);
         }
         Ok(())
@@ -130,7 +134,11 @@ fn add_tests(
         };
         let otherwise = std::mem::replace(merge, test);
         let then = outer.and_then(|outer| tests[outer]).unwrap_or(end);
-        function.blocks[test].exit = Exit::If { condition: Value::from_index(0), then, otherwise };
+        function.blocks[test].exit = match cfg.is_reachable(otherwise) {
+            true => Exit::If { condition: Value::from_index(0), then, otherwise },
+            // Only returns leave this loop, and what follows it must stay out of reach.
+            false => Exit::Branch(then),
+        };
     }
     tests
 }

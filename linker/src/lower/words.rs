@@ -1,32 +1,60 @@
 //! Flat blocks: each block is a plain array of words, and each access uses its computed offset.
 //!
-//! A storage block holds `uint words[]`. A uniform block's arrays have a stride of 16, so it holds
+//! A storage block holds `uint words[n]`, or `uint words[]`. A uniform block's arrays have a stride of 16, so it holds
 //! `uvec4 words[n]`.
 
 use super::{BlockIndices, Edit, Editor};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::*;
+use crate::query::{Buffer, Program};
 use spirv::Scope;
 use std::collections::BTreeMap;
 
 /// For each flattened variable, the one that holds its words: views of one binding share theirs.
 pub(super) type Homes = Arena<Variable, Option<Variable>>;
 
-/// Changes the type of each variable that has an index.
+/// The bytes that the program's blocks need at each binding; `None` where one ends in a runtime array.
+pub(super) fn sizes(program: &Program) -> BTreeMap<(Mode, u32), Option<u32>> {
+    // The blocks of an array share their variables.
+    let mut open_ends = BTreeMap::new();
+    let mut is_open = |block: &Buffer| {
+        let range = block.variables.start as usize..block.variables.end as usize;
+        *open_ends.entry(range.start).or_insert_with(|| {
+            let mut variables = program.buffer_variables()[range].iter();
+            variables.any(|variable| variable.array_size == 0 || variable.top_level_array_size == 0)
+        })
+    };
+    let uniform = program.uniform_blocks().iter().map(|block| (Mode::UniformBlock, block));
+    let storage = program.storage_blocks().iter().map(|block| (Mode::StorageBlock, block));
+    let mut sizes = BTreeMap::new();
+    for (mode, block) in uniform.chain(storage) {
+        let size = sizes.entry((mode, block.binding)).or_insert(Some(0));
+        let is_sized = mode == Mode::UniformBlock || !is_open(block);
+        *size = size.filter(|_| is_sized).map(|size: u32| size.max(block.data_size));
+    }
+    sizes
+}
+
+/// Changes the type of each variable that has an index. One without a least size gets no length.
 pub(super) fn retype(
     executable: &mut Executable,
     indices: &BlockIndices,
-    least_size: impl Fn(&VariableData) -> u32,
+    least_size: impl Fn(&VariableData) -> Option<u32>,
 ) -> Result<Homes, Fault> {
     let Declarations { names, types, variables, .. } = &mut executable.declarations;
     let mut homes = Homes::filled(None, variables.len());
-    let mut groups: BTreeMap<_, (Variable, u32, Qualifiers, Qualifiers)> = BTreeMap::new();
+    let mut groups: BTreeMap<_, (Variable, Option<u32>, Qualifiers, Qualifiers)> = BTreeMap::new();
     for (variable, data) in variables.iter().filter(|&(variable, _)| indices[variable].is_some()) {
         let (block, count) = types.without_arrays(data.ty);
         let key = (data.mode, data.binding.ok_or(variable), count);
-        let (home, size, any, all) =
-            groups.entry(key).or_insert((variable, 0, Qualifiers::empty(), Qualifiers::all()));
-        *size = types.facts(block).size.max(*size).max(least_size(data));
+        let (home, size, any, all) = groups.entry(key).or_insert((
+            variable,
+            Some(0),
+            Qualifiers::empty(),
+            Qualifiers::all(),
+        ));
+        let own = types.facts(block).size;
+        *size = size.zip(least_size(data)).map(|(size, least)| size.max(least).max(own));
         for member in types.members_of(block) {
             *any |= member.qualifiers | data.qualifiers;
             *all &= member.qualifiers | data.qualifiers;
@@ -39,10 +67,10 @@ pub(super) fn retype(
         let Kind::Struct(block) = types.kind(types.without_arrays(data.ty).0) else {
             return Err(invalid("a block is not a struct").at(data.word_offset));
         };
-        let words = match mode {
-            Mode::StorageBlock => types.array(Type::U32, 0, 4),
-            _ => types.array(Type::vector(Scalar::U32, 4), size.div_ceil(16).max(1), 16),
-        };
+        let lanes = if mode == Mode::StorageBlock { 1 } else { 4 };
+        let stride = 4 * u32::from(lanes);
+        let length = size.map_or(0, |size| size.div_ceil(stride).max(1));
+        let words = types.array(Type::vector(Scalar::U32, lanes), length, stride);
         let mut member = Member::new(name, words);
         member.offset = Some(0);
         member.qualifiers = any & (Qualifiers::COHERENT | Qualifiers::VOLATILE)
@@ -74,7 +102,7 @@ pub(super) fn lower(
             return Ok(Edit::Keep);
         };
         let operands = editor.operands_of(value);
-        editor.qualifiers = qualifiers;
+        editor.qualifiers = qualifiers & (Qualifiers::NON_UNIFORM | Qualifiers::VOLATILE);
         let mut block = editor.variable(homes[variable].unwrap_or(variable));
         if editor.declarations.types.as_array(editor.pointee(block)?.1).is_some() {
             let element =

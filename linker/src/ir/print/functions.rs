@@ -158,7 +158,13 @@ impl Printer<'_> {
             self.out.push(' ');
             self.value(value)?;
         }
-        let labels = function.cases(block).iter().map(|case| format!("{}: ", case.0));
+        let declarations = &self.executable.declarations;
+        let selector = exit.operand().map(|value| function.type_of(declarations, *value));
+        let signed = selector.and_then(Type::as_scalar).filter(|scalar| scalar.is_signed());
+        let labels = function.cases(block).iter().map(|&(bits, _)| match signed {
+            Some(scalar) => format!("{}: ", scalar.sign_extend(bits)),
+            None => format!("{bits}: "),
+        });
         let default = matches!(exit, Exit::Switch { .. }).then(|| "default: ".to_owned());
         let labels = labels.chain(std::iter::repeat(default.unwrap_or_default()));
         self.out.push_str(if function.successors(block).next().is_some() { " " } else { "" });
@@ -173,6 +179,11 @@ impl Printer<'_> {
         };
         for (word, target) in words.iter().zip(merge.targets()) {
             write!(self.out, " {word}(b{})", self.blocks[target.index()])?;
+        }
+        if let Merge::Selection { hint, .. } | Merge::Loop { hint, .. } = merge
+            && hint != Hint::None
+        {
+            write!(self.out, " {}", snake_case(hint))?;
         }
         writeln!(self.out)
     }

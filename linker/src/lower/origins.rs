@@ -1,0 +1,59 @@
+//! Finding the block variable that each pointer points into.
+
+use super::{BlockIndices, Editor};
+use crate::diagnostic::{Code, Fault};
+use crate::ir::{Arena, Block, Op, Value, Variable};
+
+/// The variable that each pointer to be lowered points into, and whether any is a variable pointer.
+pub(super) fn find(
+    editor: &Editor<'_>,
+    order: &[Block],
+    indices: &BlockIndices,
+) -> Result<(Arena<Value, Option<Variable>>, bool), Fault> {
+    let function = &*editor.function;
+    let is_pointer = |&value: &Value| {
+        editor.declarations.types.pointee(editor.type_of(value)).is_some_and(|p| p.0.is_block())
+    };
+    let values = order.iter().flat_map(|&block| function.body(block)).copied();
+    let pointers: Vec<Value> = values.clone().filter(is_pointer).collect();
+    // A phi can have its only source on a back edge, so origins flow along sorted (source, user) pairs.
+    let (mut flows, mut pending) = (Vec::new(), Vec::new());
+    for &pointer in &pointers {
+        match function.instructions[pointer].op {
+            Op::Variable(variable) => pending.push((pointer, variable)),
+            _ => flows.extend(function.operands(pointer).iter().map(|&source| (source, pointer))),
+        }
+    }
+    flows.sort_unstable();
+    let mut origins: Arena<Value, Option<Variable>> =
+        Arena::filled(None, function.instructions.len());
+    let mut stray = None;
+    while let Some((pointer, variable)) = pending.pop() {
+        match origins[pointer].replace(variable) {
+            Some(other) if other != variable => stray = Some(pointer),
+            Some(_) => {}
+            None => {
+                let users = flows[flows.partition_point(|flow| flow.0 < pointer)..].iter();
+                let users = users.take_while(|flow| flow.0 == pointer);
+                pending.extend(users.map(|&(_, user)| (user, variable)));
+            }
+        }
+    }
+    let stray = stray.or_else(|| pointers.iter().copied().find(|&value| origins[value].is_none()));
+    if let Some(pointer) = stray.filter(|_| indices.values().iter().any(Option::is_some)) {
+        let message = "a variable pointer cannot be lowered, as it does not always point into one block variable";
+        return Err(Code::Unsupported
+            .error(message)
+            .at(function.instructions[pointer].word_offset));
+    }
+    let is_variable = |value| match function.instructions[value].op {
+        Op::Variable(_) | Op::Member(_) | Op::Element => false,
+        Op::ComparePointers(_) | Op::PointerDifference { .. } => true,
+        _ => origins[value].is_some(),
+    };
+    let has_variable_pointers = values.clone().any(is_variable);
+    for origin in origins.values_mut() {
+        *origin = origin.filter(|&variable| indices[variable].is_some());
+    }
+    Ok((origins, has_variable_pointers))
+}
