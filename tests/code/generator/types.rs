@@ -1,0 +1,113 @@
+//! The types of a generated shader.
+
+use fastrand::Rng;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scalar {
+    Uint,
+    Int,
+    Float,
+    Double,
+    Bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    Scalar(Scalar),
+    Vector(Scalar, u32),
+    /// Columns, then rows.
+    Matrix(Scalar, u32, u32),
+    Array(Box<Type>, u32),
+    /// Its number, and its members.
+    Struct(usize, Vec<Type>),
+}
+
+pub const UINT: Type = Type::Scalar(Scalar::Uint);
+
+impl Scalar {
+    fn names(self) -> (&'static str, &'static str) {
+        [("uint", "u"), ("int", "i"), ("float", ""), ("double", "d"), ("bool", "b")][self as usize]
+    }
+
+    /// A `uint` that depends on every bit of `value`.
+    pub fn bits_of(self, value: &str) -> String {
+        match self {
+            Scalar::Float => format!("floatBitsToUint({value})"),
+            Scalar::Double => format!("fold(unpackDouble2x32({value}))"),
+            _ => format!("uint({value})"),
+        }
+    }
+
+    /// A value made from a `uint`. Floats are small integers, so sums of their products are exact.
+    pub fn made_from(self, bits: &str) -> String {
+        match self {
+            Scalar::Float | Scalar::Double => format!("{}({bits} % 1021u + 1u)", self.names().0),
+            Scalar::Bool => format!("({bits} % 3u == 0u)"),
+            _ => format!("{}({bits})", self.names().0),
+        }
+    }
+}
+
+impl Type {
+    /// A scalar, vector or matrix, or one of `structs`; at times an array of that.
+    pub fn random(rng: &mut Rng, structs: &[Type]) -> Type {
+        use Scalar::*;
+        let scalar = rng.choice([Uint, Uint, Int, Float, Float, Double, Bool]).unwrap();
+        let mut ty = match rng.u32(0..7) {
+            0 => Type::Scalar(scalar),
+            1 | 2 => Type::Vector(scalar, rng.u32(2..=4)),
+            3 | 4 if !structs.is_empty() => rng.choice(structs).unwrap().clone(),
+            _ if scalar == Double => Type::Matrix(Double, 2, rng.u32(2..=3)),
+            _ => {
+                let (columns, rows) = rng.choice([(2, 2), (2, 3), (3, 2), (2, 4), (4, 2)]).unwrap();
+                Type::Matrix(Float, columns, rows)
+            }
+        };
+        while ty.scalars() <= 4 && rng.u32(0..3) == 0 {
+            ty = Type::Array(ty.into(), rng.u32(2..=3));
+        }
+        ty
+    }
+
+    pub fn scalars(&self) -> u32 {
+        let parts = self.parts();
+        if parts.is_empty() { 1 } else { parts.iter().map(Type::scalars).sum() }
+    }
+
+    /// Its members, elements, columns or components.
+    pub fn parts(&self) -> Vec<Type> {
+        match *self {
+            Type::Scalar(_) => Vec::new(),
+            Type::Vector(scalar, rows) => vec![Type::Scalar(scalar); rows as usize],
+            Type::Matrix(scalar, columns, rows) => {
+                vec![Type::Vector(scalar, rows); columns as usize]
+            }
+            Type::Array(ref element, length) => vec![(**element).clone(); length as usize],
+            Type::Struct(_, ref members) => members.clone(),
+        }
+    }
+
+    /// Whether it is, or has a part that is, `wanted`.
+    pub fn holds(&self, wanted: &Type) -> bool {
+        self == wanted || self.parts().iter().any(|part| part.holds(wanted))
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Type::Scalar(scalar) => f.write_str(scalar.names().0),
+            Type::Vector(scalar, rows) => write!(f, "{}vec{rows}", scalar.names().1),
+            Type::Matrix(scalar, columns, rows) => {
+                write!(f, "{}mat{columns}x{rows}", scalar.names().1)
+            }
+            Type::Struct(number, _) => write!(f, "S{number}"),
+            Type::Array(element, length) => {
+                let element = element.to_string();
+                let (name, inner) = element.split_at(element.find('[').unwrap_or(element.len()));
+                write!(f, "{name}[{length}]{inner}")
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What is not translated is an error that names it.
+
+use crate::assembly::compute;
+use crate::corpus::features_outside_the_targets;
+use crate::stage::{bytes, words};
+use crate::support::{assembly, glsl_with, shader};
+use glspv::ir::Capability;
+use glspv::{Code, Stage, Target};
+use rspirv::grammar::{self, OperandKind, OperandQuantifier};
+use rspirv::spirv::Op;
+
+/// The log of a shader that has `line` in its `main`.
+fn log(needs: &str, line: &str) -> Option<String> {
+    let main = format!(
+        "%main = OpFunction %void None %action\n%start = OpLabel\n{line}\nOpReturn\nOpFunctionEnd"
+    );
+    let module = assembly(&compute(&[needs, "", "", &main].join("\n; ---\n")));
+    shader(&module, &Target::desktop())
+        .and_then(|shader| shader.translate())
+        .err()
+        .map(|log| log.to_string())
+}
+
+#[test]
+fn an_unknown_instruction_is_named() {
+    assert_eq!(log("", "OpNop"), None);
+    for (line, name) in [
+        ("%x = OpSatConvertSToU %uint %u1", "OpSatConvertSToU"),
+        ("OpLifetimeStart %data 0", "OpLifetimeStart"),
+        ("OpNop\n!0x0001FFF0", "65520"),
+        ("%x = OpSubgroupFirstInvocationKHR %uint %u3", "SubgroupBallotKHR"),
+    ] {
+        let log = log("", line).unwrap();
+        assert!(log.contains(name), "{log}");
+    }
+}
+
+#[test]
+fn only_non_semantic_instruction_sets_are_skipped() {
+    let import = |name| {
+        format!("OpExtension \"SPV_KHR_non_semantic_info\"\n%set = OpExtInstImport \"{name}\"")
+    };
+    assert_eq!(log(&import("NonSemantic.Notes"), "%x = OpExtInst %void %set 7 %u1"), None);
+    let log = log(&import("OpenCL.std"), "%x = OpExtInst %uint %set clz %u1").unwrap();
+    assert!(log.contains("OpenCL.std"), "{log}");
+}
+
+#[test]
+fn the_manual_lists_no_feature_that_a_target_has() {
+    let (target, features) = (Target::vulkan(), features_outside_the_targets());
+    let mut taken = target.capabilities.iter().map(|capability| format!("{capability:?}"));
+    assert_eq!(taken.find(|name| features.contains(name)), None);
+    assert_eq!(features.iter().find(|name| target.has_extension(name)), None);
+}
+
+#[test]
+fn descriptor_indexing_is_gated_in_groups() {
+    let source = "#extension GL_EXT_nonuniform_qualifier : require
+        layout(binding = 0) uniform samplerBuffer lists[];
+        layout(location = 0) flat in int which;
+        layout(location = 0) out vec4 color;
+        void main() { color = texelFetch(lists[which], 0) + texelFetch(lists[nonuniformEXT(which)], 0); }";
+    let module = glsl_with(Stage::Fragment, source, &["-V"]);
+    shader(&module, &Target::vulkan()).unwrap().translate().unwrap();
+    let groups = [
+        Capability::ShaderNonUniform,
+        Capability::UniformTexelBufferArrayDynamicIndexing,
+        Capability::UniformTexelBufferArrayNonUniformIndexing,
+        Capability::RuntimeDescriptorArray,
+    ];
+    for (closed, capability) in groups.into_iter().enumerate() {
+        let mut target = Target::vulkan();
+        let gates = &mut target.descriptor_indexing;
+        *[
+            &mut gates.non_uniform,
+            &mut gates.dynamic_indexing,
+            &mut gates.non_uniform_indexing,
+            &mut gates.runtime_arrays,
+        ][closed] = false;
+        let log = shader(&module, &target).unwrap_err();
+        assert!(
+            log.count() == 1 && log.to_string().contains(&format!("`{capability:?}`")),
+            "{log}"
+        );
+    }
+}
+
+/// What may stand in a function under some built-in target, going by the grammar.
+fn is_enabled(entry: &grammar::Instruction<'_>, target: &Target) -> bool {
+    use Op::*;
+    let op = entry.opcode;
+    let is_declaration = op.is_type() || op.is_constant() || op.is_annotation() || op.is_debug();
+    let is_preamble = matches!(
+        op,
+        Extension
+            | ExtInstImport
+            | MemoryModel
+            | EntryPoint
+            | ExecutionMode
+            | ExecutionModeId
+            | Capability
+    );
+    // The first needs `Addresses` or `UntypedPointersKHR` too, and the others are reserved.
+    let is_unusable = op == CopyMemorySized || entry.opname.starts_with("ImageSparseSampleProj");
+    // These cannot be tried alone: one ends the function, and one is for non-semantic sets.
+    let is_framed = matches!(op, FunctionEnd | ExtInstWithForwardRefsKHR);
+    let is_in_target = entry.capabilities.is_empty()
+        && (entry.extensions.is_empty()
+            || entry.extensions.iter().any(|name| target.has_extension(name)))
+        || entry.capabilities.iter().any(|&capability| target.has_capability(capability));
+    is_in_target && !is_declaration && !is_preamble && !is_unusable && !is_framed
+}
+
+/// Each opcode gets operands that make no sense, so any error will do but that it is not supported.
+#[test]
+fn every_opcode_that_a_target_enables_is_known() {
+    const OPERAND: u32 = 900;
+    let (target, main) = (
+        Target::vulkan(),
+        "%main = OpFunction %void None %action\n%start = OpLabel\nOpReturn\nOpFunctionEnd",
+    );
+    let constant = format!("%{OPERAND} = OpConstant %uint 7");
+    let frame = words(&assembly(&compute(&["", "", &constant, main].join("\n; ---\n"))));
+    let ty = frame.windows(3).find(|words| words[0] == 4 << 16 | Op::Constant as u32).unwrap()[1];
+    let is_refused = |entry: &&grammar::Instruction<'_>| {
+        let required =
+            entry.operands.iter().filter(|operand| operand.quantifier == OperandQuantifier::One);
+        let operands: Vec<u32> = required
+            .map(|operand| match operand.kind {
+                OperandKind::IdResultType => ty,
+                OperandKind::IdResult => OPERAND - 1,
+                OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics => {
+                    OPERAND
+                }
+                _ => 0,
+            })
+            .collect();
+        let first = (operands.len() as u32 + 1) << 16 | entry.opcode as u32;
+        let (head, end) = frame.split_at(frame.len() - 2);
+        let module = bytes(&[head, &[first], &operands, end].concat());
+        shader(&module, &target)
+            .and_then(|shader| shader.translate())
+            .is_err_and(|log| log.has(Code::Unsupported))
+    };
+    let (enabled, others): (Vec<_>, Vec<_>) =
+        grammar::INSTRUCTION_TABLE.iter().partition(|entry| is_enabled(entry, &target));
+    assert!(enabled.len() > 200 && others.iter().copied().filter(is_refused).count() > 200);
+    let refused: Vec<_> =
+        enabled.into_iter().filter(is_refused).map(|entry| entry.opname).collect();
+    assert_eq!(refused, [""; 0]);
+}
