@@ -1,6 +1,6 @@
 //! Small sources, and the IR that each gives.
 //!
-//! A source is GLSL, with its stage as its extension, or a `.compute` file of assembly for
+//! A source is GLSL, with its stage as its extension, assembly, or a `.compute` file for
 //! [`assembly::compute`]. Its comments can hold:
 //! - `glslang: FLAGS` for other flags than `-G`. With `-V` it is read under the `vulkan` target.
 //! - `spirv-as: ENVIRONMENT` for another than `spv1.0`.
@@ -17,7 +17,7 @@ use glspv_harness::{Context, Input, tools};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
-const EXTENSIONS: [&str; 7] = ["vert", "tesc", "tese", "geom", "frag", "comp", "compute"];
+const EXTENSIONS: [&str; 8] = ["vert", "tesc", "tese", "geom", "frag", "comp", "compute", "spvasm"];
 
 struct Case {
     path: PathBuf,
@@ -47,9 +47,10 @@ impl Case {
         let module = match Stage::ALL.get(kind) {
             Some(&stage) => glsl_with(stage, &source, &flags),
             None => {
+                let is_whole = EXTENSIONS[kind] == "spvasm";
+                let whole = if is_whole { source.clone() } else { assembly::compute(&source) };
                 let environment = directive(&source, "spirv-as").map_or("spv1.0", |words| words[0]);
-                tools::assemble(&assembly::compute(&source), environment)
-                    .unwrap_or_else(|error| panic!("{error}"))
+                tools::assemble(&whole, environment).unwrap_or_else(|error| panic!("{error}"))
             }
         };
         tools::validate(&module, "spv1.6").unwrap_or_else(|error| panic!("the source: {error}"));

@@ -2,7 +2,7 @@
 
 use crate::assembly::compute;
 use crate::corpus::features_outside_the_targets;
-use crate::stage::{bytes, words};
+use crate::stage::{Linked, bytes, validate_like, words};
 use crate::support::{assembly, glsl_with, shader};
 use glspv::ir::Capability;
 use glspv::{Code, Stage, Target};
@@ -148,4 +148,48 @@ fn every_opcode_that_a_target_enables_is_known() {
     let refused: Vec<_> =
         enabled.into_iter().filter(is_refused).map(|entry| entry.opname).collect();
     assert_eq!(refused, [""; 0]);
+}
+
+/// Only lowering needs to know the one block that a pointer is in.
+#[test]
+fn a_pointer_without_one_origin_is_emitted_but_not_lowered() {
+    let declarations = "%other = OpVariable %to_data StorageBuffer
+        %to_pointer = OpTypePointer Private %at
+        %kept = OpVariable %to_pointer Private
+        %true = OpConstantTrue %bool";
+    for choice in ["%p = OpSelect %at %true %a %b", "OpStore %kept %a\n%p = OpLoad %at %kept"] {
+        let main = format!(
+            "%main = OpFunction %void None %action
+            %start = OpLabel
+            %a = OpAccessChain %at %data %u0 %u0
+            %b = OpAccessChain %at %other %u0 %u0
+            {choice}
+            OpStore %p %u1
+            OpReturn
+            OpFunctionEnd"
+        );
+        let needs = "OpCapability VariablePointers\nOpExtension \"SPV_KHR_variable_pointers\"";
+        let sections = [needs, "OpDecorate %other Binding 1", declarations, &main];
+        let module = assembly(&compute(&sections.join("\n; ---\n")));
+        let linked = Linked::new(&module, &Target::desktop());
+        validate_like(&module, &linked.emit(false).unwrap()).unwrap();
+        assert!(linked.lower().unwrap_err().to_string().contains("one block variable"));
+    }
+}
+
+#[test]
+fn a_flat_block_refuses_an_atomic_that_words_cannot_do() {
+    for (ty, extension) in [("float", "float"), ("uint64_t", "int64")] {
+        let source = format!(
+            "#extension GL_EXT_shader_atomic_{extension} : require
+            #extension GL_ARB_gpu_shader_int64 : require
+            layout(local_size_x = 1) in;
+            layout(binding = 0) buffer Data {{ {ty} sum; }};
+            void main() {{ atomicAdd(sum, sum); }}"
+        );
+        let module = glsl_with(Stage::Compute, &source, &["-G"]);
+        let linked = Linked::new(&module, &Target::desktop());
+        validate_like(&module, &linked.emit(false).unwrap()).unwrap();
+        assert!(linked.emit(true).unwrap_err().has(Code::Unsupported));
+    }
 }

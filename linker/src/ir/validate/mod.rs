@@ -61,6 +61,11 @@ impl FunctionData {
     pub fn is_block_local(&self, types: &Types, value: Value) -> bool {
         self.instructions.get(value).is_some_and(|instruction| match instruction.op {
             Op::CombineSampler => true,
+            // Not if it was split off before, so that no chain of these is long.
+            Op::TextureOf => self.operands(value).iter().all(|&combined| {
+                self.is_block_local(types, combined)
+                    && self.op(self.operands(combined)[0]) != Some(Op::TextureOf)
+            }),
             Op::Load if instruction.ty.shape().is_none() => {
                 let source =
                     self.operands(value).first().and_then(|&deref| self.instructions.get(deref));
