@@ -30,6 +30,18 @@ impl<'a> Input<'a> {
 impl DriverProgram<'_> {
     /// Dispatches `groups` work groups, and returns the storage buffers in the order of `inputs`.
     pub fn run(&self, groups: [u32; 3], inputs: &[Input<'_>]) -> Result<Vec<Vec<u8>>, DriverError> {
+        // SAFETY: the context is current.
+        self.with_inputs(inputs, |gl| unsafe {
+            gl.dispatch_compute(groups[0], groups[1], groups[2])
+        })
+    }
+
+    /// Does `work` with the program in use and `inputs` bound, and returns the storage buffers.
+    pub(crate) fn with_inputs(
+        &self,
+        inputs: &[Input<'_>],
+        work: impl FnOnce(&glow::Context),
+    ) -> Result<Vec<Vec<u8>>, DriverError> {
         let gl = self.context.gl();
         // SAFETY: the context is current, the objects are its own, and glow passes each slice
         // with its length.
@@ -46,7 +58,7 @@ impl DriverProgram<'_> {
                 gl.bind_buffer_base(target, input.binding, Some(buffer));
             }
             gl.use_program(Some(self.handle()));
-            gl.dispatch_compute(groups[0], groups[1], groups[2]);
+            work(gl);
             gl.use_program(None);
             gl.memory_barrier(glow::BUFFER_UPDATE_BARRIER_BIT);
             let mut outputs = Vec::new();
@@ -61,6 +73,6 @@ impl DriverProgram<'_> {
             }
             outputs
         };
-        self.context.take_error().map_or(Ok(outputs), |error| Err(DriverError::Call(error)))
+        self.context.checked(outputs)
     }
 }

@@ -51,6 +51,8 @@ macro_rules! functions {
 functions! {
     shader_binary c"glShaderBinary" (i32, *const u32, u32, *const c_void, i32);
     specialize_shader c"glSpecializeShaderARB" (u32, *const c_char, u32, *const u32, *const u32);
+    clip_control c"glClipControl" (u32, u32);
+    point_parameter c"glPointParameteri" (u32, i32);
     program_parameter c"glProgramParameteri" (u32, u32, i32);
     get_program c"glGetProgramiv" (u32, u32, *mut i32);
     get_interface c"glGetProgramInterfaceiv" (u32, u32, u32, *mut i32);

@@ -3,6 +3,7 @@
 //! [`check`] holds a linked program against the driver's queries and against memory.
 //! `docs/drivers.md` describes the witnesses, and how drivers' answers differ from glspv's.
 
+mod canvas;
 mod check;
 mod compute;
 mod context;
@@ -12,12 +13,15 @@ mod program;
 mod query;
 pub mod shader_test;
 mod target;
+mod texture;
 pub mod tools;
 mod verdict;
 
+pub use canvas::{Canvas, Draw};
 pub use check::{check, check_glsl};
 pub use compute::{BufferKind, Input};
 pub use context::{Context, NoContext};
 pub use program::{DriverError, DriverProgram, SpirvStage};
 pub use target::capture_target;
+pub use texture::{Sampling, Texels, Texture};
 pub use verdict::{Finding, Judgement, Verdict, Witness};
