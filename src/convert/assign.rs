@@ -1,7 +1,7 @@
 //! Giving each descriptor a GL binding: the pinned one, or else the lowest that is free.
 
 use super::{Binding, Bindings, Converting, PushConstants, SamplerBinding};
-use crate::{Code, ceiling};
+use crate::{Code, Stage, ceiling};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Executable, Kind, Mode, Variable, VariableData};
 use glspv_linker::link::FreeRanges;
@@ -31,20 +31,37 @@ pub(super) struct Need {
 /// What identifies an entry, in the order of assignment: descriptors, then the push constants.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
-    Descriptor { set: u32, binding: u32, element: u32, sampler: Option<SamplerBinding> },
+    /// The last field is how many samplers the entry has for each texture.
+    Descriptor(Element, Option<(Element, bool)>, u32),
     PushConstants,
 }
 
+/// A set, a binding and an array element.
+type Element = (u32, u32, u32);
+
 impl Key {
     fn of(source: Option<&Binding>) -> Key {
-        source.map_or(Key::PushConstants, |&Binding { set, binding, element, sampler, .. }| {
-            Key::Descriptor { set, binding, element, sampler }
-        })
+        let Some(&Binding { set, binding, element, sampler, .. }) = source else {
+            return Key::PushConstants;
+        };
+        let pair = |of: SamplerBinding| ((of.set, of.binding, of.element), of.compares);
+        Key::Descriptor(
+            (set, binding, element),
+            sampler.map(pair),
+            sampler.map_or(1, |of| of.count),
+        )
     }
 
     fn describe(self) -> String {
+        let name = |(set, binding, element): Element| match element {
+            0 => format!("set {set} binding {binding}"),
+            _ => format!("set {set} binding {binding} element {element}"),
+        };
         match self {
-            Key::Descriptor { set, binding, .. } => format!("set {set} binding {binding}"),
+            Key::Descriptor(descriptor, None, _) => name(descriptor),
+            Key::Descriptor(texture, Some((sampler, _)), _) => {
+                format!("{} with the sampler at {}", name(texture), name(sampler))
+            }
             Key::PushConstants => "the push constants".to_owned(),
         }
     }
@@ -95,37 +112,67 @@ struct Entry {
     is_pinned: bool,
 }
 
+/// The entry that already has a place for the one element `source`, and how far in that place is.
+fn find_place(space: &BTreeMap<Key, Entry>, source: &Binding) -> Option<(Key, u32)> {
+    let Key::Descriptor(texture, sampler, 1) = Key::of(Some(source)) else { return None };
+    let whole = |(set, binding, _): Element| (set, binding, 0);
+    let samplers = [sampler, sampler.map(|(sampler, compares)| (whole(sampler), compares))];
+    let starts = [texture, whole(texture)].map(|texture| samplers.map(|of| (texture, of)));
+    starts.into_iter().flatten().filter(|_| source.count == 1).find_map(|(texture, sampler)| {
+        let row = source.element - texture.2;
+        let column = sampler.zip(source.sampler).map_or(0, |(all, one)| one.element - all.0.2);
+        let key = |samplers| Key::Descriptor(texture, sampler, samplers);
+        // The narrowest comes first, so a pin of just this element holds.
+        let (&key, entry) = space.range(key(column.checked_add(1)?)..=key(u32::MAX)).next()?;
+        let width = entry.binding.sampler.map_or(1, |all| all.count);
+        let offset = row.checked_mul(width)?.checked_add(column)?;
+        (row < entry.binding.count).then_some((key, offset))
+    })
+}
+
+/// Files `need` in its space, and gives its entry and its offset there.
+fn enter(space: &mut BTreeMap<Key, Entry>, need: &Need, stage: Stage) -> (Key, u32) {
+    let found = need.source.as_ref().and_then(|source| find_place(space, source));
+    let (key, offset) = found.unwrap_or((Key::of(need.source.as_ref()), 0));
+    let source = need.source.clone().unwrap_or(Binding::pin(0, 0, 0));
+    let new = || Entry { binding: source.clone(), is_pinned: false };
+    let entry = &mut space.entry(key).or_insert_with(new).binding;
+    if entry.name.is_empty() {
+        entry.name = source.name;
+    }
+    entry.count = entry.count.max(source.count);
+    if let Err(position) = entry.stages.binary_search(&stage) {
+        entry.stages.insert(position, stage);
+    }
+    (key, offset)
+}
+
 /// Decides every binding, and writes it into the variables.
 pub(super) fn assign(stages: &mut [Converting], pinned: &Bindings) -> Result<Bindings, Fault> {
     let mut spaces = pins(pinned)?;
     let mut push_size = pinned.push_constants.map_or(0, |push| push.size);
-    let mut entry_points = BTreeMap::new();
-    for Converting { executable, needs } in stages.iter() {
+    let (mut entry_points, mut all) = (BTreeMap::new(), Vec::new());
+    for (index, Converting { executable, needs }) in stages.iter().enumerate() {
         let (stage, declarations) = (executable.entry.stage, &executable.declarations);
         entry_points.insert(stage, declarations.names[executable.name].to_owned());
-        for need in needs {
-            let source = need.source.clone().unwrap_or_else(|| {
-                push_size = push_size
-                    .max(declarations.types.facts(declarations.variables[need.variable].ty).size);
-                Binding::pin(0, 0, 0)
-            });
-            let slot = spaces[need.space as usize].entry(Key::of(need.source.as_ref()));
-            let entry =
-                &mut slot.or_insert(Entry { binding: source.clone(), is_pinned: false }).binding;
-            if entry.stages.is_empty() {
-                entry.name = source.name;
-            }
-            entry.count = entry.count.max(source.count);
-            entry.stages.extend((entry.stages.last() != Some(&stage)).then_some(stage));
-        }
+        all.extend(needs.iter().map(|need| (index, stage, need)));
+        let pushed = needs.iter().filter(|need| need.source.is_none());
+        let size =
+            |need: &Need| declarations.types.facts(declarations.variables[need.variable].ty).size;
+        push_size = pushed.map(size).fold(push_size, u32::max);
     }
+    // Whole arrays go first, so that a single element can share the place that it has in one.
+    all.sort_by_key(|(.., need)| need.source.as_ref().is_none_or(|of| of.gl_bindings().end == 1));
+    let places = all.into_iter().map(|(index, stage, need)| {
+        let space = need.space as usize;
+        (index, need.variable, space, enter(&mut spaces[space], need, stage))
+    });
+    let places: Vec<_> = places.collect();
     spaces.iter_mut().zip(SPACE_NAMES).try_for_each(|(space, name)| place(space, name))?;
-    for Converting { executable, needs } in stages {
-        for need in needs {
-            let data = &mut executable.declarations.variables[need.variable];
-            let entry = &spaces[need.space as usize][&Key::of(need.source.as_ref())];
-            (data.descriptor_set, data.binding) = (0, Some(entry.binding.gl_binding));
-        }
+    for (index, variable, space, (key, offset)) in places {
+        let data = &mut stages[index].executable.declarations.variables[variable];
+        let gl_binding = spaces[space][&key].binding.gl_binding + offset;
+        (data.descriptor_set, data.binding) = (0, Some(gl_binding));
     }
     let size = push_size.checked_next_multiple_of(16).unwrap_or(u32::MAX);
     let push_constants = spaces[0]
@@ -138,8 +185,7 @@ pub(super) fn assign(stages: &mut [Converting], pinned: &Bindings) -> Result<Bin
 
 fn pins(pinned: &Bindings) -> Result<[BTreeMap<Key, Entry>; 4], Fault> {
     let mut spaces: [BTreeMap<Key, Entry>; 4] = Default::default();
-    let lists = [&pinned.uniform_blocks, &pinned.storage_blocks, &pinned.textures, &pinned.images];
-    for (space, list) in spaces.iter_mut().zip(lists) {
+    for (space, list) in spaces.iter_mut().zip(pinned.lists()) {
         for binding in list {
             let (key, binding) =
                 (Key::of(Some(binding)), Binding { stages: Vec::new(), ..binding.clone() });

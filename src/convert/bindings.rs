@@ -69,6 +69,22 @@ pub struct SamplerBinding {
     pub compares: bool,
 }
 
+/// One GL binding, and the array elements that belong there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub gl_binding: u32,
+    pub element: u32,
+    /// 0 where there is no sampler.
+    pub sampler_element: u32,
+}
+
+impl Bindings {
+    /// The uniform blocks, storage blocks, textures and images.
+    pub fn lists(&self) -> [&[Binding]; 4] {
+        [&self.uniform_blocks, &self.storage_blocks, &self.textures, &self.images]
+    }
+}
+
 fn one() -> u32 {
     1
 }
@@ -86,6 +102,18 @@ impl Binding {
             gl_binding,
             stages: Vec::new(),
         }
+    }
+
+    /// What to bind at each of its GL bindings.
+    pub fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        let (first, count) =
+            self.sampler.map_or((0, 1), |sampler| (sampler.element, sampler.count));
+        let element = self.element;
+        self.gl_bindings().zip(0..=u32::MAX).map(move |(gl_binding, index)| Slot {
+            gl_binding: gl_binding as u32,
+            element: element.saturating_add(index / count),
+            sampler_element: first.saturating_add(index % count),
+        })
     }
 
     /// The GL bindings that it takes.

@@ -1,7 +1,7 @@
 //! Where Vulkan's coordinate systems differ from GL's: the Y axis, depth, and the tessellation domain.
 
 use super::{ConvertOptions, Converting, YAxis};
-use crate::{Stage, Stages};
+use crate::{Code, Diagnostics, LinkOptions, Shader, Stage, Stages, Target};
 use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
@@ -100,7 +100,7 @@ fn negate_y(builder: &mut Builder<'_>, vector: Value) -> Result<Value, Fault> {
     builder.insert(vector, &[1], negated)
 }
 
-/// In a flipped picture, GL's derivatives and offsets along Y run against Vulkan's.
+/// In a flipped picture, GL's derivatives, offsets and sample positions along Y run against Vulkan's.
 fn flip_fragment(editor: Editor<'_>) -> Result<(), Fault> {
     editor.rewrite(|editor, value| {
         let (Instruction { op, ty, .. }, operands) =
@@ -114,10 +114,50 @@ fn flip_fragment(editor: Editor<'_>) -> Result<(), Fault> {
                 let offset = negate_y(editor, operands[1])?;
                 editor.set_operand(value, 1, offset);
             }
+            Op::Load => return flip_sample_position(editor, operands[0]),
             _ => {}
         }
         Ok(Edit::Keep)
     })
+}
+
+/// Replaces a load through `deref`, if that is of the sample position or one of its components.
+fn flip_sample_position(builder: &mut Builder<'_>, deref: Value) -> Result<Edit, Fault> {
+    let Some(Op::Variable(variable)) = builder.function.root(deref) else { return Ok(Edit::Keep) };
+    let data = builder.declarations.variables[variable];
+    if data.placement.built_in != Some(BuiltIn::SamplePosition)
+        || data.ty != Type::vector(Scalar::F32, 2)
+    {
+        return Ok(Edit::Keep);
+    }
+    let whole = builder.variable(variable);
+    let position = builder.load(whole)?;
+    let one = builder.constant(Type::F32, Literal::Scalar(1f32.to_bits().into()));
+    let y = builder.extract(position, 1)?;
+    let y = builder.emit(Op::Alu(Alu::FSub), Type::F32, &[one, y]);
+    let flipped = builder.insert(position, &[1], y)?;
+    Ok(Edit::Replace(match *builder.function.operands(deref) {
+        [_, index] => {
+            builder.emit(Op::Alu(Alu::VectorExtractDynamic), Type::F32, &[flipped, index])
+        }
+        _ => flipped,
+    }))
+}
+
+/// The two tessellation stages must agree on their modes, by the same rule in Vulkan as in GL.
+pub(super) fn check_tessellation_modes(shaders: &[&Shader<'_>]) -> Result<(), Diagnostics> {
+    let is_pair = |pair: &&[&Shader<'_>]| {
+        [pair[0].stage(), pair[1].stage()] == [Stage::TessControl, Stage::TessEvaluation]
+    };
+    let Some(pair) = shaders.windows(2).find(is_pair) else { return Ok(()) };
+    let options = LinkOptions { separable: true, names: false };
+    let all =
+        crate::link(pair.iter().copied(), &Target::vulkan(), options).err().unwrap_or_default();
+    let mut errors = Diagnostics::default();
+    all.iter()
+        .filter(|error| error.code == Code::StageMode)
+        .for_each(|error| errors.push(Box::new(error.clone())));
+    errors.or_ok(())
 }
 
 /// Moves each tessellation mode to the stage where GL looks for it. HLSL declares them all in the first.

@@ -1,8 +1,11 @@
 //! What GL cannot do, and the capabilities that a converted module no longer needs.
 
 use super::unconvertible;
+use crate::binary::{HEADER_WORDS, Instructions};
 use crate::{Code, Diagnostics, Target};
+use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
+use rspirv::spirv::Op::{TypeFloat, TypeInt};
 
 /// Names every feature that the stage uses and GL lacks.
 pub(super) fn refuse(executable: &Executable) -> Result<(), Diagnostics> {
@@ -20,10 +23,10 @@ pub(super) fn refuse(executable: &Executable) -> Result<(), Diagnostics> {
             (_, Some(BuiltIn::ViewIndex)) => "multiview (`ViewIndex`)",
             (_, Some(BuiltIn::DeviceIndex)) => "device groups (`DeviceIndex`)",
             _ if data.mode.is_block() && data.interface_type(types).is_none() => {
-                refuse(
-                    Code::InvalidType.error("a buffer or push constant is not a `Block` struct"),
-                    data.word_offset,
-                );
+                let declaration = declarations.glsl_declaration(data);
+                let message = format!("`{declaration}` is not a struct that is decorated `Block`");
+                let rule = "in Vulkan as in GL, buffers and push constants are blocks with explicit offsets";
+                refuse(Code::MissingDecoration.error(message).rule(rule), data.word_offset);
                 continue;
             }
             _ => continue,
@@ -34,36 +37,46 @@ pub(super) fn refuse(executable: &Executable) -> Result<(), Diagnostics> {
         );
     }
     for function in executable.functions.values() {
-        let mut features = function
-            .scheduled()
-            .filter_map(|value| Some((code_feature(declarations, function, value)?, value)));
-        if let Some((feature, value)) = features.next() {
-            refuse(unconvertible(feature), function.instructions[value].word_offset);
+        // Such a copy has been split into as many parts as the array has now.
+        let copies_specialized_array = |&value: &Value| {
+            let Instruction { op, ty, .. } = function.instructions[value];
+            op == Op::Construct && types.as_array(ty).is_some_and(|array| array.sized_by.is_some())
+        };
+        let features = [
+            (
+                find_non_uniform_descriptor(types, function),
+                "non-uniform indexing of descriptor arrays",
+            ),
+            (
+                function.scheduled().find(copies_specialized_array),
+                "a copy, between layouts, of a whole array that a specialization constant sizes",
+            ),
+        ];
+        for (value, feature) in features {
+            value.inspect(|&value| {
+                refuse(unconvertible(feature), function.instructions[value].word_offset)
+            });
         }
     }
     errors.or_ok(())
 }
 
-fn code_feature(
-    declarations: &Declarations,
-    function: &FunctionData,
-    value: Value,
-) -> Option<&'static str> {
-    let (instruction, types) = (&function.instructions[value], &declarations.types);
-    match instruction.op {
-        Op::Element if instruction.qualifiers.contains(Qualifiers::NON_UNIFORM) => {
-            let (inner, _) = types.without_arrays(types.pointee(instruction.ty)?.1);
-            let is_block = matches!(types.kind(inner), Kind::Struct(block) if block.is_block);
-            let is_descriptor = is_block || types.facts(inner).contains.contains(Contains::OPAQUE);
-            let is_dynamic = function.operands(value)[1].as_constant().is_none();
-            (is_descriptor && is_dynamic).then_some("non-uniform indexing of descriptor arrays")
-        }
-        // Such a copy has been split into as many parts as the array has now.
-        Op::Construct if types.as_array(instruction.ty)?.sized_by.is_some() => {
-            Some("a copy, between layouts, of a whole array that a specialization constant sizes")
-        }
-        _ => None,
-    }
+/// Compilers put `NonUniform` on the deref, or on any handle that is made from it.
+fn find_non_uniform_descriptor(types: &Types, function: &FunctionData) -> Option<Value> {
+    let is_descriptor = |ty| {
+        let (inner, _) = types.without_arrays(types.pointee(ty).map_or(ty, |pointer| pointer.1));
+        matches!(types.kind(inner), Kind::Struct(block) if block.is_block)
+            || types.facts(inner).contains.contains(Contains::OPAQUE)
+    };
+    let mut is_indexed: Arena<Value, bool> = Arena::filled(false, function.instructions.len());
+    function.scheduled().find(|&value| {
+        let (Instruction { op, ty, qualifiers, .. }, operands) =
+            (function.instructions[value], function.operands(value));
+        is_indexed[value] = is_descriptor(ty)
+            && (op == Op::Element && operands[1].as_constant().is_none()
+                || operands.iter().any(|&operand| is_indexed.get(operand) == Some(&true)));
+        is_indexed[value] && qualifiers.contains(Qualifiers::NON_UNIFORM)
+    })
 }
 
 /// Drops the capabilities that only Vulkan has, and those that compilers declare without need.
@@ -102,4 +115,39 @@ pub(super) fn trim_capabilities(executable: &mut Executable) {
         }
         _ => gl.has_capability(*capability),
     });
+}
+
+/// Drops the capabilities for sizes of numbers that the emitted `words` do not have, and says
+/// whether there were any. Compilers declare them for code that the entry point never reaches.
+pub(super) fn trim_number_capabilities(
+    executable: &mut Executable,
+    words: &[u32],
+) -> Result<bool, Fault> {
+    use Capability::*;
+    // Widths are powers of two, so a sum of bits is a set.
+    let (mut integers, mut floats) = (0, 0);
+    let mut instructions = Instructions::new(words, HEADER_WORDS as u32..words.len() as u32);
+    while let Some(instruction) = instructions.next()? {
+        match instruction.op() {
+            TypeInt => integers |= instruction.operands[1],
+            TypeFloat => floats |= instruction.operands[1],
+            rspirv::spirv::Op::Function => break,
+            _ => {}
+        }
+    }
+    let before = executable.capabilities.len();
+    executable.capabilities.retain(|capability| {
+        0 != match capability {
+            Int8 | StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess => integers & 8,
+            Int16 => integers & 16,
+            Int64 | Int64Atomics => integers & 64,
+            Float16 => floats & 16,
+            Float64 => floats & 64,
+            StorageBuffer16BitAccess
+            | UniformAndStorageBuffer16BitAccess
+            | StorageInputOutput16 => (integers | floats) & 16,
+            _ => 1,
+        }
+    });
+    Ok(executable.capabilities.len() < before)
 }

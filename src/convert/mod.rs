@@ -23,7 +23,7 @@ mod memory_model;
 mod retype;
 mod samplers;
 
-pub use bindings::{Binding, Bindings, PushConstants, SamplerBinding};
+pub use bindings::{Binding, Bindings, PushConstants, SamplerBinding, Slot};
 
 use crate::{Code, Diagnostics, Shader, Stage, Stages};
 use assign::Need;
@@ -78,11 +78,15 @@ pub fn convert<'s, 'm: 's>(
 ) -> Result<Converted, Diagnostics> {
     let mut shaders: Vec<_> = shaders.into_iter().collect();
     shaders.sort_by_key(|shader| shader.stage());
+    if shaders.is_empty() {
+        return Err(Code::StageCombination.error("the program has no shaders").into());
+    }
     if let Some(pair) = shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
         return Err(Code::StageCombination
             .error(format!("the program has more than one {} shader", pair[0].stage()))
             .into());
     }
+    coordinates::check_tessellation_modes(&shaders)?;
     let present: Stages = shaders.iter().map(|shader| shader.stage()).collect();
     let (mut stages, mut errors) = (Vec::new(), Diagnostics::default());
     for shader in shaders {
@@ -128,7 +132,11 @@ fn prepare(
 fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {
     Passes::new(&mut stage.executable).split_selects()?;
     features::trim_capabilities(&mut stage.executable);
-    Ok((stage.executable.entry.stage, crate::emit::write(&stage.executable)?))
+    let mut words = crate::emit::write(&stage.executable)?;
+    if features::trim_number_capabilities(&mut stage.executable, &words)? {
+        words = crate::emit::write(&stage.executable)?;
+    }
+    Ok((stage.executable.entry.stage, words))
 }
 
 /// Declares a variable that the entry point uses.

@@ -145,18 +145,18 @@ fn choose_pairs(
     for pair in pairs.values_mut() {
         let [whole_texture, whole_sampler] = indexed[&family(pair)];
         pair.0.1 = pair.0.1.filter(|_| !whole_texture);
-        if let Some(((_, element), _)) = &mut pair.1 {
+        if let Some(((_, element), compares)) = &mut pair.1 {
             *element = element.filter(|_| !whole_sampler);
-            sampled.entry(pair.0).or_insert(*pair);
+            sampled.entry((pair.0, *compares)).or_insert(*pair);
         }
     }
-    // A fetch or a query needs no sampler, so any pair that has its texture will do.
-    for pair in pairs.values_mut().filter(|pair| pair.1.is_none()) {
-        *pair = sampled
-            .get(&pair.0)
-            .or_else(|| sampled.get(&(pair.0.0, None)))
-            .copied()
-            .unwrap_or(*pair);
+    // A query needs no sampler, so any pair that has its texture will do. The same goes for a
+    // fetch, but that is undefined on a unit that compares (OpenGL 4.6, 11.1.3.5).
+    for (&value, pair) in pairs.iter_mut().filter(|(_, pair)| pair.1.is_none()) {
+        let is_fetch = matches!(editor.function.op(value), Some(Op::Texture(_)));
+        let usable =
+            [false, !is_fetch].map(|compares| [(pair.0, compares), ((pair.0.0, None), compares)]);
+        *pair = usable.iter().flatten().find_map(|key| sampled.get(key)).copied().unwrap_or(*pair);
     }
     Ok(pairs)
 }

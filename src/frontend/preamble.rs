@@ -112,7 +112,7 @@ impl Preamble {
             Op::Extension => {
                 let name = text(instruction.string(0)?.0);
                 if !target.has_extension(&name) {
-                    let message = format!("target `{}` lacks the extension `{name}`", target.name);
+                    let message = format!("{} lacks the extension `{name}`", lacking(target));
                     refuse(Code::Extension.error(message));
                 }
             }
@@ -245,6 +245,11 @@ fn check_version(header: Header, target: &Target, refusals: &mut Diagnostics) {
     }
 }
 
+/// A target that reads Vulkan's features refuses only those that have no GL form.
+fn lacking(target: &Target) -> String {
+    if target.vulkan { "GL".to_owned() } else { format!("target `{}`", target.name) }
+}
+
 #[cold]
 fn missing_capability(capability: Capability, target: &Target) -> Fault {
     let name = format!("{capability:?}");
@@ -261,7 +266,7 @@ fn missing_capability(capability: Capability, target: &Target) -> Fault {
         .find(|(prefix, _)| name.starts_with(prefix))
         .map_or("", |feature| feature.1);
     let fault = Code::Capability
-        .error(format!("target `{}` lacks the capability `{name}`{feature}", target.name));
+        .error(format!("{} lacks the capability `{name}`{feature}", lacking(target)));
     let is_mended =
         name.starts_with("VulkanMemoryModel") || name.starts_with("StoragePushConstant");
     if is_mended { fault.rule(CONVERT_HINT) } else { fault }

@@ -33,6 +33,7 @@ impl Image {
 
     /// GLSL's name for the type, given its noun: `sampler`, `texture` or `image`.
     pub fn glsl(self, noun: &str) -> String {
+        let noun = if self.dim == Dim::DimSubpassData { "subpass" } else { noun };
         let dim = match self.dim {
             Dim::Dim1D => "1D",
             Dim::Dim2D => "2D",
@@ -40,7 +41,7 @@ impl Image {
             Dim::DimCube => "Cube",
             Dim::DimRect => "2DRect",
             Dim::DimBuffer => "Buffer",
-            _ => "SubpassInput",
+            _ => "Input",
         };
         let part = |present: bool, text: &'static str| if present { text } else { "" };
         let shadow = part(self.shadow && !self.storage, "Shadow");
