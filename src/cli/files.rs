@@ -31,15 +31,20 @@ pub fn read_module(path: &Path) -> Result<Vec<u8>, Failure> {
     })
 }
 
-/// Reads a target file or a manifest.
-pub fn read_ron<T>(path: &Path, parse: fn(&str) -> Result<T, RonError>) -> Result<T, Failure> {
+pub fn read_text(path: &Path) -> Result<String, Failure> {
     let bytes = read_bounded(path)?
         .map_err(|_| Failure::of_file(path, format!("larger than {} bytes", MODULE_BYTES.most)))?;
-    let text = str::from_utf8(&bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = valid.split(|&byte| byte == b'\n').count();
         Failure::Trouble(format!("{}:{line}: not UTF-8; save the file as UTF-8", path.display()))
-    })?;
-    parse(text).map_err(|error| Failure::Trouble(format!("{}:{error}", path.display())))
+    })
+}
+
+/// Reads a target file or a manifest.
+pub fn read_ron<T>(path: &Path, parse: fn(&str) -> Result<T, RonError>) -> Result<T, Failure> {
+    parse(&read_text(path)?)
+        .map_err(|error| Failure::Trouble(format!("{}:{error}", path.display())))
 }
 
 /// The name and contents of a file to write.

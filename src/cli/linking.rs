@@ -17,6 +17,10 @@ pub struct Linking {
 }
 
 impl Linking {
+    pub fn options(self) -> LinkOptions {
+        LinkOptions { separable: self.separable, names: !self.no_names }
+    }
+
     /// Links `stages` and translates their code, so that success means that all of it is usable.
     pub fn link(self, stages: &[Loaded], target: &Target) -> Result<Program, Diagnostics> {
         self.link_with_code(stages, target).map(|(program, _)| program)
@@ -27,15 +31,8 @@ impl Linking {
         stages: &[Loaded],
         target: &Target,
     ) -> Result<(Program, Vec<Executable>), Diagnostics> {
-        let options = LinkOptions { separable: self.separable, names: !self.no_names };
-        let program = glspv::link(stages.iter().map(|stage| &stage.shader), target, options);
-        let program = program.map_err(|errors| {
-            errors.map(|error| {
-                let at_fault =
-                    stages.iter().find(|stage| Some(stage.shader.stage()) == error.stage);
-                at_fault.inspect(|stage| name_file(&stage.source.path, error));
-            })
-        });
+        let program = glspv::link(stages.iter().map(|stage| &stage.shader), target, self.options());
+        let program = program.map_err(|errors| name_files(stages, errors));
         match (program, translate(stages)) {
             (Err(mut errors), Err(more)) => {
                 errors.append(more);
@@ -44,6 +41,14 @@ impl Linking {
             (program, code) => Ok((program?, code?)),
         }
     }
+}
+
+/// Says in each error that has a stage which file that came from.
+pub fn name_files(stages: &[Loaded], errors: Diagnostics) -> Diagnostics {
+    errors.map(|error| {
+        let at_fault = stages.iter().find(|stage| Some(stage.shader.stage()) == error.stage);
+        at_fault.inspect(|stage| name_file(&stage.source.path, error));
+    })
 }
 
 pub fn translate(stages: &[Loaded]) -> Result<Vec<Executable>, Diagnostics> {

@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod convert;
 mod failure;
 mod files;
 mod ir;
@@ -29,6 +30,8 @@ enum Command {
     Check(check::Arguments),
     /// Prints the validated IR
     Ir(ir::Arguments),
+    /// Turns Vulkan-flavoured modules into GL ones
+    Convert(convert::Arguments),
     /// Links every program that a RON manifest lists
     Batch(batch::Arguments),
     /// Prints a target, or with no name this machine's driver, as RON
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Command::Link(arguments) => link::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Ir(arguments) => ir::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),
         Command::Target(arguments) => target::run(&arguments),
     };

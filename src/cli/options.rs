@@ -26,8 +26,10 @@ impl Options {
     ) -> Result<Status, Failure> {
         let attempt = || {
             let target = self.target.or(Target::desktop)?;
-            let stages = sources.load(&target)?;
-            then(&stages, &self.linking.link(&stages, &target)?)
+            let advise = |failure| crate::convert::advise(failure, sources, self.linking, &target);
+            let stages = sources.load(&target).map_err(advise)?;
+            let program = self.linking.link(&stages, &target);
+            then(&stages, &program.map_err(|errors| advise(errors.into()))?)
         };
         attempt().or_else(|failure| self.output.fail(failure))
     }

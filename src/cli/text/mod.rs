@@ -4,7 +4,7 @@ mod blocks;
 mod byte_map;
 mod resources;
 mod state;
-mod table;
+pub mod table;
 
 use crate::load::Loaded;
 use crate::output::GOOD;

@@ -1,0 +1,151 @@
+//! `glspv convert`, and whether `glspv link` should point to it.
+
+use crate::failure::{Failure, Status};
+use crate::files;
+use crate::linking::{self, Linking};
+use crate::load::{Loaded, Sources};
+use crate::output::{self, GOOD, Output};
+use crate::text::table::Table;
+use glspv::convert::{Binding, Bindings, ConvertOptions, Converted, YAxis};
+use glspv::{Diagnostics, Module, Target};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Debug)]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    /// The folder for <stage>.spv and bindings.json
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: PathBuf,
+    /// Flips the picture in the shaders, so that a GL window shows it upright
+    #[arg(long)]
+    flip_y: bool,
+    /// Prepares for a flip that the application makes with glClipControl(GL_UPPER_LEFT, ...)
+    #[arg(long, conflicts_with = "flip_y")]
+    clip_control: bool,
+    /// Maps depth from Vulkan's 0 to 1 into GL's default of -1 to 1
+    #[arg(long)]
+    map_depth: bool,
+    /// Keeps the GL bindings in this file: some pins, or an earlier bindings.json
+    #[arg(long, value_name = "FILE")]
+    bindings: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    convert_files(arguments).or_else(|failure| arguments.output.fail(failure))
+}
+
+fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
+    let options = ConvertOptions {
+        y_axis: match (arguments.flip_y, arguments.clip_control) {
+            (true, _) => YAxis::Flip,
+            (_, true) => YAxis::ClipControl,
+            _ => YAxis::Keep,
+        },
+        map_depth: arguments.map_depth,
+        pinned: arguments.bindings.as_deref().map(read_bindings).transpose()?.unwrap_or_default(),
+    };
+    let converted = convert(&arguments.sources.load(&Target::vulkan())?, &options)?;
+    let mut json = Vec::new();
+    output::write_json(&mut json, &converted.bindings)
+        .map_err(|error| Failure::of_file(&arguments.folder, error))?;
+    let modules = converted.modules.iter().map(|(stage, words)| files::module(*stage, words));
+    let contents: Vec<_> = modules.chain([("bindings.json".to_owned(), json)]).collect();
+    files::write_all(&arguments.folder, &contents)?;
+    // Converting knows no driver and matches no interfaces, so this is no reason to fail.
+    let separable = Linking { separable: true, no_names: false };
+    if let Err(errors) = link(&converted, separable, &Target::desktop()) {
+        output::complain(&format!("warning: the result does not link on `desktop`:\n{errors}"));
+    }
+    arguments.output.print(&converted.bindings, |out| describe(out, &converted.bindings))?;
+    Ok(Status::Success)
+}
+
+fn convert(stages: &[Loaded], options: &ConvertOptions) -> Result<Converted, Diagnostics> {
+    glspv::convert::convert(stages.iter().map(|stage| &stage.shader), options)
+        .map_err(|errors| linking::name_files(stages, errors))
+}
+
+fn read_bindings(path: &Path) -> Result<Bindings, Failure> {
+    let text = files::read_text(path)?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let (line, column, message) = (error.line(), error.column(), error.to_string());
+        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        Failure::Trouble(format!("{}:{line}:{column}: {cause}", path.display()))
+    })
+}
+
+fn describe(out: &mut dyn Write, bindings: &Bindings) -> io::Result<()> {
+    let stages: Vec<_> = bindings.entry_points.keys().map(|stage| stage.name()).collect();
+    writeln!(out, "{GOOD}converted{GOOD:#} {}", stages.join(" + "))?;
+    if let Some(push) = bindings.push_constants {
+        let (binding, size) = (push.gl_binding, push.size);
+        writeln!(out, "\npush constants: uniform buffer binding {binding}, {size} bytes")?;
+    }
+    let headings = ["uniform buffers", "storage buffers", "texture units", "image units"];
+    for (heading, list) in headings.into_iter().zip(bindings.lists()) {
+        let mut table = Table::new([">GL", "set.binding", "sampler", "name", "used by"]);
+        list.iter().for_each(|binding| table.push(row(binding)));
+        table.write(out, heading)?;
+    }
+    Ok(())
+}
+
+fn row(entry: &Binding) -> [String; 5] {
+    let run = |first: u64, count: u64| match count {
+        0 | 1 => first.to_string(),
+        _ => format!("{first}-{}", first.saturating_add(count - 1)),
+    };
+    let descriptor = |set, binding, element: u32, count: u32| match (element, count) {
+        (0, 1) => format!("{set}.{binding}"),
+        _ => format!("{set}.{binding}[{}]", run(element.into(), count.into())),
+    };
+    let sampler = entry.sampler.map(|sampler| {
+        descriptor(sampler.set, sampler.binding, sampler.element, sampler.count)
+            + if sampler.compares { " compares" } else { "" }
+    });
+    let stages: Vec<_> = entry.stages.iter().map(|stage| stage.name()).collect();
+    let range = entry.gl_bindings();
+    [
+        run(range.start, range.end - range.start),
+        descriptor(entry.set, entry.binding, entry.element, entry.count),
+        sampler.unwrap_or_default(),
+        entry.name.clone(),
+        if stages.is_empty() { "none (only pinned)".to_owned() } else { stages.join(", ") },
+    ]
+}
+
+/// Makes a failed link point to `convert` exactly when converting would mend it, by trying.
+pub fn advise(failure: Failure, sources: &Sources, linking: Linking, target: &Target) -> Failure {
+    const ADVICE: &str = "if this was compiled for Vulkan, `glspv convert` rewrites it for GL";
+    // A pipe cannot be read a second time.
+    let can_try = sources.files.iter().all(|path| path.is_file());
+    let errors = match failure {
+        Failure::Rejected(errors) if can_try => errors,
+        other => return other,
+    };
+    let stages = sources.load(&Target::vulkan()).ok();
+    let converted = stages.and_then(|stages| convert(&stages, &ConvertOptions::default()).ok());
+    let advises = |rule: &&str| rule.contains("`glspv convert`");
+    let Some(converted) = converted else {
+        return errors.map(|error| _ = error.rule.take_if(|rule| advises(rule))).into();
+    };
+    let is_advised = errors.iter().filter_map(|error| error.rule).any(|rule| advises(&rule));
+    let mut is_due = !is_advised && link(&converted, linking, target).is_ok();
+    Failure::Rejected(errors.map(|error| {
+        if std::mem::take(&mut is_due) {
+            error.rule = Some(error.rule.map_or(ADVICE, |rule| format!("{rule}; {ADVICE}").leak()));
+        }
+    }))
+}
+
+fn link(converted: &Converted, linking: Linking, target: &Target) -> Result<(), Diagnostics> {
+    let shaders = converted.modules.iter().map(|(stage, words)| {
+        let module = Module::parse_owned(bytemuck::cast_slice(words), target)?;
+        module.specialize(*stage, &converted.bindings.entry_points[stage], &[])
+    });
+    glspv::link(&shaders.collect::<Result<Vec<_>, _>>()?, target, linking.options()).map(drop)
+}
