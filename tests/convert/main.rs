@@ -1,0 +1,17 @@
+//! Converting Vulkan-flavoured shaders, and running them on a real GL context.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bindings;
+mod blocks;
+#[cfg(feature = "cli")]
+mod command;
+mod converted;
+mod coordinates;
+mod corpus;
+mod dialect;
+mod example;
+mod indices;
+mod refusals;
+mod samplers;
