@@ -23,6 +23,14 @@ typedef struct GlspvBuffer GlspvBuffer;
 // What glspv keeps for one GL context.
 typedef struct GlspvContext GlspvContext;
 
+// The GL modules of a program, and where its resources went. It never changes.
+typedef struct GlspvConverted GlspvConverted;
+
+// The shaders and options of one conversion. It belongs to one thread at a time.
+//
+// The first call on it that fails makes glspvConvert fail, with the reason.
+typedef struct GlspvConverter GlspvConverter;
+
 // A link that has taken its inputs, and can run on any thread.
 typedef struct GlspvLink GlspvLink;
 
@@ -38,9 +46,9 @@ typedef unsigned char GlspvBoolean;
 
 typedef unsigned int GlspvUint;
 
-typedef int GlspvInt;
-
 typedef int GlspvSizei;
+
+typedef int GlspvInt;
 
 // GL SPIR-V: specialized, with assigned locations, and with one entry point called "main".
 #define GLSPV_CODE_SPIRV 0
@@ -53,6 +61,53 @@ typedef int GlspvSizei;
 
 // The IR after the passes for a back end, as text.
 #define GLSPV_CODE_LOWERED_IR 3
+
+// Each row of the framebuffer holds what it would in Vulkan, so a window shows it upside down.
+#define GLSPV_Y_KEEP 0
+
+// The shaders flip the picture.
+#define GLSPV_Y_FLIP 1
+
+// The application flips the picture with glClipControl(GL_UPPER_LEFT, ...).
+#define GLSPV_Y_CLIP_CONTROL 2
+
+#define GLSPV_SPACE_UNIFORM_BLOCKS 0
+
+#define GLSPV_SPACE_STORAGE_BLOCKS 1
+
+#define GLSPV_SPACE_TEXTURES 2
+
+#define GLSPV_SPACE_IMAGES 3
+
+// The uniform buffer binding of the push constants, which have no set or binding.
+#define GLSPV_SPACE_PUSH_CONSTANTS 4
+
+// The fields of an entry, named as in bindings.json.
+#define GLSPV_FIELD_GL_BINDING 0
+
+#define GLSPV_FIELD_SET 1
+
+#define GLSPV_FIELD_BINDING 2
+
+#define GLSPV_FIELD_ELEMENT 3
+
+#define GLSPV_FIELD_COUNT 4
+
+#define GLSPV_FIELD_SAMPLER_SET 5
+
+#define GLSPV_FIELD_SAMPLER_BINDING 6
+
+#define GLSPV_FIELD_SAMPLER_ELEMENT 7
+
+#define GLSPV_FIELD_SAMPLER_COUNT 8
+
+#define GLSPV_FIELD_SAMPLER_COMPARES 9
+
+// As GL_*_SHADER_BIT values; 0 for an entry that was only pinned.
+#define GLSPV_FIELD_STAGES 10
+
+// The bytes that the push constants' buffer must have.
+#define GLSPV_FIELD_SIZE 11
 
 #ifdef __cplusplus
 extern "C" {
@@ -96,6 +151,56 @@ GlspvBoolean glspvOwns(const GlspvContext *context, GlspvUint name);
 
 // Forgets a shader's module or a program's link. Call it from glShaderSource and glProgramBinary.
 void glspvDisown(const GlspvContext *context, GlspvUint name);
+
+GlspvConverter *glspvCreateConverter(void);
+
+void glspvDestroyConverter(GlspvConverter *converter);
+
+// Takes a copy of one stage, with the arguments of glShaderBinary and glSpecializeShader. The
+// constants stay open, and the values become their defaults.
+void glspvAddVulkanShader(GlspvConverter *converter,
+                          GlspvEnum shaderType,
+                          const void *binary,
+                          GlspvSizei length,
+                          const char *entryPoint,
+                          GlspvUint count,
+                          const GlspvUint *constantIndices,
+                          const GlspvUint *constantValues);
+
+// `yAxis` is a GLSPV_Y_* value. `mapDepth` maps Vulkan's 0 to 1 into GL's default of -1 to 1.
+void glspvSetCoordinates(GlspvConverter *converter, GlspvEnum yAxis, GlspvBoolean mapDepth);
+
+// Pins a descriptor in a GLSPV_SPACE_*. A texture and sampler pair takes glspvSetPins.
+void glspvPinBinding(GlspvConverter *converter,
+                     GlspvEnum space,
+                     GlspvUint set,
+                     GlspvUint binding,
+                     GlspvUint glBinding);
+
+// Replaces all pins with those of a bindings.json, such as glspvGetBindingsJson gives.
+void glspvSetPins(GlspvConverter *converter, const char *json);
+
+// Converts the shaders as one program. On failure it returns null, and `*error` gets the reason,
+// in a buffer to destroy. On success `*error` gets null.
+GlspvConverted *glspvConvert(const GlspvConverter *converter, GlspvBuffer **error);
+
+void glspvDestroyConverted(GlspvConverted *converted);
+
+// One stage's GL module, whose entry point has kept its name. Null if there is no such stage.
+GlspvBuffer *glspvGetConvertedCode(const GlspvConverted *converted, GlspvEnum shaderType);
+
+// The text of bindings.json.
+GlspvBuffer *glspvGetBindingsJson(const GlspvConverted *converted);
+
+// How many entries a GLSPV_SPACE_* has.
+GlspvUint glspvGetBindingCount(const GlspvConverted *converted, GlspvEnum space);
+
+// Writes one GLSPV_FIELD_* of an entry. False if there is no such entry, or it lacks the field.
+GlspvBoolean glspvGetBindingField(const GlspvConverted *converted,
+                                  GlspvEnum space,
+                                  GlspvUint index,
+                                  GlspvEnum field,
+                                  GlspvUint *value);
 
 // No lock is held while it links, so other threads can link and query meanwhile.
 void glspvLinkProgram(const GlspvContext *context, GlspvUint program);

@@ -3,6 +3,7 @@
 #[path = "../../../tests/support/mod.rs"]
 mod support;
 
+mod convert;
 mod header;
 mod manual;
 mod piglit;
