@@ -11,6 +11,8 @@ use std::sync::Mutex;
 /// Holds four modules against the original: as compiled and after `spirv-opt -O`, plain and flat.
 fn check(context: &Context, source: &str, buffers: &Buffers) -> Result<(), String> {
     let (original, inputs) = (glsl(Stage::Compute, source), buffers.inputs());
+    // The driver can crash on invalid code.
+    tools::validate(&original, "opengl4.5").map_err(|error| format!("the original: {error}"))?;
     let expected = words(&run(context, &original, &inputs).concat());
     if HashSet::<_>::from_iter(&expected[..INVOCATIONS]).len() < INVOCATIONS
         || expected[..INVOCATIONS] == buffers.first_words()
@@ -38,7 +40,7 @@ fn check(context: &Context, source: &str, buffers: &Buffers) -> Result<(), Strin
 /// A shader that fails is left in `target/tmp`.
 #[test]
 fn random_shaders_write_the_same_bytes() {
-    let (left, failures) = (Mutex::new(seeds(6)), Mutex::new(Vec::new()));
+    let (left, failures) = (Mutex::new(seeds(12)), Mutex::new(Vec::new()));
     let work = || {
         let context = Context::new().unwrap();
         for seed in std::iter::from_fn(|| left.lock().unwrap().next()) {

@@ -3,13 +3,13 @@
 use fastrand::Rng;
 use std::fmt;
 
+/// There is no `bool`: glslang 12 writes invalid code to copy arrays of them between blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Uint,
     Int,
     Float,
     Double,
-    Bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub const UINT: Type = Type::Scalar(Scalar::Uint);
 
 impl Scalar {
     fn names(self) -> (&'static str, &'static str) {
-        [("uint", "u"), ("int", "i"), ("float", ""), ("double", "d"), ("bool", "b")][self as usize]
+        [("uint", "u"), ("int", "i"), ("float", ""), ("double", "d")][self as usize]
     }
 
     /// A `uint` that depends on every bit of `value`.
@@ -43,7 +43,6 @@ impl Scalar {
     pub fn made_from(self, bits: &str) -> String {
         match self {
             Scalar::Float | Scalar::Double => format!("{}({bits} % 1021u + 1u)", self.names().0),
-            Scalar::Bool => format!("({bits} % 3u == 0u)"),
             _ => format!("{}({bits})", self.names().0),
         }
     }
@@ -53,7 +52,7 @@ impl Type {
     /// A scalar, vector or matrix, or one of `structs`; at times an array of that.
     pub fn random(rng: &mut Rng, structs: &[Type]) -> Type {
         use Scalar::*;
-        let scalar = rng.choice([Uint, Uint, Int, Float, Float, Double, Bool]).unwrap();
+        let scalar = rng.choice([Uint, Uint, Int, Float, Float, Double]).unwrap();
         let mut ty = match rng.u32(0..7) {
             0 => Type::Scalar(scalar),
             1 | 2 => Type::Vector(scalar, rng.u32(2..=4)),
