@@ -1,6 +1,6 @@
 //! What the Khronos grammar says of each opcode, packed so that reading an instruction is one look-up.
 
-use glspv_linker::ir::Alu;
+use glspv_linker::ir::{Alu, Texture};
 use rspirv::grammar::{self, OperandKind, OperandQuantifier};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
@@ -16,8 +16,7 @@ pub(crate) enum Group {
     Constant,
     CompositeConstant,
     Variable,
-    /// It starts or ends a function, calls one, or sets the source line.
-    Frame,
+
     Other,
     /// The opcode is not in the grammar.
     Unknown,
@@ -33,8 +32,9 @@ pub(crate) struct Form {
     pub optional: u16,
     /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
     pub ids: u16,
-    /// Like `ids`, for the operands that can be a global variable.
-    pub pointers: u16,
+    /// The only operand word that can be a pointer, unless pointers are variable; past the operands
+    /// if none can. `None` if it may be any of `ids`.
+    pub pointer: Option<u8>,
     /// The operation, if it is plain arithmetic.
     pub alu: Option<Alu>,
     /// How many of the result type and the result id come first.
@@ -49,7 +49,7 @@ const UNKNOWN: Form = Form {
     least: 0,
     optional: u16::MAX,
     ids: 0,
-    pointers: 0,
+    pointer: None,
     alu: None,
     results: 0,
     index: 0,
@@ -118,19 +118,25 @@ impl Form {
             is_fixed &= !repeats && !has_parameters(operand.kind);
         }
         let alu = Alu::from_spirv(op);
-        let pointers = match op {
-            Op::Select => form.ids,
-            Op::AccessChain | Op::InBoundsAccessChain => 1 << form.results,
-            Op::CompositeExtract
+        let pointer = match op {
+            Op::Load | Op::Store | Op::AccessChain | Op::InBoundsAccessChain => Some(form.results),
+            Op::Variable
+            | Op::CompositeExtract
+            | Op::CompositeConstruct
+            | Op::CompositeInsert
             | Op::VectorShuffle
+            | Op::Label
             | Op::Branch
             | Op::BranchConditional
             | Op::SelectionMerge
-            | Op::LoopMerge => 0,
-            _ if alu.is_some() => 0,
-            _ => form.ids,
+            | Op::LoopMerge
+            | Op::Return => Some(u8::MAX),
+            _ if alu.is_some_and(|alu| alu != Alu::Select) || Texture::from_spirv(op).is_some() => {
+                Some(u8::MAX)
+            }
+            _ => None,
         };
-        Form { optional: if is_fixed { form.optional } else { u16::MAX }, pointers, alu, ..form }
+        Form { optional: if is_fixed { form.optional } else { u16::MAX }, pointer, alu, ..form }
     }
 }
 
@@ -164,12 +170,7 @@ fn group(op: Op) -> Group {
         | Op::TypeMatrix => Group::InternedType,
         Op::ConstantComposite | Op::SpecConstantComposite => Group::CompositeConstant,
         Op::Variable => Group::Variable,
-        Op::Function
-        | Op::FunctionParameter
-        | Op::FunctionEnd
-        | Op::FunctionCall
-        | Op::Line
-        | Op::NoLine => Group::Frame,
+
         _ if op.is_constant() || op == Op::Undef => Group::Constant,
         _ => Group::Other,
     }

@@ -89,6 +89,14 @@ impl Instruction<'_> {
     }
 }
 
+/// The string of the `OpName`, `OpMemberName` or `OpString` at `offset`, which has been read before.
+#[inline]
+pub(crate) fn name_words(module: &[u32], offset: u32) -> &[u32] {
+    let instruction = &module[offset as usize..];
+    let is_of_member = instruction[0] as u16 == Op::MemberName as u16;
+    &instruction[2 + usize::from(is_of_member)..instruction[0] as usize >> 16]
+}
+
 /// The bytes of the string at the start of `words`, up to its terminator.
 #[inline]
 pub(crate) fn string_bytes(words: &[u32]) -> &[u8] {

@@ -6,4 +6,4 @@ mod instruction;
 
 pub(crate) use grammar::{GRAMMAR, Group, grammar_of};
 pub(crate) use header::{HEADER_WORDS, Header, words};
-pub(crate) use instruction::{Instruction, Instructions, string_bytes, text};
+pub(crate) use instruction::{Instruction, Instructions, name_words, string_bytes, text};

@@ -11,7 +11,7 @@ use rspirv::spirv::{Decoration, Op};
 pub(super) struct Annotation {
     /// One more than the index of the id's previous annotation, or 0.
     previous: u32,
-    /// The decoration's first operand, or the offset of the name's first word.
+    /// The decoration's first operand, or the offset of the name's instruction.
     operand: u32,
     member: u16,
     kind: u16,
@@ -26,7 +26,7 @@ impl Annotation {
         (self.member != NO_MEMBER).then_some(self.member.into())
     }
 
-    /// The offset of the name, if this is one.
+    /// The offset of the name's instruction, if this is one.
     #[inline]
     pub fn name(self) -> Option<u32> {
         (self.kind == NAME).then_some(self.operand)
@@ -70,7 +70,7 @@ impl Annotations {
             .map(|a| a.operand)
     }
 
-    /// The offset of `id`'s name.
+    /// The offset of the instruction that names `id`.
     pub fn name(&self, id: u32) -> Option<u32> {
         self.of(id).filter(|annotation| annotation.member == NO_MEMBER).find_map(Annotation::name)
     }
@@ -84,12 +84,12 @@ impl Annotations {
     /// Files an `OpName` or `OpMemberName`.
     #[inline]
     pub fn add_name(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
-        let (member, at) = split_member(instruction, Op::MemberName)?;
+        let (member, _) = split_member(instruction, Op::MemberName)?;
         // A string is padded with zeros, so the high byte of its last word is one.
         if instruction.operands[instruction.operands.len() - 1] >> 24 != 0 {
             return Err(instruction.malformed("has a string with no terminator"));
         }
-        self.push(instruction.operands[0], member, NAME, instruction.offset + 1 + at as u32);
+        self.push(instruction.operands[0], member, NAME, instruction.offset);
         Ok(())
     }
 

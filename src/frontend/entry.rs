@@ -6,7 +6,7 @@ use super::module::Parsed;
 use super::preamble::Entry;
 use super::summary::Reference;
 use super::types::positive_size;
-use crate::binary::{Instruction, Instructions, string_bytes, text};
+use crate::binary::{Instruction, Instructions, name_words, string_bytes, text};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Literal, Name, Use};
 use glspv_linker::{Stage, ceiling};
@@ -165,7 +165,14 @@ impl EntryReader<'_> {
                 }
             },
         )?;
-        uses.retain(|usage| usage.listed || usage.is_active());
+        // This is `retain` without a branch that would be mispredicted.
+        let mut kept = 0;
+        for index in 0..uses.len() {
+            let usage = uses[index];
+            uses[kept] = usage;
+            kept += usize::from(usage.listed | usage.is_active());
+        }
+        uses.truncate(kept);
         Ok(uses)
     }
 
@@ -236,7 +243,7 @@ impl EntryReader<'_> {
     fn recursion(&self, function: u32) -> Fault {
         let name = self.parsed.preamble.annotations.name(function);
         let name = name.map(|offset| {
-            format!("`{}`", text(string_bytes(&self.parsed.words[offset as usize..])))
+            format!("`{}`", text(string_bytes(name_words(&self.parsed.words, offset))))
         });
         let message = format!(
             "function {} calls itself, directly or through others",

@@ -2,13 +2,12 @@
 
 use super::ids::{Definition, IdMap};
 use super::module::SpecValue;
+use super::names::NameCopier;
 use super::preamble::{CONVERT_HINT, Preamble, define};
-use crate::binary::{Group, Instruction, Instructions, string_bytes, text};
+use crate::binary::{Group, Instruction, Instructions, name_words};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::ir::{
-    Arena, Constant, Constants, Declarations, Name, Names, Type, Types, Variable,
-};
+use glspv_linker::ir::{Arena, Constant, Declarations, Name, Type, Variable};
 use rspirv::spirv::Op;
 
 /// A module's declarations under one specialization.
@@ -52,36 +51,60 @@ pub(super) struct Evaluator<'a> {
     pub out: &'a mut Evaluated,
     pub refusals: &'a mut Diagnostics,
     pub growth: Budget,
+    names: NameCopier,
 }
 
-impl<'a> Evaluator<'a> {
+impl Evaluator<'_> {
     /// Fills `out`, which holds only `definitions` so far.
-    #[inline(never)]
+    #[inline]
     pub fn run(
-        words: &'a [u32],
-        preamble: &'a Preamble,
-        values: Option<&'a [SpecValue]>,
-        out: &'a mut Evaluated,
-        refusals: &'a mut Diagnostics,
+        words: &[u32],
+        preamble: &Preamble,
+        values: Option<&[SpecValue]>,
+        out: &mut Evaluated,
+        refusals: &mut Diagnostics,
     ) -> Result<(), Fault> {
+        if !Evaluator::attempt(words, preamble, values, out, refusals, false)? {
+            *out = Evaluated {
+                definitions: std::mem::take(&mut out.definitions),
+                ..Evaluated::default()
+            };
+            Evaluator::attempt(
+                words,
+                preamble,
+                values.or(Some(&[])),
+                out,
+                &mut Diagnostics::default(),
+                true,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Says whether the names came out as text.
+    #[inline(never)]
+    fn attempt(
+        words: &[u32],
+        preamble: &Preamble,
+        values: Option<&[SpecValue]>,
+        out: &mut Evaluated,
+        refusals: &mut Diagnostics,
+        mends_names: bool,
+    ) -> Result<bool, Fault> {
         let census = &preamble.census;
         let constants = census.count(Group::Constant) + census.count(Group::CompositeConstant);
         let aggregates = census.count(Group::Struct) + census.count(Group::InternedType);
-        out.declarations = Declarations {
-            names: Names::with_capacity(4 * census.words_after(Group::Name, 1)),
-            types: Types::with_capacity(aggregates, census.words_after(Group::Struct, 1)),
-            constants: Constants::with_capacity(
-                constants,
-                census.words_after(Group::CompositeConstant, 2),
-            ),
-            variables: Arena::with_capacity(census.count(Group::Variable)),
-        };
+        let declarations = &mut out.declarations;
+        declarations.types.reserve(aggregates, census.words_after(Group::Struct, 1));
+        declarations.constants.reserve(constants, census.words_after(Group::CompositeConstant, 2));
+        declarations.variables = Arena::with_capacity(census.count(Group::Variable));
+        let names = NameCopier::new(4 * census.words_after(Group::Name, 1), mends_names);
         let growth = Budget::new(ceiling::CONSTANT_GROWTH);
-        let mut evaluator = Evaluator { words, preamble, values, out, refusals, growth };
+        let mut evaluator = Evaluator { words, preamble, values, out, refusals, growth, names };
         for &offset in &preamble.strings {
             const LONGEST_PATH: u32 = 1024;
             let is_short = words[offset as usize] >> 16 <= LONGEST_PATH;
-            let name = if is_short { evaluator.name(offset + 2) } else { Name::default() };
+            let name = if is_short { evaluator.name(offset) } else { Name::default() };
             evaluator.out.strings.push(name);
         }
         let mut line = None;
@@ -91,7 +114,7 @@ impl<'a> Evaluator<'a> {
                 .declare(&instruction, &mut line)
                 .map_err(|fault| fault.at(instruction.offset))?;
         }
-        Ok(())
+        Ok(evaluator.names.finish().map(|names| evaluator.out.declarations.names = names).is_some())
     }
 
     #[inline(always)]
@@ -122,10 +145,10 @@ impl<'a> Evaluator<'a> {
         define(&mut self.out.definitions, self.preamble.header, instruction, id, definition)
     }
 
-    /// Keeps the string at `offset` as a name.
-    #[inline]
+    /// Keeps the string of the instruction at `offset` as a name.
+    #[inline(always)]
     pub fn name(&mut self, offset: u32) -> Name {
-        self.out.declarations.names.add(&text(string_bytes(&self.words[offset as usize..])))
+        self.names.copy(name_words(self.words, offset))
     }
 
     /// Refuses `feature` unless the target takes Vulkan's.

@@ -12,6 +12,7 @@ mod entry;
 mod evaluate;
 mod ids;
 mod module;
+mod names;
 mod preamble;
 mod shader;
 mod summary;

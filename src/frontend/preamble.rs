@@ -38,6 +38,8 @@ pub(super) struct Preamble {
     /// Whether the target takes Vulkan's features.
     pub takes_vulkan: bool,
     pub takes_storage_buffer_class: bool,
+    /// Whether the module declares that pointers can be stored, selected and returned.
+    pub has_variable_pointers: bool,
 }
 
 impl Preamble {
@@ -84,6 +86,8 @@ impl Preamble {
             return Err(Code::Malformed.error(message).at(self.declarations.start));
         }
         self.modes.sort_unstable();
+        self.has_variable_pointers = self
+            .declares(&[Capability::VariablePointers, Capability::VariablePointersStorageBuffer]);
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Handle, Span, Type, Use, Variable};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -36,19 +37,20 @@ pub(super) enum Reference {
 
 #[derive(Debug, Default)]
 pub(super) struct Summaries {
-    pub functions: SmallVec<[FunctionSummary; 2]>,
-    pub references: Vec<Reference>,
+    pub functions: SmallVec<[FunctionSummary; 1]>,
+    pub references: SmallVec<[Reference; 12]>,
 }
 
 struct Scanner<'a> {
     words: &'a [u32],
     evaluated: &'a Evaluated,
-    references: &'a mut Vec<Reference>,
-    /// For each variable, one more than the index of its last reference.
+    references: &'a mut SmallVec<[Reference; 12]>,
+    /// For each variable, one more than the index of its last reference. Slot 0 stands for all else.
     latest: &'a mut [u32],
     /// The index of this function's first reference.
     first: usize,
     line: u32,
+    has_variable_pointers: bool,
 }
 
 impl Summaries {
@@ -61,7 +63,8 @@ impl Summaries {
     ) -> Result<(), Fault> {
         let variables = evaluated.declarations.variables.len();
         self.references.reserve_exact(variables);
-        let mut latest = SmallVec::<[u32; 32]>::from_elem(0, variables);
+        let mut latest = SmallVec::<[u32; 32]>::from_elem(0, variables + 1);
+        latest[0] = u32::MAX;
         let mut instructions =
             Instructions::new(words, preamble.declarations.end..words.len() as u32);
         let mut line = 0;
@@ -90,8 +93,15 @@ impl Summaries {
             )?;
             let first = self.references.len();
             let references = &mut self.references;
-            let mut scanner =
-                Scanner { words, evaluated, references, latest: &mut latest, first, line };
+            let mut scanner = Scanner {
+                words,
+                evaluated,
+                references,
+                latest: &mut latest,
+                first,
+                line,
+                has_variable_pointers: preamble.has_variable_pointers,
+            };
             let has_parameters = scanner.body(&mut instructions)?;
             self.functions.push(FunctionSummary {
                 words: header.offset..instructions.offset(),
@@ -107,64 +117,90 @@ impl Summaries {
 
 impl Scanner<'_> {
     /// Scans to the end of a function, and says whether it has parameters.
-    #[inline]
+    #[inline(always)]
     fn body(&mut self, instructions: &mut Instructions<'_>) -> Result<bool, Fault> {
         let mut has_parameters = false;
         while let Some(instruction) = instructions.next()? {
-            match (instruction.form.group, instruction.op()) {
-                (Group::Frame, Op::FunctionEnd) => return Ok(has_parameters),
-                (Group::Frame, Op::FunctionParameter) => has_parameters = true,
-                (Group::Frame, Op::Line) => self.line = instruction.offset,
-                (Group::Frame, Op::NoLine) => self.line = 0,
-                (Group::Frame, Op::FunctionCall) => {
-                    self.references.push(Reference::Call {
-                        callee: instruction.operands[2],
-                        offset: instruction.offset,
-                    });
-                    self.operands(instruction);
+            if let Some(position) = instruction.form.pointer.filter(|_| !self.has_variable_pointers)
+            {
+                // Most instructions pass through here with no branch that depends on what they are.
+                let position =
+                    select_unpredictable(position == u8::MAX, usize::MAX, position.into());
+                let id = *self
+                    .words
+                    .get((instruction.offset as usize + 1).saturating_add(position))
+                    .unwrap_or(&0);
+                if self.is_news(id) {
+                    self.operand(instruction, id);
                 }
-                (Group::Frame | Group::Unknown, _) => {
-                    return Err(Self::misplaced(self.words, instruction));
-                }
-                _ => self.operands(instruction),
+                continue;
+            }
+            match instruction.op() {
+                Op::FunctionEnd => return Ok(has_parameters),
+                Op::FunctionParameter => has_parameters = true,
+                Op::Line => self.line = instruction.offset,
+                Op::NoLine => self.line = 0,
+                _ => self.other(instruction)?,
             }
         }
         let message = "the module is truncated: its last function has no `OpFunctionEnd`";
         Err(Code::Malformed.error(message).at(instructions.offset()))
     }
 
-    #[cold]
-    fn misplaced(words: &[u32], instruction: Instruction<'_>) -> Fault {
-        match instruction.op() {
-            Op::Function => instruction.malformed("starts inside another function"),
-            _ => instruction.unexpected(words, "in a function"),
-        }
+    /// Whether `id` is a global of which this function's references may not yet tell all.
+    #[inline(always)]
+    fn is_news(&self, id: u32) -> bool {
+        let definition = self.evaluated.definitions.get(id);
+        let slot =
+            if let Definition::Variable(variable) = definition { variable.index() + 1 } else { 0 };
+        (self.latest[slot] as usize <= self.first)
+            | matches!(definition, Definition::BuiltInBlock(_))
     }
 
-    /// Notes each global among the operands that the grammar says are ids.
-    #[inline(always)]
-    fn operands(&mut self, instruction: Instruction<'_>) {
-        let mut pointers = instruction.form.pointers;
-        let mut position = pointers.trailing_zeros() as usize;
-        // The shift is arithmetic, so that operands past the mask's last bit are like that one.
-        pointers = (pointers as i16 >> position.min(15)) as u16;
-        while let Some(&id) = instruction.operands.get(position).filter(|_| pointers != 0) {
-            match self.evaluated.definitions.get(id) {
-                Definition::Variable(variable) if pointers & 1 != 0 => {
-                    self.note(instruction, variable, Use::ALL_MEMBERS)
-                }
-                Definition::BuiltInBlock(variable) if pointers & 1 != 0 => {
-                    let members = self.members_reached(instruction, variable);
-                    self.note(instruction, variable, members.unwrap_or(Use::ALL_MEMBERS));
-                }
-                _ => {}
+    #[inline(never)]
+    fn other(&mut self, instruction: Instruction<'_>) -> Result<(), Fault> {
+        match instruction.op() {
+            Op::ExtInst
+                if self.evaluated.definitions.get(instruction.operands[2])
+                    == Definition::NonSemantic =>
+            {
+                return Ok(());
             }
-            (position, pointers) = (position + 1, (pointers as i16 >> 1) as u16);
+            Op::FunctionCall => self.references.push(Reference::Call {
+                callee: instruction.operands[2],
+                offset: instruction.offset,
+            }),
+            Op::Function => return Err(instruction.malformed("starts inside another function")),
+            _ if instruction.form.group == Group::Unknown => {
+                return Err(instruction.unexpected(self.words, "in a function"));
+            }
+            _ => {}
+        }
+        for (position, &id) in
+            instruction.operands.iter().enumerate().skip(instruction.form.results.into())
+        {
+            if self.is_news(id) && instruction.uses_id_at(position) {
+                self.operand(instruction, id);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn operand(&mut self, instruction: Instruction<'_>, id: u32) {
+        match self.evaluated.definitions.get(id) {
+            Definition::Variable(variable) => self.note(variable, Use::ALL_MEMBERS),
+            Definition::BuiltInBlock(variable) => {
+                self.note(
+                    variable,
+                    self.members_reached(instruction, variable).unwrap_or(Use::ALL_MEMBERS),
+                );
+            }
+            _ => {}
         }
     }
 
     /// The one member of a block of built-ins that an access chain picks.
-    #[inline(never)]
     fn members_reached(&self, instruction: Instruction<'_>, variable: Variable) -> Option<u16> {
         let declarations = &self.evaluated.declarations;
         let is_chain = matches!(instruction.op(), Op::AccessChain | Op::InBoundsAccessChain);
@@ -176,13 +212,8 @@ impl Scanner<'_> {
         Some(1 << declarations.constants.bits(index)?.min(15))
     }
 
-    #[inline(always)]
-    fn note(&mut self, instruction: Instruction<'_>, variable: Variable, reached: u16) {
-        let is_semantic = |set| self.evaluated.definitions.get(set) != Definition::NonSemantic;
-        if instruction.op() == Op::ExtInst && !is_semantic(instruction.operands[2]) {
-            return;
-        }
-        let latest = &mut self.latest[variable.index()];
+    fn note(&mut self, variable: Variable, reached: u16) {
+        let latest = &mut self.latest[variable.index() + 1];
         if *latest as usize <= self.first {
             self.references.push(Reference::Global { variable, members: reached, line: self.line });
             *latest = self.references.len() as u32;

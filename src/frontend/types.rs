@@ -7,8 +7,8 @@ use crate::binary::Instruction;
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{
-    Array, Constant, Declarations, Image, Kind, MatrixLayout, Member, Mode, Name, Qualifiers,
-    Scalar, Shape, Type,
+    Array, Constant, Contains, Declarations, Image, Kind, MatrixLayout, Member, Mode, Name,
+    Qualifiers, Scalar, Shape, Type,
 };
 use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use smallvec::SmallVec;
@@ -125,7 +125,11 @@ impl Evaluator<'_> {
 
     /// Holds a new aggregate or pointer to the nesting limit, which every recursive walk relies on.
     fn nested(&self, ty: Type, is_buffer_block: bool) -> Result<Definition, Fault> {
-        ceiling::TYPE_NESTING.check(self.out.declarations.types.facts(ty).depth.into())?;
+        let facts = self.out.declarations.types.facts(ty);
+        ceiling::TYPE_NESTING.check(facts.depth.into())?;
+        if facts.contains.contains(Contains::ABSTRACT) && !self.preamble.has_variable_pointers {
+            return Err(Code::Capability.error("a type holds `void`, or a pointer without the capability `VariablePointersStorageBuffer`"));
+        }
         Ok(if is_buffer_block { Definition::BufferBlock(ty) } else { Definition::Type(ty) })
     }
 

@@ -58,9 +58,10 @@ pub struct Constants {
 }
 
 impl Constants {
-    pub fn with_capacity(constants: usize, parts: usize) -> Constants {
-        let (values, parts) = (Arena::with_capacity(constants), Vec::with_capacity(parts));
-        Constants { values, parts, recipes: Vec::new() }
+    /// Makes room in an empty table.
+    #[inline]
+    pub fn reserve(&mut self, constants: usize, parts: usize) {
+        (self.values, self.parts) = (Arena::with_capacity(constants), Vec::with_capacity(parts));
     }
 
     pub fn len(&self) -> usize {

@@ -17,15 +17,25 @@ impl Name {
 pub struct Names(pub(crate) String);
 
 impl Names {
-    pub fn with_capacity(bytes: usize) -> Self {
-        Names(String::with_capacity(bytes))
-    }
-
     #[inline]
     pub fn add(&mut self, text: &str) -> Name {
         let start = self.0.len();
         self.0.push_str(text);
         Name(Span::between(start, self.0.len()))
+    }
+}
+
+/// The name in these bytes of a buffer.
+impl From<Span> for Name {
+    #[inline]
+    fn from(bytes: Span) -> Name {
+        Name(bytes)
+    }
+}
+
+impl From<String> for Names {
+    fn from(text: String) -> Names {
+        Names(text)
     }
 }
 

@@ -161,9 +161,11 @@ pub struct Types {
 }
 
 impl Types {
-    pub fn with_capacity(aggregates: usize, members: usize) -> Types {
-        let (entries, members) = (Vec::with_capacity(aggregates), Vec::with_capacity(members));
-        Types { entries, members, ..Types::default() }
+    /// Makes room in an empty table.
+    #[inline]
+    pub fn reserve(&mut self, aggregates: usize, members: usize) {
+        (self.entries, self.members) =
+            (Vec::with_capacity(aggregates), Vec::with_capacity(members));
     }
 
     #[inline]

@@ -8,7 +8,9 @@ use crate::Stages;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Leaf, Path, Place};
 use crate::ir::{Array, Kind, Member, Mode, Name, Type, Types};
-use crate::query::{BlockMember, Buffer, BufferVariable, GlType, Slot, Uniform, UniformStorage};
+use crate::query::{
+    BlockMember, Buffer, BufferVariable, GlType, ProgramInterface, Slot, Uniform, UniformStorage,
+};
 use crate::target::Limit;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -38,6 +40,14 @@ fn noun(mode: Mode) -> &'static str {
     if mode == Mode::UniformBlock { "uniform block" } else { "storage block" }
 }
 
+fn interface(mode: Mode) -> ProgramInterface {
+    if mode == Mode::UniformBlock {
+        ProgramInterface::UniformBlock
+    } else {
+        ProgramInterface::ShaderStorageBlock
+    }
+}
+
 /// The top-level array that `member` is, of which a storage block lists one element (7.3.1.1).
 fn top_level_array(types: &Types, member: &Member) -> Option<Array> {
     types.as_array(member.ty).filter(|array| types.facts(array.element).depth > 0)
@@ -55,6 +65,7 @@ fn leader(views: &[View<'_>], mut index: usize) -> usize {
 }
 
 impl<'a> Linker<'a> {
+    #[inline(never)]
     pub(super) fn link_blocks(&mut self, mode: Mode) -> Result<(), Fault> {
         let mut views = SmallVec::<[View<'a>; 4]>::new();
         for global in self.active(mode) {
@@ -126,6 +137,7 @@ impl<'a> Linker<'a> {
     }
 
     /// At each binding, merges later stages' views with those of the first stage that uses it.
+    #[inline(never)]
     fn merge_across_stages(&mut self, views: &mut [View<'_>], mode: Mode) {
         /// No driver takes this many blocks in a stage, and it bounds the comparisons.
         const COMPARED: usize = 256;
@@ -170,12 +182,13 @@ impl<'a> Linker<'a> {
         let block_index = blocks.len() as u32;
         let variables =
             self.list_members(model, block_index, group.iter().map(|v| v.global.stage).collect());
+        self.program.index.note_variables(interface(mode), &variables);
         let data_size = data_size(model.global.types(), model.block) as u32;
         let (start, end) =
             (group[0].bindings.start, group.iter().map(|view| view.bindings.end).max());
         for binding in start..end.unwrap_or(start) {
             let users = || group.iter().filter(move |view| view.bindings.contains(&binding));
-            let named = users().find(|view| !view.name.is_empty());
+            let named = users().min_by_key(|view| view.name.is_empty());
             let name = named.map_or_else(Name::default, |view| {
                 self.element_name(
                     view,
@@ -206,7 +219,11 @@ impl<'a> Linker<'a> {
     /// The name of the block that is number `element` in the arrays of `ty`.
     fn element_name(&mut self, view: &View<'_>, ty: Type, element: u32, path: &Path<'_>) -> Name {
         let Some(array) = view.global.types().as_array(ty) else {
-            return self.name(path, &view.global.declarations.names);
+            return self.name(
+                interface(view.global.data.mode),
+                path,
+                &view.global.declarations.names,
+            );
         };
         let inner = view.global.types().without_arrays(array.element).1;
         self.element_name(view, array.element, element % inner, &path.index(element / inner))
@@ -235,7 +252,10 @@ impl<'a> Linker<'a> {
             let start = self.program.uniforms.len() as u32;
             layout::walk(types, root, &prefix, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
-                let (name, storage) = (self.name(leaf.path, names), UniformStorage::Block(member));
+                let (name, storage) = (
+                    self.name(ProgramInterface::Uniform, leaf.path, names),
+                    UniformStorage::Block(member),
+                );
                 self.program.uniforms.push(Uniform {
                     name,
                     ty,
@@ -255,7 +275,7 @@ impl<'a> Linker<'a> {
             let (place, path) = first.map_or((place, path), |first| (first, path.index(0)));
             layout::walk(types, place, &path, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
-                let name = self.name(leaf.path, names);
+                let name = self.name(ProgramInterface::BufferVariable, leaf.path, names);
                 self.program.buffer_variables.push(BufferVariable {
                     name,
                     ty,

@@ -7,7 +7,7 @@ use crate::Stage;
 use crate::diagnostic::Code;
 use crate::ir::layout::{self, Place};
 use crate::ir::{ExecutionMode, Kind, Mode, Name, Shape};
-use crate::query::{CaptureBuffer, CapturedVarying, GlType};
+use crate::query::{CaptureBuffer, CapturedVarying, GlType, ProgramInterface};
 use crate::target::Limit;
 use std::collections::BTreeMap;
 
@@ -49,6 +49,7 @@ impl<'a> Linker<'a> {
         }
     }
 
+    #[inline(never)]
     fn find_captures(
         &mut self,
         port: Port<'a>,
@@ -94,7 +95,11 @@ impl<'a> Linker<'a> {
                 let alignment = if is_explicit { 1 } else { shape.scalar.bytes().into() };
                 let capture = Capture {
                     global,
-                    name: self.name(leaf.path, &global.declarations.names),
+                    name: self.name(
+                        ProgramInterface::TransformFeedbackVarying,
+                        leaf.path,
+                        &global.declarations.names,
+                    ),
                     shape,
                     array_size: leaf.array_size(),
                     buffer,
@@ -115,6 +120,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Checks and lists one buffer's captures, which are sorted by offset.
+    #[inline(never)]
     fn list_capture_buffer(&mut self, captures: &[Capture<'_>], stride: Option<u32>) {
         let (first, binding) = (&captures[0], captures[0].buffer);
         let user = User::Variable(first.global);
@@ -161,6 +167,7 @@ impl<'a> Linker<'a> {
             });
         }
         let variables = start..self.program.captured_varyings.len() as u32;
+        self.program.index.note_variables(ProgramInterface::TransformFeedbackBuffer, &variables);
         self.program.capture_buffers.push(CaptureBuffer {
             binding,
             stride,

@@ -7,7 +7,7 @@ use crate::Stages;
 use crate::diagnostic::Code;
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Mode, Name, Type};
-use crate::query::{Buffer, GlType, Uniform, UniformStorage};
+use crate::query::{Buffer, GlType, ProgramInterface, Uniform, UniformStorage};
 use crate::target::Limit;
 
 const NOUN: &str = "atomic counter";
@@ -23,6 +23,7 @@ struct Counter<'a> {
 }
 
 impl<'a> Linker<'a> {
+    #[inline(never)]
     pub(super) fn link_counters(&mut self) {
         let mut all: Vec<_> = self
             .active(Mode::AtomicCounter)
@@ -42,11 +43,13 @@ impl<'a> Linker<'a> {
             let referenced_by: Stages =
                 counters.iter().map(|counter| counter.global.stage).collect();
             referenced_by.iter().for_each(|stage| self.totals[stage as usize].counter_buffers += 1);
+            let variables = start..self.program.uniforms.len() as u32;
+            self.program.index.note_variables(ProgramInterface::AtomicCounterBuffer, &variables);
             self.program.counter_buffers.push(Buffer {
                 name: Name::default(),
                 binding: furthest.binding,
                 data_size: furthest.end,
-                variables: start..self.program.uniforms.len() as u32,
+                variables,
                 referenced_by,
             });
         }
@@ -110,8 +113,10 @@ impl<'a> Linker<'a> {
             Place::root(global.data.ty),
             &Path::root(global.data.name),
             &mut |leaf| {
-                let (name, array_size) =
-                    (self.name(leaf.path, &global.declarations.names), leaf.array_size());
+                let (name, array_size) = (
+                    self.name(ProgramInterface::Uniform, leaf.path, &global.declarations.names),
+                    leaf.array_size(),
+                );
                 let array_stride = leaf.array.map_or(0, |_| COUNTER_BYTES);
                 let storage = UniformStorage::Counter { buffer_index, offset, array_stride };
                 self.program.uniforms.push(Uniform {

@@ -45,6 +45,7 @@ fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
 }
 
 impl<'a> Linker<'a> {
+    #[inline(never)]
     pub(super) fn match_interface(
         &mut self,
         producer: &Interface<'a>,

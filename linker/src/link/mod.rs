@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostics, Fault};
 use crate::ir::layout::Path;
 use crate::ir::{Interface, Mode, Name, Names};
 use crate::query::name_index::NameIndex;
-use crate::query::{Assignment, Program, Slot};
+use crate::query::{Assignment, Program, ProgramInterface, Slot};
 use crate::target::Target;
 use global::Global;
 use smallvec::SmallVec;
@@ -56,11 +56,12 @@ pub fn link<'a>(
 ) -> Result<Program, Diagnostics> {
     let mut stages: SmallVec<[Interface<'a>; 6]> = stages.into_iter().collect();
     stages.sort_by_key(|stage| stage.entry.stage);
+    let mut program = Program { separable: options.separable, ..Program::default() };
     let mut linker = Linker {
         stages: &stages,
         target,
         options,
-        program: Program { separable: options.separable, ..Program::default() },
+        program: &mut program,
         errors: Diagnostics::default(),
         resources: Budget::new(ceiling::RESOURCES),
         totals: Default::default(),
@@ -68,7 +69,8 @@ pub fn link<'a>(
     if let Err(fault) = linker.run() {
         linker.errors.push(fault);
     }
-    linker.errors.or_ok(linker.program)
+    linker.errors.or_ok(())?;
+    Ok(program)
 }
 
 struct Linker<'a> {
@@ -76,7 +78,7 @@ struct Linker<'a> {
     stages: &'a [Interface<'a>],
     target: &'a Target,
     options: LinkOptions,
-    program: Program,
+    program: &'a mut Program,
     errors: Diagnostics,
     resources: Budget,
     totals: [limits::Totals; 6],
@@ -106,7 +108,7 @@ impl<'a> Linker<'a> {
         self.link_capture();
         self.check_totals();
         ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)?;
-        self.program.index = NameIndex::of(&self.program);
+        NameIndex::finish(self.program);
         Ok(())
     }
 
@@ -116,14 +118,16 @@ impl<'a> Linker<'a> {
         globals.filter(move |global| global.data.mode == mode && global.usage.is_active())
     }
 
-    /// The resource name for `path`. Names stop at their ceiling, which `run` then reports.
+    /// The name of a new resource. Names stop at their ceiling, which `run` then reports.
     #[inline]
-    fn name(&mut self, path: &Path<'_>, source: &Names) -> Name {
+    fn name(&mut self, interface: ProgramInterface, path: &Path<'_>, source: &Names) -> Name {
         let has_room = self.program.names.0.len() <= ceiling::NAME_BYTES.most as usize;
-        match self.options.names && has_room {
+        let name = match self.options.names && has_room {
             true => path.spell(source, &mut self.program.names),
             false => Name::default(),
-        }
+        };
+        self.program.index.note_name(interface, name);
+        name
     }
 
     fn assign(&mut self, global: Global<'_>, slot: Slot) {

@@ -8,6 +8,7 @@ use crate::ceiling;
 use crate::diagnostic::Code;
 use crate::ir::{Qualifiers, Scalar, Shape};
 use crate::target::Limit;
+use smallvec::SmallVec;
 
 /// One location.
 #[derive(Clone, Copy, Default)]
@@ -21,9 +22,9 @@ struct Cell {
 #[derive(Default)]
 pub(super) struct Side<'a> {
     place: Option<(Stage, bool)>,
-    pub ports: Vec<Port<'a>>,
+    pub ports: SmallVec<[Port<'a>; 8]>,
     /// Two for each location: the second is for patches, or for dual-source index 1.
-    cells: Vec<Cell>,
+    cells: SmallVec<[Cell; 16]>,
     /// Components in use for each vertex, and for each patch.
     pub components: [u64; 2],
     /// Clip and cull distances in use.
@@ -39,11 +40,6 @@ pub(super) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    /// With room for a usual stage, in small enough pieces that the allocator has them at hand.
-    pub fn new() -> Self {
-        Side { ports: Vec::with_capacity(12), cells: Vec::with_capacity(32), ..Side::default() }
-    }
-
     #[inline]
     pub fn reset(&mut self, stage: Stage, outputs: bool) {
         self.place = Some((stage, outputs));

@@ -37,12 +37,12 @@ impl Linker<'_> {
             assigned += usize::from(mode == Mode::Uniform || mode.is_block());
             self.check_variable(global, is_varying);
         }
-        self.program.uniforms.reserve_exact(uniforms);
-        self.program.varyings.reserve_exact(varyings.min(64));
-        self.program.assignments.reserve_exact(assigned);
+        self.program.uniforms = Vec::with_capacity(uniforms);
+        self.program.varyings = Vec::with_capacity(varyings.min(64));
+        self.program.assignments = Vec::with_capacity(assigned);
         if self.options.names {
             let declared: usize = self.stages.iter().map(|s| s.declarations.names.0.len()).sum();
-            self.program.names.0.reserve_exact(declared + declared / 2);
+            self.program.names.0 = String::with_capacity(declared + declared / 2);
         }
         Ok(census)
     }

@@ -9,7 +9,7 @@ use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Contains, Mode, Span, Type, Types};
-use crate::query::{GlType, Slot, Uniform, UniformStorage};
+use crate::query::{GlType, ProgramInterface, Slot, Uniform, UniformStorage};
 use crate::target::Limit;
 use smallvec::SmallVec;
 
@@ -77,6 +77,7 @@ impl Needs {
 }
 
 impl<'a> Linker<'a> {
+    #[inline(never)]
     pub(super) fn link_uniforms(&mut self) -> Result<(), Fault> {
         let mut all = SmallVec::<[Loose<'a>; 8]>::new();
         let mut words = Budget::new(ceiling::CONSTANT_GROWTH);
@@ -257,7 +258,8 @@ impl<'a> Linker<'a> {
                         *next = next.map(|unit| unit.saturating_add(array_size));
                     }
                 }
-                let name = self.name(leaf.path, &model.declarations.names);
+                let name =
+                    self.name(ProgramInterface::Uniform, leaf.path, &model.declarations.names);
                 let storage = UniformStorage::Loose { location, binding, initializer };
                 self.program.uniforms.push(Uniform {
                     name,

@@ -6,12 +6,12 @@ use super::{Global, Linker};
 use crate::Stage;
 use crate::ir::layout::{self, Leaf, Path, Place};
 use crate::ir::{ExecutionMode, Interface, Kind, Shape};
-use crate::query::{GlType, Varying};
+use crate::query::{GlType, ProgramInterface, Varying};
 
 impl<'a> Linker<'a> {
     pub(super) fn link_varyings(&mut self) {
         let mut before: Option<&Interface<'a>> = None;
-        let mut side = Side::new();
+        let mut side = Side::default();
         for (index, stage) in self.stages.iter().enumerate() {
             if let Some(producer) = before.filter(|_| stage.entry.stage != Stage::Compute) {
                 self.match_interface(producer, &side, stage);
@@ -127,7 +127,12 @@ impl<'a> Linker<'a> {
         let first_vertex = leaf.path.index(0);
         let path = if vertices.is_some() { &first_vertex } else { leaf.path };
         let is_color = stage == Stage::Fragment && port.is_output() && location.is_some();
-        let name = self.name(path, &port.global.declarations.names);
+        let interface = if port.is_output() {
+            ProgramInterface::ProgramOutput
+        } else {
+            ProgramInterface::ProgramInput
+        };
+        let name = self.name(interface, path, &port.global.declarations.names);
         self.program.varyings.push(Varying {
             name,
             ty: GlType::Numeric(shape),

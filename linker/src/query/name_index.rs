@@ -1,9 +1,11 @@
 //! Look-ups by name, and the maxima of each interface, in constant time and without allocating.
 
 use super::{Program, ProgramInterface, Resource};
+use crate::ir::Name;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 /// A list this short is searched, which is quicker than building a table for it.
 const SEARCHED: u32 = 16;
@@ -36,39 +38,30 @@ impl NameIndex {
         ProgramInterface::ALL.into_iter().filter(|&interface| program.count(interface) > SEARCHED)
     }
 
-    pub(crate) fn of(program: &Program) -> NameIndex {
-        fn most<T>(list: &[T], measure: impl Fn(&T) -> u32) -> u32 {
-            list.iter().map(measure).max().unwrap_or(0)
-        }
-        let name = |name: crate::ir::Name| name.0.len + 1;
-        let variables = |buffer: &super::Buffer| buffer.variables.len() as u32;
-        let mut index = NameIndex::default();
-        for interface in ProgramInterface::ALL {
-            use ProgramInterface::*;
-            let blocks =
-                |blocks| (most(blocks, |b: &super::Buffer| name(b.name)), most(blocks, variables));
-            let at = interface as usize;
-            (index.longest_name[at], index.most_variables[at]) = match interface {
-                Uniform => (most(&program.uniforms, |r| name(r.name)), 0),
-                UniformBlock => blocks(&program.uniform_blocks),
-                BufferVariable => (most(&program.buffer_variables, |r| name(r.name)), 0),
-                ShaderStorageBlock => blocks(&program.storage_blocks),
-                AtomicCounterBuffer => (0, most(&program.counter_buffers, variables)),
-                ProgramInput => (most(program.inputs(), |r| name(r.name)), 0),
-                ProgramOutput => (most(program.outputs(), |r| name(r.name)), 0),
-                TransformFeedbackVarying => (most(&program.captured_varyings, |r| name(r.name)), 0),
-                TransformFeedbackBuffer => {
-                    (0, most(&program.capture_buffers, |r| r.variables.len() as u32))
-                }
-            };
-        }
-        let listed: u32 = Self::long_lists(program).map(|interface| program.count(interface)).sum();
-        if listed > 0 && !program.names.0.is_empty() {
-            index.table = Self::table(program, listed as usize);
-        }
-        index
+    /// Takes in the name of a new resource.
+    #[inline]
+    pub(crate) fn note_name(&mut self, interface: ProgramInterface, name: Name) {
+        let longest = &mut self.longest_name[interface as usize];
+        *longest = (name.0.len + 1).max(*longest);
     }
 
+    /// Takes in the active variables of a new buffer.
+    #[inline]
+    pub(crate) fn note_variables(&mut self, interface: ProgramInterface, variables: &Range<u32>) {
+        let most = &mut self.most_variables[interface as usize];
+        *most = (variables.end - variables.start).max(*most);
+    }
+
+    /// Builds the table, once every resource is listed.
+    #[inline]
+    pub(crate) fn finish(program: &mut Program) {
+        let listed: u32 = Self::long_lists(program).map(|interface| program.count(interface)).sum();
+        if listed > 0 && !program.names.0.is_empty() {
+            program.index.table = Self::table(program, listed as usize);
+        }
+    }
+
+    #[inline(never)]
     fn table(program: &Program, capacity: usize) -> HashTable<(ProgramInterface, u32)> {
         let mut table = HashTable::with_capacity(capacity);
         for interface in Self::long_lists(program) {

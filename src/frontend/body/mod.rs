@@ -12,7 +12,7 @@ use super::ids::{Definition, IdMap};
 use super::module::Parsed;
 use super::preamble::undefinable;
 use super::shader::Shader;
-use crate::binary::{Instruction, Instructions, string_bytes, text};
+use crate::binary::{Instruction, Instructions, name_words, string_bytes, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
@@ -73,8 +73,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         items: IdMap::new(preamble.header.bound, parsed.words.len() / 2),
         handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
         pointer_strides: IdMap::default(),
-        has_variable_pointers: preamble
-            .declares(&[Capability::VariablePointers, Capability::VariablePointersStorageBuffer]),
+        has_variable_pointers: preamble.has_variable_pointers,
         has_non_uniform: preamble.declares(&[Capability::ShaderNonUniform]),
     };
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
@@ -273,7 +272,7 @@ impl<'a> Translator<'a, '_> {
     fn name(&mut self, id: u32) -> Name {
         let offset = self.context.parsed.preamble.annotations.name(id);
         let bytes =
-            offset.map(|offset| string_bytes(&self.context.parsed.words[offset as usize..]));
+            offset.map(|offset| string_bytes(name_words(&self.context.parsed.words, offset)));
         bytes.map_or(Name::default(), |bytes| self.builder.declarations.names.add(&text(bytes)))
     }
 }
