@@ -1,9 +1,15 @@
 # shellcheck shell=bash
 # For other scripts to source.
 
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@")
+  ((EUID == 0)) || command=(sudo "${command[@]}")
+  "${command[@]}" >&2
+}
+
 # Installs those of the Debian packages that are missing.
 need_packages() {
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  local package missing=()
   if ! command -v dpkg-query >/dev/null; then
     echo "this is not Debian: install your system's equivalents of $*" >&2
     return 0
@@ -12,8 +18,7 @@ need_packages() {
     [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *'ok installed'* ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
   echo "installing ${missing[*]}" >&2
-  "${apt[@]}" update >&2
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+  apt_get update
+  apt_get install -y --no-install-recommends "${missing[@]}"
 }

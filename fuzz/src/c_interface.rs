@@ -21,7 +21,14 @@ pub fn exercise(bytes: &[u8]) {
         glspvProgramParameteri(context, program, PROGRAM_SEPARABLE, 1);
         for module in crate::exercise::modules(bytes) {
             let shaders = Stage::ALL.map(|stage| glspvCreateShader(context, stage.gl_enum()));
-            glspvShaderBinary(context, 6, shaders.as_ptr(), SPIR_V, module.as_ptr().cast(), module.len() as GLsizei);
+            glspvShaderBinary(
+                context,
+                6,
+                shaders.as_ptr(),
+                SPIR_V,
+                module.as_ptr().cast(),
+                module.len() as GLsizei,
+            );
             for shader in shaders {
                 let (count, id, value) = (u32::from(rng.u8(..8) == 0), rng.u32(..4), rng.u32(..5));
                 glspvGetError(context);
@@ -42,7 +49,9 @@ pub fn exercise(bytes: &[u8]) {
 /// Makes one call, with buffers of exactly the size that it states, for the sanitizer to watch.
 unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
     let interface = ProgramInterface::ALL[rng.usize(..ProgramInterface::ALL.len())].gl_enum();
-    let properties: Vec<GLenum> = (0..rng.usize(..4)).map(|_| Property::ALL[rng.usize(..Property::ALL.len())].gl_enum()).collect();
+    let properties: Vec<GLenum> = (0..rng.usize(..4))
+        .map(|_| Property::ALL[rng.usize(..Property::ALL.len())].gl_enum())
+        .collect();
     let (index, size) = (rng.u32(..6), rng.i32(-1..24));
     let (mut text, mut numbers) = (vec![0; size.max(0) as usize], vec![0; size.max(0) as usize]);
     let (mut length, mut count, mut ty) = (0, 0, 0);
@@ -53,12 +62,30 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
         match rng.u8(..40) {
             0..8 => {
                 let wanted = properties.len() as GLsizei;
-                glspvGetProgramResourceiv(context, name, interface, index, wanted, properties.as_ptr(), size, length, numbers.as_mut_ptr());
+                glspvGetProgramResourceiv(
+                    context,
+                    name,
+                    interface,
+                    index,
+                    wanted,
+                    properties.as_ptr(),
+                    size,
+                    length,
+                    numbers.as_mut_ptr(),
+                );
             }
-            8..16 => glspvGetProgramResourceName(context, name, interface, index, size, length, out),
-            16..19 => glspvGetActiveUniform(context, name, index, size, length, &mut count, &mut ty, out),
-            19..22 => glspvGetActiveAttrib(context, name, index, size, length, &mut count, &mut ty, out),
-            22..25 => glspvGetTransformFeedbackVarying(context, name, index, size, length, &mut count, &mut ty, out),
+            8..16 => {
+                glspvGetProgramResourceName(context, name, interface, index, size, length, out)
+            }
+            16..19 => {
+                glspvGetActiveUniform(context, name, index, size, length, &mut count, &mut ty, out)
+            }
+            19..22 => {
+                glspvGetActiveAttrib(context, name, index, size, length, &mut count, &mut ty, out)
+            }
+            22..25 => glspvGetTransformFeedbackVarying(
+                context, name, index, size, length, &mut count, &mut ty, out,
+            ),
             25 | 26 => glspvGetProgramInfoLog(context, name, size, length, out),
             27 | 28 => glspvGetShaderInfoLog(context, name, size, length, out),
             29 => glspvGetAttachedShaders(context, name, size, length, numbers.as_mut_ptr().cast()),
@@ -70,7 +97,12 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
             _ => {
                 let linked = glspvGetLinked(context, name);
                 glspvGetUniformUnit(linked.as_deref(), size);
-                glspvGetCode(linked.as_deref(), Stage::ALL[index as usize].gl_enum(), rng.u32(..5), None);
+                glspvGetCode(
+                    linked.as_deref(),
+                    Stage::ALL[index as usize].gl_enum(),
+                    rng.u32(..5),
+                    None,
+                );
             }
         }
         if size > 0 {

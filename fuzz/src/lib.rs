@@ -8,7 +8,8 @@ mod mutate;
 
 /// Three times in four, changes whole instructions; otherwise bytes, as libFuzzer does.
 pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
-    let mutant = (!seed.is_multiple_of(4)).then(|| mutate::mutate(&data[..size], &mut fastrand::Rng::with_seed(seed.into())));
+    let mutant = (!seed.is_multiple_of(4))
+        .then(|| mutate::mutate(&data[..size], &mut fastrand::Rng::with_seed(seed.into())));
     match mutant.flatten().filter(|mutant| mutant.len() <= most) {
         Some(mutant) => {
             data[..mutant.len()].copy_from_slice(&mutant);

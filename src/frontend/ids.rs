@@ -9,36 +9,45 @@ pub(super) struct IdMap<T> {
     dense: Vec<T>,
     /// Ids past the dense part. Only a module with a bound far above its needs has any.
     sparse: Option<Box<HashMap<u32, T>>>,
+    unset: T,
 }
 
 impl<T: Copy + Default> IdMap<T> {
     /// A map for ids below `bound` that sets aside room for `room` of them at most.
     pub fn new(bound: u32, room: usize) -> Self {
-        IdMap { dense: vec![T::default(); room.min(bound as usize)], sparse: None }
-    }
-
-    #[inline]
-    pub fn get(&self, id: u32) -> T {
-        self.dense.get(id as usize).copied().unwrap_or_else(|| self.get_sparse(id))
-    }
-
-    #[inline(never)]
-    fn get_sparse(&self, id: u32) -> T {
-        self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).copied().unwrap_or_default()
-    }
-
-    /// Sets the value of `id`, and returns what it was.
-    #[inline]
-    pub fn replace(&mut self, id: u32, value: T) -> T {
-        match self.dense.get_mut(id as usize) {
-            Some(slot) => std::mem::replace(slot, value),
-            None => self.replace_sparse(id, value),
+        IdMap {
+            dense: vec![T::default(); room.min(bound as usize)],
+            sparse: None,
+            unset: T::default(),
         }
     }
 
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> T {
+        *self.dense.get(id as usize).unwrap_or_else(|| self.get_sparse(id))
+    }
+
+    /// A reference, since a copy that may come from either part would go through the stack.
+    #[cold]
     #[inline(never)]
-    fn replace_sparse(&mut self, id: u32, value: T) -> T {
-        self.sparse.get_or_insert_default().insert(id, value).unwrap_or_default()
+    fn get_sparse(&self, id: u32) -> &T {
+        self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).unwrap_or(&self.unset)
+    }
+
+    /// Sets the value of `id`, and returns what it was.
+    #[inline(always)]
+    pub fn replace(&mut self, id: u32, value: T) -> T {
+        let slot = match self.dense.get_mut(id as usize) {
+            Some(slot) => slot,
+            None => Self::sparse_slot(&mut self.sparse, id),
+        };
+        std::mem::replace(slot, value)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn sparse_slot(sparse: &mut Option<Box<HashMap<u32, T>>>, id: u32) -> &mut T {
+        sparse.get_or_insert_default().entry(id).or_default()
     }
 }
 

@@ -170,7 +170,7 @@ impl<'a> Translator<'a, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn item(&self, id: u32) -> Item {
         match self.context.items.get(id) {
             (owner, item) if owner == Some(self.handle) => item,
@@ -183,23 +183,18 @@ impl<'a> Translator<'a, '_> {
     fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
         match self.item(id) {
             Item::Value(value) => Ok(value),
-            item => self.other_value(instruction, id, item),
+            _ => self.other_value(instruction, id),
         }
     }
 
     #[inline(never)]
-    fn other_value(
-        &mut self,
-        instruction: &Instruction<'_>,
-        id: u32,
-        item: Item,
-    ) -> Result<Value, Fault> {
+    fn other_value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
         let definition = self.context.evaluated.definitions.get(id);
         if let Definition::Constant(constant) = definition {
             return Ok(constant.into());
         }
         let qualifiers = std::mem::take(&mut self.builder.qualifiers);
-        let deref = match (item, definition) {
+        let deref = match (self.item(id), definition) {
             (Item::Local(local), _) => self.builder.local(local),
             (_, Definition::Variable(variable) | Definition::BuiltInBlock(variable)) => {
                 self.builder.variable(variable)
