@@ -9,7 +9,7 @@ use indicatif::{ParallelProgressIterator, ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -42,7 +42,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let jobs =
         manifest::read(&arguments.manifest, &arguments.options.target, arguments.options.linking)?;
     let bar = ProgressBar::new(jobs.len() as u64).with_finish(ProgressFinish::AndClear);
-    let programs: Vec<Outcome> = jobs.into_par_iter().progress_with(bar).map(attempt).collect();
+    let programs: Vec<Outcome> = jobs
+        .into_par_iter()
+        .progress_with(bar)
+        .map(|job| attempt(job, &arguments.manifest))
+        .collect();
     let count = |status| programs.iter().filter(|program| program.status == status).count();
     let worst = programs.iter().map(|program| program.status).max();
     let summary = Summary {
@@ -55,8 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(worst.unwrap_or(Status::Success))
 }
 
-fn attempt(job: Job) -> Outcome {
-    let stages = job.sources.load(&job.target);
+fn attempt(job: Job, manifest: &Path) -> Outcome {
+    let stages = job.sources.load(&job.target).map_err(|failure| job.locate(manifest, failure));
     let failure = stages.and_then(|stages| Ok(job.linking.link(&stages, &job.target)?)).err();
     Outcome {
         name: job.name,

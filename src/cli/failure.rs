@@ -29,6 +29,16 @@ impl Failure {
         Failure::Trouble(format!("{}: {cause}", path.display()))
     }
 
+    /// Says which line of a manifest asked for the work that could not be done.
+    pub fn at_line(self, path: &Path, line: usize) -> Failure {
+        match self {
+            Failure::Trouble(cause) => {
+                Failure::Trouble(format!("{}:{line}: {cause}", path.display()))
+            }
+            rejected => rejected,
+        }
+    }
+
     pub fn status(&self) -> Status {
         match self {
             Failure::Rejected(_) => Status::Rejected,

@@ -41,10 +41,13 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
     })
 }
 
-/// Reads a target file or a manifest.
-pub fn read_ron<T>(path: &Path, parse: fn(&str) -> Result<T, RonError>) -> Result<T, Failure> {
-    parse(&read_text(path)?)
-        .map_err(|error| Failure::Trouble(format!("{}:{error}", path.display())))
+/// Parses the `text` of a target file or a manifest.
+pub fn parse_ron<T>(
+    path: &Path,
+    text: &str,
+    parse: fn(&str) -> Result<T, RonError>,
+) -> Result<T, Failure> {
+    parse(text).map_err(|error| Failure::Trouble(format!("{}:{error}", path.display())))
 }
 
 /// The name and contents of a file to write.

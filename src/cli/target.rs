@@ -47,5 +47,5 @@ pub fn find(name: &Path, folder: &Path) -> Result<Target, Failure> {
             format!("neither a file nor a built-in target ({})", Target::BUILT_IN.join(", "));
         return Err(Failure::of_file(&path, cause));
     }
-    files::read_ron(&path, Target::from_ron)
+    files::parse_ron(&path, &files::read_text(&path)?, Target::from_ron)
 }

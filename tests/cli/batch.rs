@@ -84,3 +84,19 @@ fn a_mistake_is_reported_with_its_line() {
     folder.fails("batch empty.ron", 2, "the file is empty");
     folder.fails("batch absent.ron", 2, "absent.ron: ");
 }
+
+#[test]
+fn a_missing_file_is_reported_with_its_line() {
+    let folder = Folder::new();
+    let files = "(programs: [\n(files: [\n\"lit.vert.spv\",\n// Next:\n\"absent.spv\"\n])])";
+    folder.write("files.ron", format!("\u{feff}{files}"));
+    let out = folder.run("batch files.ron", 2).out;
+    assert!(out.contains("error: files.ron:5: absent.spv: "), "{out}");
+
+    folder.write("value.ron", "(programs: [\n(files: [\"lit.frag.spv\"], spec: [\"0=x\"])])");
+    assert!(folder.run("batch value.ron", 2).out.contains("value.ron:2: lit.frag.spv: constant 0"));
+    folder.write("target.ron", "(programs: [(files: [\"lit.vert.spv\"],\ntarget: \"phone\")])");
+    folder.fails("batch target.ron", 2, "target.ron:2: phone: neither a file");
+    folder.write("number.ron", "(programs: [(files: [\n7])])");
+    folder.fails("batch number.ron", 2, "number.ron:2:");
+}

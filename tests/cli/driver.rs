@@ -1,6 +1,7 @@
 //! `glspv check` and `glspv target`, on this machine's driver.
 
 use crate::folder::{Folder, LIT, finish};
+use glspv::Stage;
 
 #[test]
 fn check_confirms_the_example() {
@@ -14,6 +15,16 @@ fn check_confirms_the_example() {
 #[test]
 fn check_reports_a_rejection() {
     assert_eq!(Folder::new().json("check lit.vert.spv lit.vert.spv", 1)["link_status"], false);
+}
+
+#[test]
+fn check_fails_where_the_driver_disagrees() {
+    // The specification lets a control stage go without an evaluation stage, and Mesa does not.
+    let folder = Folder::new();
+    folder.compile("first.spv", Stage::Vertex, "void main() {}");
+    folder.compile("last.spv", Stage::TessControl, "layout(vertices = 3) out; void main() {}");
+    let report = folder.json("check first.spv last.spv", 1);
+    assert_eq!([&report["link_status"], &report["check"]["passed"]], [true, false]);
 }
 
 #[test]
