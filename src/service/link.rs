@@ -3,6 +3,7 @@
 use super::programs::{LastLink, Settings};
 use super::shaders::Specialized;
 use super::{GlResult, Handle, Service};
+use crate::ir::Executable;
 use crate::{Code, Diagnostics, LinkOptions, Program, Shader, Stage, Target};
 use std::sync::Arc;
 
@@ -56,6 +57,26 @@ impl Link {
         outcome.as_ref().map_err(String::as_str)
     }
 
+    /// Links, and gives each stage's validated IR in pipeline order, or the info log.
+    ///
+    /// A function body that is invalid fails the link, as OpenGL 4.6, 7.3 has it. [`Link::run`]
+    /// alone reads only declarations, so a driver that generates code calls this in its place.
+    pub fn translate(&mut self) -> Result<Vec<Executable>, &str> {
+        let (mut code, mut errors) = (Vec::new(), Diagnostics::default());
+        if let Ok(linked) = self.run() {
+            for shader in Stage::ALL.into_iter().filter_map(|stage| linked.shader(stage)) {
+                match shader.translate() {
+                    Ok(executable) => code.push(executable),
+                    Err(refusal) => errors.append(refusal),
+                }
+            }
+        }
+        if !errors.is_empty() {
+            self.reject(errors.to_string());
+        }
+        self.run().map(|_| code)
+    }
+
     /// Makes the link fail with `log`, as a driver does whose back end refuses the code.
     pub fn reject(&mut self, log: impl Into<String>) {
         self.outcome = Some(Err(log.into()));
@@ -69,6 +90,8 @@ impl Link {
 
 impl Service {
     /// `glLinkProgram`. A failure is no GL error: see `LINK_STATUS` and the info log.
+    ///
+    /// It does not check function bodies; [`Link::translate`] does.
     pub fn link_program(&mut self, program: Handle) -> GlResult {
         let link = self.begin_link(program)?;
         self.finish_link(link);

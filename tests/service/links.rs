@@ -77,3 +77,21 @@ fn an_overtaken_or_orphaned_link_has_no_effect() {
     service.finish_link(last);
     assert_eq!(parameter(&service, successor, glow::LINK_STATUS), 0);
 }
+
+#[test]
+fn translating_a_link_fails_it_for_an_invalid_body() {
+    let mut service = service();
+    let [program, vertex, _] = scene(&mut service);
+    assert_eq!(service.begin_link(program).unwrap().translate().unwrap().len(), 2);
+
+    let text = glspv_harness::tools::disassemble(&VERTEX).unwrap();
+    let broken = support::assembly(&text.replace("OpLoad %v4float", "OpLoad %v3float"));
+    service.shader_binary(&[vertex], &broken).unwrap();
+    service.specialize_shader(vertex, "main", &[]).unwrap();
+    let mut link = service.begin_link(program).unwrap();
+    assert!(link.run().is_ok());
+    assert!(link.translate().is_err());
+    service.finish_link(link);
+    assert_eq!(parameter(&service, program, glow::LINK_STATUS), 0);
+    assert!(service.program(program).unwrap().info_log().contains("error[invalid-code]"));
+}
