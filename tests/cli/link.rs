@@ -139,3 +139,23 @@ fn the_example_modules_have_the_interface_of_their_sources() {
         assert_eq!(folder.json("link fresh.spv", 0), folder.json(&format!("link {name}.spv"), 0));
     }
 }
+
+#[test]
+fn only_points_are_emitted_to_a_later_stream() {
+    let folder = Folder::new();
+    let compile = |primitive: &str, emit: &str| {
+        let source = format!(
+            "layout(points) in; layout({primitive}, max_vertices = 2) out;
+            layout(location = 0, stream = 1) out float side;
+            void main() {{ side = 0.0; {emit}; }}"
+        );
+        folder.compile("streams.spv", Stage::Geometry, &source);
+    };
+    for (primitive, emit) in [("points", "EmitStreamVertex(1)"), ("line_strip", "EmitVertex()")] {
+        compile(primitive, emit);
+        folder.run("link streams.spv --separable", 0);
+    }
+    compile("line_strip", "EmitStreamVertex(1)");
+    let report = folder.json("link streams.spv --separable", 1);
+    assert_eq!(report["diagnostics"][0]["code"], "stage-mode");
+}

@@ -251,3 +251,17 @@ fn stage_state_follows_the_execution_modes() {
     assert!(modes.early_fragment_tests && modes.origin_upper_left && modes.pixel_center_integer);
     assert_eq!(modes.depth, Some(DepthLayout::Greater));
 }
+
+#[test]
+fn a_captured_struct_with_a_double_starts_and_ends_at_a_multiple_of_8() {
+    let program = crate::sketch::program(
+        "[vertex]
+        struct Spark { float heat; double age; float size; };
+        struct Trail { float width; Spark head; float fade; };
+        layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out Trail trail;
+        layout(location = 8, xfb_buffer = 1, xfb_offset = 0) out Spark sparks[2];
+        void main() { trail.width = sparks[0].heat = 0.0; }",
+    );
+    let offsets: Vec<_> = program.captured_varyings().iter().map(|leaf| leaf.offset).collect();
+    assert_eq!(offsets, [0, 8, 16, 24, 32, 0, 8, 16, 24, 32, 40]);
+}

@@ -3,7 +3,7 @@
 use super::global::{Layouts, same_type};
 use super::layout_rules::{self, Rules};
 use super::limits::User;
-use super::{Global, Linker};
+use super::{Global, Linker, block_mismatch};
 use crate::Stages;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Leaf, Path, Place};
@@ -74,7 +74,7 @@ impl<'a> Linker<'a> {
         views.sort_by_key(|view| view.bindings.start);
         views.iter_mut().enumerate().for_each(|(index, view)| view.merged = index);
         if views.iter().any(|view| view.global.stage != views[0].global.stage) {
-            self.merge_across_stages(&mut views, mode);
+            self.merge_across_stages(&mut views);
             (0..views.len()).for_each(|index| views[index].merged = leader(&views, index));
             views.sort_by_key(|view| view.merged);
         }
@@ -138,7 +138,7 @@ impl<'a> Linker<'a> {
 
     /// At each binding, merges later stages' views with those of the first stage that uses it.
     #[inline(never)]
-    fn merge_across_stages(&mut self, views: &mut [View<'_>], mode: Mode) {
+    fn merge_across_stages(&mut self, views: &mut [View<'_>]) {
         /// No driver takes this many blocks in a stage, and it bounds the comparisons.
         const COMPARED: usize = 256;
         let mut claims = SmallVec::<[_; 16]>::new();
@@ -167,7 +167,8 @@ impl<'a> Linker<'a> {
                     let (a, b) = (leader(views, first[at].2), leader(views, index));
                     views[a.max(b)].merged = a.min(b);
                 } else if is_first_shared(0) && !(0..taken.len()).any(matches) {
-                    self.errors.report(|| mismatch(&views[first[0].2], view, binding, mode));
+                    let earlier = views[first[0].2].global;
+                    self.errors.report(|| block_mismatch::error(earlier, view.global, binding));
                 }
             }
         }
@@ -289,33 +290,4 @@ impl<'a> Linker<'a> {
         }
         start..self.program.buffer_variables.len() as u32
     }
-}
-
-/// The error for two layouts at one binding, showing the first member in which they differ.
-fn mismatch(earlier: &View<'_>, later: &View<'_>, binding: u32, mode: Mode) -> Fault {
-    let [theirs, ours] = [earlier, later].map(|view| view.global.types().members_of(view.block));
-    let same = |(a, b): &(&Member, &Member)| {
-        a.offset == b.offset
-            && same_type(
-                (earlier.global.types(), a.ty),
-                (later.global.types(), b.ty),
-                Layouts::Compared,
-            )
-    };
-    let at = theirs.iter().zip(ours).take_while(same).count();
-    let [theirs, ours] = [(earlier, theirs), (later, ours)].map(|(view, members)| {
-        let declarations = view.global.declarations;
-        members.get(at).map_or("missing".to_owned(), |member| {
-            let declared = declarations.glsl(member.ty, &declarations.names[member.name]);
-            format!("`{declared}` at offset {}", member.offset.unwrap_or(0))
-        })
-    });
-    let there = if theirs == ours { "laid out differently inside" } else { &theirs };
-    let stage = earlier.global.stage;
-    let complaint = format!(
-        "does not match the {stage} stage's block at binding {binding}: member {at} is {ours} here, but {there} there"
-    );
-    let rule = "stages that share a binding declare the same layout (ARB_gl_spirv, issue 21)";
-    let noun = format!("{} {}", later.global.stage, noun(mode));
-    later.global.clash(earlier.global, Code::BlockMismatch, &noun, complaint).rule(rule)
 }

@@ -5,8 +5,8 @@ use super::parts::Port;
 use super::{Global, Linker};
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::ir::layout::{self, Place};
-use crate::ir::{ExecutionMode, Kind, Mode, Name, Shape};
+use crate::ir::layout::{self, Leaf, Path, Place};
+use crate::ir::{Contains, ExecutionMode, Kind, Mode, Name, Shape, Type, Types};
 use crate::query::{CaptureBuffer, CapturedVarying, GlType, ProgramInterface};
 use crate::target::Limit;
 use std::collections::BTreeMap;
@@ -26,6 +26,51 @@ struct Capture<'a> {
 impl Capture<'_> {
     fn end(&self) -> u64 {
         self.offset + u64::from(self.shape.bytes()) * u64::from(self.array_size)
+    }
+}
+
+/// Gives consecutive offsets to the leaves of an output (GLSL 4.60, 4.4.2.1).
+struct Packer<'a> {
+    types: &'a Types,
+    next: u64,
+    /// Whether `next` is a declared offset, which is checked and never moved.
+    is_explicit: bool,
+}
+
+impl Packer<'_> {
+    fn align(&mut self, bytes: u32) {
+        if !self.is_explicit {
+            self.next = self.next.next_multiple_of(bytes.into());
+        }
+    }
+
+    /// An aggregate with a 64-bit component starts and ends at a multiple of 8.
+    fn pad_around(&mut self, ty: Type) {
+        if self.types.facts(ty).contains.contains(Contains::BITS_64) {
+            self.align(8);
+        }
+    }
+
+    fn pack(&mut self, ty: Type, path: &Path<'_>, visit: &mut impl FnMut(Leaf<'_>, Shape, u64)) {
+        let types = self.types;
+        if types.without_arrays(ty).0.shape().is_some() {
+            return layout::walk(types, Place::root(ty), path, &mut |leaf| {
+                let Kind::Numeric(shape, _) = leaf.kind else { return };
+                self.align(shape.scalar.bytes());
+                visit(leaf, shape, self.next);
+                self.next += u64::from(shape.bytes()) * u64::from(leaf.array_size());
+                self.is_explicit = false;
+            });
+        }
+        self.pad_around(ty);
+        match types.as_array(ty) {
+            Some(array) => {
+                (0..array.length).for_each(|at| self.pack(array.element, &path.index(at), visit))
+            }
+            None => (types.members_of(ty).iter())
+                .for_each(|member| self.pack(member.ty, &path.field(member.name), visit)),
+        }
+        self.pad_around(ty);
     }
 }
 
@@ -58,7 +103,7 @@ impl<'a> Linker<'a> {
     ) {
         let global = port.global;
         let whole = global.data.offset.map(u64::from);
-        let (mut next, mut lacks_buffer) = (whole, false);
+        let (mut next, mut lacks_buffer, mut has_other_stride) = (whole, false, false);
         port.parts(&port.root(), &mut |part| {
             let Some(first_buffer) = part.placement.xfb_buffer.map(u32::from) else {
                 lacks_buffer |=
@@ -69,7 +114,7 @@ impl<'a> Linker<'a> {
             let buffer = first_buffer + if port.is_block { part.element } else { 0 };
             if let Some(stride) = part.placement.xfb_stride {
                 let (first, owner) = *strides.entry(buffer).or_insert((stride, global));
-                if first != stride && part.member.is_none_or(|(index, _)| index == 0) {
+                if first != stride && !std::mem::replace(&mut has_other_stride, true) {
                     let complaint = format!(
                         "gives buffer {buffer} the stride {stride}, but {} gives it {first}",
                         owner.label()
@@ -86,14 +131,17 @@ impl<'a> Linker<'a> {
                 }
                 _ => {}
             }
-            let mut is_explicit = part.member.is_none_or(|(index, own)| match whole {
+            let is_explicit = part.member.is_none_or(|(index, own)| match whole {
                 Some(_) if !port.is_block => index == 0 && part.element == 0,
                 _ => index == 0 || own.is_some(),
             });
-            layout::walk(global.types(), Place::root(part.ty), part.path, &mut |leaf| {
-                let (Kind::Numeric(shape, _), Some(offset)) = (leaf.kind, next) else { return };
-                let alignment = if is_explicit { 1 } else { shape.scalar.bytes().into() };
-                let capture = Capture {
+            let Some(start) = next else { return };
+            let mut packer = Packer { types: global.types(), next: start, is_explicit };
+            if part.member.is_some_and(|(index, _)| index == 0) {
+                packer.pad_around(port.ty);
+            }
+            packer.pack(part.ty, part.path, &mut |leaf, shape, offset| {
+                captures.push(Capture {
                     global,
                     name: self.name(
                         ProgramInterface::TransformFeedbackVarying,
@@ -104,11 +152,10 @@ impl<'a> Linker<'a> {
                     array_size: leaf.array_size(),
                     buffer,
                     stream: part.placement.stream.unwrap_or(0),
-                    offset: offset.next_multiple_of(alignment),
-                };
-                (next, is_explicit) = (Some(capture.end()), false);
-                captures.push(capture);
+                    offset,
+                });
             });
+            next = Some(packer.next);
         });
         if lacks_buffer {
             let (complaint, rule) = (

@@ -3,7 +3,7 @@
 use crate::Stage;
 use crate::diagnostic::{Code, Fault, Subject};
 use crate::ir::layout::Path;
-use crate::ir::{Declarations, Interface, Kind, Name, Type, Types, Use, VariableData};
+use crate::ir::{Declarations, Interface, Kind, Mode, Name, Type, Types, Use, VariableData};
 use crate::query::GlType;
 
 #[derive(Clone, Copy)]
@@ -44,6 +44,20 @@ impl<'a> Global<'a> {
     /// What comes before a member's name: the block's name if it has an instance name (7.3.1.1).
     pub fn member_prefix(self, block_name: Name) -> Path<'static> {
         if self.data.name.is_empty() { Path::ANONYMOUS } else { Path::root(block_name) }
+    }
+
+    /// "vertex output" or the like.
+    pub fn noun(self) -> String {
+        let kind = match self.data.mode {
+            Mode::Input | Mode::SystemValue => "input",
+            Mode::Output => "output",
+            Mode::Uniform => "uniform",
+            Mode::UniformBlock => "uniform block",
+            Mode::StorageBlock => "storage block",
+            Mode::AtomicCounter => "atomic counter",
+            Mode::PushConstant | Mode::Shared | Mode::Private | Mode::Function => "variable",
+        };
+        format!("{} {kind}", self.stage)
     }
 
     /// How messages refer to the variable.

@@ -90,7 +90,7 @@ impl Linker<'_> {
                 User::Stage(stage) => {
                     Code::Limit.error(format!("the {stage} stage {complaint}")).in_stage(stage)
                 }
-                User::Variable(global) => global.error(Code::Limit, global.stage.name(), complaint),
+                User::Variable(global) => global.error(Code::Limit, &global.noun(), complaint),
             }
         });
     }

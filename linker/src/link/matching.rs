@@ -17,7 +17,7 @@ fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
     if output.is_block != input.is_block {
         return Some("both are blocks, or neither is (OpenGL 4.6, 7.4.2)");
     }
-    if output.global.data.placement.stream.is_some_and(|stream| stream > 0) {
+    if output.global.stage == Stage::Geometry && output.leaves_stream_0() {
         return Some("only stream 0 reaches the fragment stage (OpenGL 4.6, 11.3.4.3)");
     }
     if let (Some(given), Some(taken)) = (output.ty.shape(), input.ty.shape())
@@ -70,12 +70,11 @@ impl<'a> Linker<'a> {
 
     fn match_input(&mut self, from: Stage, outputs: &Side<'_>, input: &Port<'_>) {
         let Some(&(Some(location), component)) = input.positions().first() else { return };
-        let owner = |is_patch| outputs.owner(location as u32, component, is_patch);
         let at = || match component {
             0 => format!("location {location}"),
             _ => format!("location {location}, component {component}"),
         };
-        match owner(input.is_patch).or_else(|| owner(!input.is_patch)) {
+        match outputs.owner(location as u32, component) {
             None if outputs.refused.binary_search(&location).is_ok() => {}
             None => self.errors.report(|| {
                 let complaint = format!("is read, but the {from} stage has no output at {}", at());

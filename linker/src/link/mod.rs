@@ -2,6 +2,7 @@
 //!
 //! Each kind of resource has a module, which checks it, merges it across stages and lists it.
 
+mod block_mismatch;
 mod blocks;
 mod built_ins;
 mod capture;
@@ -10,7 +11,6 @@ mod free_ranges;
 mod global;
 pub mod layout_rules;
 mod limits;
-
 mod matching;
 mod parts;
 mod port_rules;

@@ -79,9 +79,8 @@ impl<'a> Port<'a> {
         is_arrayed && !self.is_patch
     }
 
-    /// "vertex output" or the like.
     pub fn noun(&self) -> String {
-        format!("{} {}", self.global.stage, if self.is_output() { "output" } else { "input" })
+        self.global.noun()
     }
 
     /// What the names of its parts start with.
@@ -188,6 +187,14 @@ impl<'a> Port<'a> {
             }
         });
         positions
+    }
+
+    /// Whether it, or any of its members, is in another stream.
+    pub fn leaves_stream_0(&self) -> bool {
+        let types = self.global.types();
+        let members = types.members_of(types.without_arrays(self.ty).0).iter();
+        let streams = members.map(|member| types.placement(member).stream);
+        streams.chain([self.global.data.placement.stream]).any(|stream| stream > Some(0))
     }
 
     /// Whether code reaches `part`. Only the members of a block of built-ins are told apart.

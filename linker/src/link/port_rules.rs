@@ -86,6 +86,12 @@ impl Linker<'_> {
             )
         } else if !has_location {
             (Code::MissingDecoration, "has no `Location`", LOCATED)
+        } else if part.qualifiers.contains(Qualifiers::PATCH) != port.is_patch {
+            (
+                Code::InvalidDecoration,
+                "has `Patch` on only some of its members",
+                "a block is either per patch or an array over the vertices (OpenGL 4.6, 7.4.1)",
+            )
         } else if part.placement.index.is_some_and(|index| index > 1 || !is_color) {
             (
                 Code::InvalidDecoration,
@@ -128,25 +134,13 @@ impl Linker<'_> {
     #[cold]
     fn check_stream(&mut self, port: &Port<'_>, stream: u8) -> bool {
         let global = port.global;
-        let emits_strips =
-            self.program.state.geometry.is_some_and(|state| state.output != Primitive::Points);
-        let (code, rule) = if global.stage != Stage::Geometry || !port.is_output() {
-            (Code::InvalidDecoration, "only geometry outputs have streams (OpenGL 4.6, 11.3.4.3)")
-        } else if emits_strips && global.usage.is_active() {
-            (
-                Code::StageMode,
-                "a geometry stage with several streams emits points (OpenGL 4.6, 11.3.4.3)",
-            )
-        } else {
-            return self.fits(
-                User::Variable(global),
-                u64::from(stream) + 1,
-                "streams",
-                Limit::VertexStreams,
-            );
-        };
-        self.errors
-            .push(global.error(code, &port.noun(), format!("is in stream {stream}")).rule(rule));
+        if global.stage == Stage::Geometry && port.is_output() {
+            let streams = u64::from(stream) + 1;
+            return self.fits(User::Variable(global), streams, "streams", Limit::VertexStreams);
+        }
+        let complaint = format!("is in stream {stream}");
+        let rule = "only geometry outputs have streams (OpenGL 4.6, 11.3.4.3)";
+        self.errors.push(global.error(Code::InvalidDecoration, &port.noun(), complaint).rule(rule));
         false
     }
 }

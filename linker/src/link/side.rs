@@ -17,13 +17,14 @@ struct Cell {
     owners: [u32; 4],
     /// What everything at this location must share.
     kind: Option<(bool, u8, Qualifiers)>,
+    is_active: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Side<'a> {
     place: Option<(Stage, bool)>,
     pub ports: SmallVec<[Port<'a>; 8]>,
-    /// Two for each location: the second is for patches, or for dual-source index 1.
+    /// Two for each location: the second is for dual-source index 1.
     cells: SmallVec<[Cell; 16]>,
     /// Components in use for each vertex, and for each patch.
     pub components: [u64; 2],
@@ -32,6 +33,8 @@ pub(super) struct Side<'a> {
     pub built_in_blocks: u32,
     /// Whether these are the last outputs of a program that uses transform feedback.
     pub feeds_capture: bool,
+    /// Whether another program may use these, so that all of them count (OpenGL 4.6, 7.4.1).
+    pub faces_program: bool,
     /// The first location of each port that has an error, sorted. An input there needs no second one.
     pub refused: Vec<u64>,
     /// Vertex attributes in use, where a wide double counts twice.
@@ -64,8 +67,8 @@ impl<'a> Side<'a> {
     }
 
     /// The port that takes a component of a location.
-    pub fn owner(&self, location: u32, component: u8, is_patch: bool) -> Option<&Port<'a>> {
-        let cell = self.cells.get(location as usize * 2 + usize::from(is_patch))?;
+    pub fn owner(&self, location: u32, component: u8) -> Option<&Port<'a>> {
+        let cell = self.cells.get(location as usize * 2)?;
         self.ports.get(cell.owners.get(usize::from(component))?.checked_sub(1)? as usize)
     }
 
@@ -100,7 +103,7 @@ impl<'a> Linker<'a> {
     ) -> bool {
         let owner = side.ports.len();
         let port = &side.ports[owner - 1];
-        let is_active = port.global.usage.is_active();
+        let is_active = port.global.usage.is_active() || side.faces_program;
         let first = u32::from(part.placement.component.unwrap_or(0));
         let width = u32::from(shape.rows) * shape.scalar.bytes().div_ceil(4);
         let splits_double = shape.scalar.bytes() == 8 && first % 2 == 1;
@@ -132,15 +135,15 @@ impl<'a> Linker<'a> {
             side.attributes += if width > 4 { columns } else { 0 };
         }
         let is_second_source = part.placement.index == Some(1);
-        side.is_dual_source |= is_second_source;
+        side.is_dual_source |= is_second_source && is_active;
         if side.cells.len() < end as usize * 2 {
             side.cells.resize(end as usize * 2, Cell::default());
         }
-        let interpolation = part.qualifiers & Qualifiers::INTERPOLATION;
-        let kind = (shape.scalar.is_float(), Scalar::bytes(shape.scalar) as u8, interpolation);
+        let qualifiers = part.qualifiers & (Qualifiers::INTERPOLATION | Qualifiers::PATCH);
+        let kind = (shape.scalar.is_float(), Scalar::bytes(shape.scalar) as u8, qualifiers);
         for step in 0..(end - location) as u32 {
             let at = location as usize + step as usize;
-            let cell = &mut side.cells[at * 2 + usize::from(port.is_patch || is_second_source)];
+            let cell = &mut side.cells[at * 2 + usize::from(is_second_source)];
             let last =
                 if per_column == 2 && step % 2 == 1 { width - 4 } else { (first + width).min(4) };
             let components = first as usize..last as usize;
@@ -159,6 +162,7 @@ impl<'a> Linker<'a> {
                 }
             }
             cell.kind = Some(kind);
+            cell.is_active |= is_active;
             cell.owners[components].fill(owner as u32);
         }
         true
@@ -169,13 +173,17 @@ impl<'a> Linker<'a> {
         self.errors.report(|| {
             let other = rival.global.label();
             let (complaint, rule) = match overlaps {
+                true if port.global.stage == Stage::Vertex && !port.is_output() => (
+                    format!("overlaps {other} at location {location}, and the code reads both"),
+                    "a shader reads only one of the attributes that alias (OpenGL 4.6, 11.1.1)",
+                ),
                 true => (
                     format!("overlaps {other} at location {location}"),
                     "no two variables share a location, component and index (OpenGL 4.6, 7.4.1 and 15.2.3.1)",
                 ),
                 false => (
                     format!("shares location {location} with {other}, which is of another kind"),
-                    "variables in one location share their numeric type, width and interpolation (GLSL 4.60, 4.4.1)",
+                    "variables in one location share their numeric type, width, interpolation and `patch` (GLSL 4.60, 4.4.1)",
                 ),
             };
             port.global.clash(rival.global, Code::LocationAlias, &port.noun(), complaint).rule(rule)
@@ -187,7 +195,7 @@ impl<'a> Linker<'a> {
         let Some((stage, outputs)) = side.place else { return };
         let (user, state) = (User::Stage(stage), &self.program.state);
         let (patch_size, geometry) = (state.tess_control_output_vertices, state.geometry);
-        let occupied = || side.cells.iter().filter(|cell| cell.kind.is_some()).count() as u64;
+        let occupied = || side.cells.iter().filter(|cell| cell.is_active).count() as u64;
         let [per_vertex, per_patch] = side.components;
         if side.distances != [0; 2] {
             let [clip, cull] = side.distances;
@@ -230,12 +238,8 @@ impl<'a> Linker<'a> {
                 self.totals[stage as usize].color_outputs = occupied();
                 if side.is_dual_source {
                     let what = "draw buffers with dual-source blending";
-                    self.fits(
-                        user,
-                        side.cells.len() as u64 / 2,
-                        what,
-                        Limit::DualSourceDrawBuffers,
-                    );
+                    let last = side.cells.iter().rposition(|cell| cell.is_active).unwrap_or(0);
+                    self.fits(user, last as u64 / 2 + 1, what, Limit::DualSourceDrawBuffers);
                 }
             }
             _ => {}

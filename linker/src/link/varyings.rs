@@ -36,8 +36,7 @@ impl<'a> Linker<'a> {
         side.reset(stage.entry.stage, outputs);
         side.feeds_capture =
             is_outer && outputs && !side.is_colors() && stage.entry.has_mode(ExecutionMode::Xfb);
-        // Another program may use these, so all of them count (OpenGL 4.6, 7.4.1).
-        let faces_program =
+        side.faces_program =
             self.options.separable && is_outer && !side.is_attributes() && !side.is_colors();
         for global in Global::all(stage) {
             let mode = global.data.mode;
@@ -49,8 +48,8 @@ impl<'a> Linker<'a> {
                 side.refuse(&port);
                 continue;
             }
-            let is_active =
-                global.usage.is_active() || if port.is_built_in { !outputs } else { faces_program };
+            let is_active = global.usage.is_active()
+                || if port.is_built_in { !outputs } else { side.faces_program };
             side.ports.push(port);
             let root = port.root();
             let is_aggregate = port.vertices.is_some()
