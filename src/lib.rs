@@ -1,4 +1,36 @@
 //! An OpenGL SPIR-V program linker.
+//!
+//! [`Module::parse`] reads SPIR-V for a [`Target`], [`Module::specialize`] makes a [`Shader`] of one
+//! entry point, and [`link`] makes a [`Program`] that answers GL's queries. Each step's error is a
+//! list of [`Diagnostics`], which displays as the info log.
+//!
+//! ```
+//! use glspv::{LinkOptions, Module, ProgramInterface, Stage, Target};
+//!
+//! let target = Target::desktop();
+//! let vertex = std::fs::read("examples/shaders/lit.vert.spv")?;
+//! let fragment = std::fs::read("examples/shaders/lit.frag.spv")?;
+//! let shaders = [
+//!     Module::parse(&vertex, &target)?.specialize(Stage::Vertex, "main", &[])?,
+//!     Module::parse(&fragment, &target)?.specialize(Stage::Fragment, "main", &[])?,
+//! ];
+//! let program = glspv::link(&shaders, &target, LinkOptions::default())?;
+//!
+//! let scene = &program.uniform_blocks()[0];
+//! assert_eq!(&program[scene.name], "Scene");
+//! assert!(program.location(ProgramInterface::Uniform, "tint").is_some());
+//!
+//! // Code is translated only on request: as IR for a back end, or as SPIR-V again.
+//! let mut executable = shaders[1].translate()?;
+//! glspv::lower(&mut executable, &program)?;
+//! assert!(executable.to_string().contains("block_load"));
+//! let words = glspv::emit(&shaders[1], &program, glspv::EmitOptions::default())?;
+//! assert_eq!(words[0], 0x0723_0203);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`service`] wraps the same in GL's shader and program objects, and [`convert`] rewrites
+//! Vulkan-flavoured shaders for GL.
 
 mod binary;
 pub mod convert;

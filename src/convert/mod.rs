@@ -1,10 +1,10 @@
 //! Turning Vulkan-flavoured shaders into GL ones.
 //!
-//! ```no_run
+//! ```
 //! use glspv::convert::{ConvertOptions, convert};
 //! use glspv::{Module, Stage, Target};
 //!
-//! let bytes = std::fs::read("scene.frag.spv")?;
+//! let bytes = std::fs::read("examples/textured_scene/scene.frag.spv")?;
 //! let shader = Module::parse(&bytes, &Target::vulkan())?.specialize(Stage::Fragment, "main", &[])?;
 //! let converted = convert([&shader], &ConvertOptions::default())?;
 //! for texture in &converted.bindings.textures {
