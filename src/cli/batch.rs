@@ -4,8 +4,8 @@ use crate::failure::{Failure, Status};
 use crate::manifest::{self, Job};
 use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
+use crate::progress::Progress;
 use glspv::{Diagnostic, Printable};
-use indicatif::{ParallelProgressIterator, ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
@@ -41,12 +41,10 @@ struct Outcome {
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let jobs =
         manifest::read(&arguments.manifest, &arguments.options.target, arguments.options.linking)?;
-    let bar = ProgressBar::new(jobs.len() as u64).with_finish(ProgressFinish::AndClear);
-    let programs: Vec<Outcome> = jobs
-        .into_par_iter()
-        .progress_with(bar)
-        .map(|job| attempt(job, &arguments.manifest))
-        .collect();
+    let bar = Progress::new(jobs.len());
+    let attempts = jobs.into_par_iter().map(|job| attempt(job, &arguments.manifest));
+    let programs: Vec<Outcome> = attempts.inspect(|_| bar.advance()).collect();
+    drop(bar);
     let count = |status| programs.iter().filter(|program| program.status == status).count();
     let worst = programs.iter().map(|program| program.status).max();
     let summary = Summary {

@@ -12,6 +12,7 @@ mod load;
 mod manifest;
 mod options;
 mod output;
+mod progress;
 mod selection;
 mod target;
 mod text;

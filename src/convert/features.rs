@@ -40,7 +40,8 @@ pub(super) fn refuse(executable: &Executable) -> Result<(), Diagnostics> {
         // Such a copy has been split into as many parts as the array has now.
         let copies_specialized_array = |&value: &Value| {
             let Instruction { op, ty, .. } = function.instructions[value];
-            op == Op::Construct && types.as_array(ty).is_some_and(|array| array.sized_by.is_some())
+            matches!(op, Op::Construct)
+                && types.as_array(ty).is_some_and(|array| array.sized_by.is_some())
         };
         let features = [
             (
@@ -73,7 +74,7 @@ fn find_non_uniform_descriptor(types: &Types, function: &FunctionData) -> Option
         let (Instruction { op, ty, qualifiers, .. }, operands) =
             (function.instructions[value], function.operands(value));
         is_indexed[value] = is_descriptor(ty)
-            && (op == Op::Element && operands[1].as_constant().is_none()
+            && (matches!(op, Op::Element) && operands[1].as_constant().is_none()
                 || operands.iter().any(|&operand| is_indexed.get(operand) == Some(&true)));
         is_indexed[value] && qualifiers.contains(Qualifiers::NON_UNIFORM)
     })

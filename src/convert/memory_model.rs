@@ -29,7 +29,7 @@ pub(super) fn to_glsl(executable: &mut Executable, growth: &mut Budget) -> Resul
         );
         let operands = editor.operands_of(value);
         if let Some(&(mut source)) = operands.first().filter(|_| !wanted.is_empty()) {
-            if editor.function.op(source) == Some(Op::Load) {
+            if matches!(editor.function.op(source), Some(Op::Load)) {
                 source = editor.function.operands(source)[0];
             }
             if let Some(Op::Variable(variable)) = editor.function.root(source) {

@@ -123,7 +123,9 @@ fn prepare(
     passes.run("combine samplers", |executable, growth| {
         samplers::combine(executable, growth, &mut needs)
     })?;
-    passes.remove_dead_code()?;
+    if !needs.is_empty() {
+        passes.remove_dead_code()?;
+    }
     assign::find_needs(passes.executable, &mut needs)?;
     passes.run("retype", retype::to_gl)?;
     Ok(Converting { executable, needs })

@@ -81,7 +81,7 @@ fn lookup(editor: &Editor<'_>, value: Value) -> Result<Option<Lookup>, Fault> {
         )),
     };
     let mut handle = function.operands(value)[0];
-    let sampler = (function.op(handle) == Some(Op::CombineSampler))
+    let sampler = (matches!(function.op(handle), Some(Op::CombineSampler)))
         .then(|| deref_of(function.operands(handle)[1]))
         .transpose()?;
     while matches!(function.op(handle), Some(Op::CombineSampler | Op::TextureOf)) {

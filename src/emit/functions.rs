@@ -1,12 +1,13 @@
 //! The entry point's blocks and branches.
 
 use super::constants::literal_words;
-use super::{Section, Writer, nth_id, words};
+use super::{Section, Words, Writer, nth_id, words};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
     self, Arena, Block, Cfg, Exit, FunctionData, Local, Merge, Mode, Scalar, Type, Value, invalid,
 };
 use rspirv::spirv::{Op, StorageClass, Word};
+use smallvec::smallvec;
 
 /// Writes one function.
 pub(super) struct FunctionWriter<'a, 'b> {
@@ -52,7 +53,7 @@ impl Writer<'_> {
         if let Some(discard) = self.discard {
             self.begin_function(discard);
             let label = self.id();
-            self.push(Section::Code, Op::Label, (None, Some(label)), Vec::new());
+            self.push(Section::Code, Op::Label, (None, Some(label)), []);
             self.statement(Op::Kill, []);
             self.statement(Op::FunctionEnd, []);
         }
@@ -98,7 +99,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn block(&mut self, block: Block) -> Result<(), Fault> {
-        self.writer.push(Section::Code, Op::Label, (None, Some(self.label(block))), Vec::new());
+        self.writer.push(Section::Code, Op::Label, (None, Some(self.label(block))), []);
         if block == self.function.entry {
             self.locals();
         }
@@ -120,13 +121,13 @@ impl FunctionWriter<'_, '_> {
             }
         }
         let (op, operands) = match data.exit {
-            Exit::Branch(target) => (Op::Branch, vec![self.label(target)]),
+            Exit::Branch(target) => (Op::Branch, smallvec![self.label(target)]),
             Exit::If { condition, then, otherwise } => (
                 Op::BranchConditional,
-                vec![self.id(condition), self.label(then), self.label(otherwise)],
+                smallvec![self.id(condition), self.label(then), self.label(otherwise)],
             ),
             Exit::Switch { selector, default, .. } => {
-                let mut operands = vec![self.id(selector), self.label(default)];
+                let mut operands: Words = smallvec![self.id(selector), self.label(default)];
                 let scalar = self.type_of(selector).as_scalar().unwrap_or(Scalar::U32);
                 for &(value, target) in self.function.cases(block) {
                     operands.extend(
@@ -135,9 +136,9 @@ impl FunctionWriter<'_, '_> {
                 }
                 (Op::Switch, operands)
             }
-            Exit::Return(_) => (Op::Return, Vec::new()),
-            Exit::Discard => (Op::Kill, Vec::new()),
-            Exit::Unreachable => (Op::Unreachable, Vec::new()),
+            Exit::Return(_) => (Op::Return, Words::new()),
+            Exit::Discard => (Op::Kill, Words::new()),
+            Exit::Unreachable => (Op::Unreachable, Words::new()),
         };
         self.writer.statement(op, operands);
         Ok(())

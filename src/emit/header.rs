@@ -1,6 +1,6 @@
 //! The start of a module: its version, capabilities, extensions, entry point and modes.
 
-use super::{Writer, instruction, words};
+use super::{Section, Words, Writer, words};
 use glspv_linker::ir::{self, Executable, FunctionData, Mode, Scalar, Type, Value};
 use rspirv::binary::Assemble;
 use rspirv::dr::{ModuleHeader, Operand};
@@ -56,60 +56,52 @@ fn first_version(function: &FunctionData, value: Value) -> u8 {
 }
 
 impl Writer<'_> {
-    /// The words that come before the names. Nothing can be declared after this.
-    pub(super) fn header(&mut self, main: Word) -> Vec<Word> {
-        let entry = &self.executable.entry;
+    /// Writes what comes before the names. Nothing can be declared after this.
+    pub(super) fn header(&mut self, main: Word) {
+        let Executable { declarations, entry, name, .. } = self.executable;
         self.specialized_work_group_size();
         let mut header = ModuleHeader::new(self.next_id);
         header.set_version(1, self.dialect.minor_version);
-        let mut out = header.assemble();
-        let mut push =
-            |op, id, operands| instruction(op, (None, id), operands).assemble_into(&mut out);
+        header.assemble_into(&mut self.header);
         let (capabilities, extensions) = self.requirements();
         capabilities
             .into_iter()
-            .for_each(|capability| push(Op::Capability, None, vec![capability.into()]));
-        extensions
-            .into_iter()
-            .for_each(|extension| push(Op::Extension, None, vec![extension.into()]));
-        self.glsl.inspect(|&glsl| push(Op::ExtInstImport, Some(glsl), vec!["GLSL.std.450".into()]));
-        push(
-            Op::MemoryModel,
-            None,
-            vec![AddressingModel::Logical.into(), MemoryModel::GLSL450.into()],
-        );
+            .for_each(|capability| self.head(Op::Capability, [capability.into()]));
+        extensions.into_iter().for_each(|extension| self.head(Op::Extension, [extension.into()]));
+        if self.glsl.is_some() {
+            self.push(
+                Section::Header,
+                Op::ExtInstImport,
+                (None, self.glsl),
+                ["GLSL.std.450".into()],
+            );
+        }
+        self.head(Op::MemoryModel, [AddressingModel::Logical.into(), MemoryModel::GLSL450.into()]);
 
-        let name = &self.executable.declarations.names[self.executable.name];
-        let mut operands =
-            vec![entry.stage.execution_model().into(), Operand::IdRef(main), name.into()];
-        for (variable, data) in self.executable.declarations.variables.iter() {
-            let is_listed = data.mode.is_input()
-                || data.mode == Mode::Output
-                || self.dialect.minor_version >= 4;
-            operands.extend(
-                Some(self.variable_ids[variable])
-                    .filter(|&id| id != 0 && is_listed)
-                    .map(Operand::IdRef),
-            );
-        }
-        let is_too_long = operands.len() + name.len() / 4 >= usize::from(u16::MAX);
-        push(Op::EntryPoint, None, operands);
+        let is_listed =
+            |mode: Mode| mode.is_input() || mode == Mode::Output || self.dialect.minor_version >= 4;
+        let listed = declarations.variables.iter().filter(|(_, data)| is_listed(data.mode));
+        let ids: Words =
+            listed.map(|(variable, _)| self.variable_ids[variable]).filter(|&id| id != 0).collect();
+        let start = [
+            entry.stage.execution_model().into(),
+            Operand::IdRef(main),
+            declarations.names[*name].into(),
+        ];
+        self.head(Op::EntryPoint, start.into_iter().chain(words(ids)));
         for &(mode, operand) in &entry.modes {
-            push(Op::ExecutionMode, None, words([main, mode as Word].into_iter().chain(operand)));
+            self.head(Op::ExecutionMode, words([main, mode as Word].into_iter().chain(operand)));
         }
-        if let Some(size) = entry.work_group_size {
-            push(
+        if let Some([x, y, z]) = entry.work_group_size {
+            self.head(
                 Op::ExecutionMode,
-                None,
-                words(
-                    [main, ExecutionMode::LocalSize as Word]
-                        .into_iter()
-                        .chain(size.map(|extent| extent.size)),
-                ),
+                words([main, ExecutionMode::LocalSize as Word, x.size, y.size, z.size]),
             );
         }
-        self.is_too_long |= is_too_long;
-        out
+    }
+
+    fn head(&mut self, op: Op, operands: impl IntoIterator<Item = Operand>) {
+        self.push(Section::Header, op, (None, None), operands);
     }
 
     /// The capabilities, and the extensions that bring them to SPIR-V 1.0.

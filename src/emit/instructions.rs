@@ -1,7 +1,7 @@
 //! The instructions of a block.
 
 use super::functions::FunctionWriter;
-use super::{Section, words};
+use super::{Section, Words, words};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
     self, Image, Instruction, Interpolation, Kind, Qualifiers, Scalar, Sources, Type, Value,
@@ -10,6 +10,11 @@ use glspv_linker::ir::{
 use rspirv::spirv::{
     Decoration, GlslStd450Op, ImageOperands, MemoryAccess, Op, StorageClass, Word,
 };
+use smallvec::smallvec;
+
+fn joined(parts: &[&[Word]]) -> Words {
+    parts.iter().copied().flatten().copied().collect()
+}
 
 impl FunctionWriter<'_, '_> {
     pub(super) fn instruction(&mut self, value: Value) -> Result<(), Fault> {
@@ -34,15 +39,15 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// Writes an extra instruction, and returns its id.
-    fn temporary(&mut self, op: Op, ty: Word, operands: Vec<Word>) -> Word {
+    fn temporary(&mut self, op: Op, ty: Word, operands: Words) -> Word {
         let id = self.writer.id();
         self.writer.push(Section::Code, op, (Some(ty), Some(id)), words(operands));
         id
     }
 
     /// The operands of the access chain for `deref`.
-    fn chain(&mut self, deref: Value) -> Vec<Word> {
-        let mut operands: Vec<Word> = (self.function.chain(deref))
+    fn chain(&mut self, deref: Value) -> Words {
+        let mut operands: Words = (self.function.chain(deref))
             .map(|link| match self.function.instructions[link].op {
                 ir::Op::Member(index) => self.writer.scalar(Scalar::I32, index.into()),
                 ir::Op::Element => self.id(self.function.operands(link)[1]),
@@ -66,14 +71,21 @@ impl FunctionWriter<'_, '_> {
         self.id(value)
     }
 
-    fn operands(&mut self, values: &[Value]) -> Vec<Word> {
-        values.iter().map(|&value| self.operand(value)).collect()
+    fn operands(&mut self, values: &[Value]) -> Words {
+        self.operands_with(values, &[])
     }
 
-    fn extended(&mut self, op: GlslStd450Op, values: &[Value]) -> (Op, Vec<Word>) {
+    fn operands_with(&mut self, values: &[Value], literals: &[Word]) -> Words {
+        let mut words = Words::new();
+        values.iter().for_each(|&value| words.push(self.operand(value)));
+        literals.iter().for_each(|&literal| words.push(literal));
+        words
+    }
+
+    fn extended(&mut self, op: GlslStd450Op, values: &[Value]) -> (Op, Words) {
         let set = self.writer.glsl.unwrap_or_else(|| self.writer.id());
         self.writer.glsl = Some(set);
-        (Op::ExtInst, [vec![set, op as Word], self.operands(values)].concat())
+        (Op::ExtInst, joined(&[&[set, op as Word], &self.operands(values)]))
     }
 
     /// The opcode and operands for an instruction, unless it needs none.
@@ -82,14 +94,13 @@ impl FunctionWriter<'_, '_> {
         value: Value,
         op: ir::Op,
         ty: Type,
-    ) -> Result<Option<(Op, Vec<Word>)>, Fault> {
+    ) -> Result<Option<(Op, Words)>, Fault> {
         use ir::Op as Ir;
         let values = self.function.operands(value);
         let is_volatile =
             self.function.instructions[value].qualifiers.contains(Qualifiers::VOLATILE);
         let volatile: &[Word] = if is_volatile { &[MemoryAccess::VOLATILE.bits()] } else { &[] };
-        let mut with =
-            |opcode, literals: &[Word]| (opcode, [&self.operands(values), literals].concat());
+        let mut with = |opcode, literals: &[Word]| (opcode, self.operands_with(values, literals));
         Ok(Some(match op {
             Ir::Variable(_) | Ir::Local(_) => return Ok(None),
             Ir::Member(_) | Ir::Element => (Op::AccessChain, self.chain(value)),
@@ -104,7 +115,10 @@ impl FunctionWriter<'_, '_> {
             Ir::Store => with(Op::Store, volatile),
             Ir::ArrayLength => {
                 let Some(Ir::Member(member)) = self.function.op(values[0]) else { return Ok(None) };
-                (Op::ArrayLength, vec![self.operand(self.function.operands(values[0])[0]), member])
+                (
+                    Op::ArrayLength,
+                    smallvec![self.operand(self.function.operands(values[0])[0]), member],
+                )
             }
             Ir::Atomic(atomic) => with(atomic.to_spirv(), &[]),
             Ir::ComparePointers(equal) => {
@@ -114,7 +128,7 @@ impl FunctionWriter<'_, '_> {
             Ir::Construct => with(Op::CompositeConstruct, &[]),
             Ir::Extract(index) => with(Op::CompositeExtract, &[index]),
             Ir::Insert(index) => {
-                (Op::CompositeInsert, vec![self.id(values[1]), self.id(values[0]), index])
+                (Op::CompositeInsert, smallvec![self.id(values[1]), self.id(values[0]), index])
             }
             Ir::Shuffle(picks) => with(
                 Op::VectorShuffle,
@@ -161,7 +175,7 @@ impl FunctionWriter<'_, '_> {
             ),
             Ir::Discard => {
                 let function = self.writer.discard.unwrap_or_else(|| self.writer.id());
-                (Op::FunctionCall, vec![*self.writer.discard.insert(function)])
+                (Op::FunctionCall, smallvec![*self.writer.discard.insert(function)])
             }
             Ir::ImageLoad { .. } | Ir::ImageStore | Ir::ImageAtomic(_) => {
                 self.image_access(op, values)?
@@ -202,7 +216,7 @@ impl FunctionWriter<'_, '_> {
         let scalar = self.type_of(coordinates).shape().map_or(Scalar::I32, |shape| shape.scalar);
         let ty = self.writer.ty(Type::vector(scalar, count));
         match count {
-            1 => self.temporary(Op::CompositeExtract, ty, vec![id, 0]),
+            1 => self.temporary(Op::CompositeExtract, ty, smallvec![id, 0]),
             _ => self.temporary(
                 Op::VectorShuffle,
                 ty,
@@ -211,7 +225,7 @@ impl FunctionWriter<'_, '_> {
         }
     }
 
-    fn image_access(&mut self, op: ir::Op, values: &[Value]) -> Result<(Op, Vec<Word>), Fault> {
+    fn image_access(&mut self, op: ir::Op, values: &[Value]) -> Result<(Op, Words), Fault> {
         let Kind::Image(image) = self.writer.types.kind(self.type_of(values[0])) else {
             return Err(invalid("an operand is no image"));
         };
@@ -226,9 +240,12 @@ impl FunctionWriter<'_, '_> {
                     &[StorageClass::Image as Word, texel],
                 );
                 let deref = self.operand(self.function.operands(values[0])[0]);
-                let pointer =
-                    self.temporary(Op::ImageTexelPointer, ty, vec![deref, coordinates, sample]);
-                return Ok((atomic.to_spirv(), [vec![pointer], rest].concat()));
+                let pointer = self.temporary(
+                    Op::ImageTexelPointer,
+                    ty,
+                    smallvec![deref, coordinates, sample],
+                );
+                return Ok((atomic.to_spirv(), joined(&[&[pointer], &rest])));
             }
             ir::Op::ImageLoad { is_sparse: true } => Op::ImageSparseRead,
             ir::Op::ImageLoad { is_sparse: false } => Op::ImageRead,
@@ -236,6 +253,6 @@ impl FunctionWriter<'_, '_> {
         };
         let sample: &[Word] =
             if image.multisampled { &[ImageOperands::SAMPLE.bits(), sample] } else { &[] };
-        Ok((opcode, [&[self.id(values[0]), coordinates], &rest[..], sample].concat()))
+        Ok((opcode, joined(&[&[self.id(values[0]), coordinates], &rest, sample])))
     }
 }

@@ -7,6 +7,7 @@ mod instructions;
 mod types;
 mod variables;
 
+use crate::binary::grammar_of;
 use crate::{Diagnostics, Program, Shader};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
@@ -16,6 +17,9 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 use smallvec::SmallVec;
+
+/// Room for a section of a small module.
+const SECTION_WORDS: usize = 256;
 
 /// How to emit a linked stage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,12 +58,19 @@ pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
         types: &declarations.types,
         dialect: header::Dialect::of(executable),
         next_id: 1,
-        names: Vec::new(),
-        annotations: Vec::new(),
-        globals: Vec::new(),
-        code: Vec::new(),
-        unique: HashMap::new(),
-        type_ids: HashMap::new(),
+        instruction: Instruction {
+            class: grammar_of(Op::Nop),
+            result_type: None,
+            result_id: None,
+            operands: Vec::with_capacity(16),
+        },
+        header: Vec::with_capacity(SECTION_WORDS),
+        names: Vec::with_capacity(SECTION_WORDS),
+        annotations: Vec::with_capacity(SECTION_WORDS),
+        globals: Vec::with_capacity(SECTION_WORDS),
+        code: Vec::with_capacity(SECTION_WORDS),
+        unique: HashMap::with_capacity(56),
+        type_ids: HashMap::with_capacity(56),
         constant_ids: Arena::filled(0, declarations.constants.len()),
         retyped_constants: HashMap::new(),
         variable_ids: Arena::filled(0, declarations.variables.len()),
@@ -71,16 +82,13 @@ pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
     writer.specialization_constants();
     executable.entry.uses.iter().for_each(|usage| _ = writer.variable(usage.variable));
     let main = writer.functions().map_err(|fault| fault.in_stage(executable.entry.stage))?;
-    let mut words = writer.header(main);
+    writer.header(main);
     if writer.is_too_long {
         let message =
             "the code needs an instruction of more than 65535 words, which SPIR-V cannot hold";
         return Err(Code::TooLarge.error(message).in_stage(executable.entry.stage));
     }
-    [writer.names, writer.annotations, writer.globals, writer.code]
-        .iter()
-        .for_each(|section| words.extend_from_slice(section));
-    Ok(words)
+    Ok([writer.header, writer.names, writer.annotations, writer.globals, writer.code].concat())
 }
 
 struct Writer<'a> {
@@ -88,12 +96,15 @@ struct Writer<'a> {
     types: &'a Types,
     dialect: header::Dialect,
     next_id: Word,
+    /// The instruction that is being written. Reusing it spares an allocation for each.
+    instruction: Instruction,
+    header: Vec<Word>,
     names: Vec<Word>,
     annotations: Vec<Word>,
     globals: Vec<Word>,
     code: Vec<Word>,
     /// The types and constants that SPIR-V wants declared once, by their words without the result id.
-    unique: HashMap<SmallVec<[Word; 8]>, Word>,
+    unique: HashMap<Words, Word>,
     /// By type, and by whether it is, or holds, a `BufferBlock`.
     type_ids: HashMap<(Type, bool), Word>,
     constant_ids: Arena<Constant, Word>,
@@ -109,6 +120,7 @@ struct Writer<'a> {
 
 #[derive(Clone, Copy)]
 enum Section {
+    Header,
     Names,
     Annotations,
     Globals,
@@ -116,9 +128,11 @@ enum Section {
 }
 
 /// Operands that are already words: ids and literals assemble alike.
-fn words(words: impl IntoIterator<Item = Word>) -> Vec<Operand> {
-    words.into_iter().map(Operand::LiteralBit32).collect()
+fn words(words: impl IntoIterator<Item = Word>) -> impl Iterator<Item = Operand> {
+    words.into_iter().map(Operand::LiteralBit32)
 }
+
+type Words = SmallVec<[Word; 8]>;
 
 impl Writer<'_> {
     fn id(&mut self) -> Word {
@@ -136,16 +150,22 @@ impl Writer<'_> {
         section: Section,
         op: Op,
         result: (Option<Word>, Option<Word>),
-        operands: Vec<Operand>,
+        operands: impl IntoIterator<Item = Operand>,
     ) {
         let out = match section {
+            Section::Header => &mut self.header,
             Section::Names => &mut self.names,
             Section::Annotations => &mut self.annotations,
             Section::Globals => &mut self.globals,
             Section::Code => &mut self.code,
         };
         let start = out.len();
-        instruction(op, result, operands).assemble_into(out);
+        let instruction = &mut self.instruction;
+        (instruction.class, instruction.result_type, instruction.result_id) =
+            (grammar_of(op), result.0, result.1);
+        instruction.operands.clear();
+        operands.into_iter().for_each(|operand| instruction.operands.push(operand));
+        instruction.assemble_into(out);
         self.is_too_long |= out.len() - start > usize::from(u16::MAX);
     }
 
@@ -158,8 +178,8 @@ impl Writer<'_> {
 
     /// Like [`Writer::declare`], but only once for the same words.
     fn declare_once(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
-        let key: SmallVec<[Word; 8]> =
-            [op as Word].into_iter().chain(ty).chain(operands.iter().copied()).collect();
+        let mut key = Words::from_slice(&[op as Word, ty.unwrap_or(0)]);
+        operands.iter().for_each(|&operand| key.push(operand));
         if let Some(&id) = self.unique.get(&key) {
             return id;
         }
@@ -171,8 +191,8 @@ impl Writer<'_> {
     /// Names `id`, or one of its members.
     fn name(&mut self, id: Word, member: Option<Word>, name: Name) {
         if !name.is_empty() {
-            let mut operands = words([id].into_iter().chain(member));
-            operands.push(self.executable.declarations.names[name].into());
+            let text = self.executable.declarations.names[name].into();
+            let operands = words([id].into_iter().chain(member)).chain([text]);
             self.push(
                 Section::Names,
                 member.map_or(Op::Name, |_| Op::MemberName),
@@ -199,15 +219,6 @@ impl Writer<'_> {
             operands,
         );
     }
-}
-
-/// Like `Instruction::new`, which searches the whole grammar for the opcode each time.
-fn instruction(
-    op: Op,
-    (result_type, result_id): (Option<Word>, Option<Word>),
-    operands: Vec<Operand>,
-) -> Instruction {
-    Instruction { class: crate::binary::grammar_of(op), result_type, result_id, operands }
 }
 
 /// The id of one of a run of handles whose first has the id `first`.

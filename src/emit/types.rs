@@ -1,6 +1,6 @@
 //! Types, with their layout turned back into decorations.
 
-use super::Writer;
+use super::{Words, Writer};
 use glspv_linker::ir::{Array, Image, Kind, Mode, Scalar, Shape, Struct, Type};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
@@ -113,7 +113,7 @@ impl Writer<'_> {
 
     fn structure(&mut self, structure: Struct, is_buffer: bool) -> Word {
         let members = self.types.members(structure);
-        let types: Vec<Word> = members.iter().map(|member| self.ty(member.ty)).collect();
+        let types: Words = members.iter().map(|member| self.ty(member.ty)).collect();
         let id = self.declare(Op::TypeStruct, None, &types);
         self.name(id, None, structure.name);
         if structure.is_block {

@@ -1,6 +1,6 @@
 //! Global variables.
 
-use super::Writer;
+use super::{Words, Writer};
 use glspv_linker::ir::{Placement, Qualifiers, Variable};
 use rspirv::spirv::{Decoration, Op, Word};
 
@@ -10,7 +10,7 @@ impl Writer<'_> {
             let data = &self.executable.declarations.variables[variable];
             let (ty, class) = (self.pointer(data.mode, data.ty), self.storage_class(data.mode));
             let initializer = data.initializer.map(|constant| self.constant_as(constant, data.ty));
-            let operands: Vec<Word> = [class as Word].into_iter().chain(initializer).collect();
+            let operands: Words = [class as Word].into_iter().chain(initializer).collect();
             let id = self.declare(Op::Variable, Some(ty), &operands);
             self.name(id, None, data.name);
             self.place(id, None, data.placement, data.offset, data.qualifiers);

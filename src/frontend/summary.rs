@@ -16,6 +16,7 @@ pub(super) struct FunctionSummary {
     /// From its `OpFunction` to just past its `OpFunctionEnd`.
     pub words: Range<u32>,
     pub references: Span,
+    pub blocks: u32,
     /// Whether it returns nothing and takes nothing, as an entry point must.
     pub is_procedure: bool,
 }
@@ -51,6 +52,7 @@ struct Scanner<'a> {
     first: usize,
     line: u32,
     has_variable_pointers: bool,
+    blocks: u32,
 }
 
 impl Summaries {
@@ -101,11 +103,13 @@ impl Summaries {
                 first,
                 line,
                 has_variable_pointers: preamble.has_variable_pointers,
+                blocks: 0,
             };
-            let has_parameters = scanner.body(&mut instructions)?;
+            let (has_parameters, blocks) = (scanner.body(&mut instructions)?, scanner.blocks);
             self.functions.push(FunctionSummary {
                 words: header.offset..instructions.offset(),
                 references: Span::between(first, self.references.len()),
+                blocks,
                 is_procedure: !has_parameters
                     && evaluated.ty(&header, header.operands[0])? == Type::VOID,
             });
@@ -121,6 +125,7 @@ impl Scanner<'_> {
     fn body(&mut self, instructions: &mut Instructions<'_>) -> Result<bool, Fault> {
         let mut has_parameters = false;
         while let Some(instruction) = instructions.next()? {
+            self.blocks += u32::from(instruction.op() == Op::Label);
             if let Some(position) = instruction.form.pointer.filter(|_| !self.has_variable_pointers)
             {
                 // Most instructions pass through here with no branch that depends on what they are.

@@ -53,7 +53,11 @@ fn types_that_nest_too_deeply() {
     assert_refused(&nested_structs(65, 1).assemble(), &[], "type nesting");
     let through_pointers =
         |n, inner| format!("%p{n} = OpTypePointer Private %t{inner}\n%t{n} = OpTypeStruct %p{n}");
-    let module = Compute { declarations: repeat(100, through_pointers), ..Compute::default() };
+    let module = Compute {
+        capabilities: "OpCapability VariablePointers",
+        declarations: repeat(100, through_pointers),
+        ..Compute::default()
+    };
     assert_refused(&module.assemble(), &[], "type nesting");
 }
 

@@ -14,6 +14,7 @@ pub fn repeat(count: usize, line: impl Fn(usize, usize) -> String) -> String {
 /// A compute shader, in parts.
 #[derive(Default)]
 pub struct Compute {
+    pub capabilities: &'static str,
     pub annotations: String,
     pub declarations: String,
     pub main: String,
@@ -22,9 +23,10 @@ pub struct Compute {
 
 impl Compute {
     pub fn assemble(&self) -> Vec<u8> {
-        let Compute { annotations, declarations, main, functions } = self;
+        let Compute { capabilities, annotations, declarations, main, functions } = self;
         support::assembly(&format!(
             "OpCapability Shader
+             {capabilities}
              OpMemoryModel Logical GLSL450
              OpEntryPoint GLCompute %main \"main\"
              OpExecutionMode %main LocalSize 1 1 1

@@ -265,7 +265,7 @@ impl<'a> Builder<'a> {
             .types
             .child(whole_type, index)
             .ok_or_else(|| invalid("an index is out of range"))?;
-        if self.function.op(whole) == Some(Op::Construct) && whole_type.shape().is_none() {
+        if matches!(self.function.op(whole), Some(Op::Construct)) && whole_type.shape().is_none() {
             let part = self.function.operands(whole).get(index as usize).copied();
             return part
                 .filter(|&part| self.type_of(part) == ty)

@@ -168,14 +168,14 @@ pub struct FunctionData {
 
 impl FunctionData {
     /// A function without blocks, whose first block will be its entry.
-    pub fn new(name: Name, result: Type, instructions: usize) -> FunctionData {
+    pub fn new(name: Name, result: Type, blocks: usize, instructions: usize) -> FunctionData {
         FunctionData {
             name,
             parameters: Vec::new(),
             result,
             entry: Block::from_index(0),
             locals: Arena::default(),
-            blocks: Arena::default(),
+            blocks: Arena::with_capacity(blocks),
             instructions: Arena::with_capacity(instructions),
             schedule: Vec::with_capacity(instructions),
             operands: Vec::with_capacity(instructions * 3 / 2),
@@ -283,7 +283,14 @@ impl FunctionData {
     }
 
     /// The operation at the start of a deref's chain.
+    #[inline]
     pub fn root(&self, deref: Value) -> Option<Op> {
-        self.op(self.chain(deref).last()?)
+        let mut link = deref;
+        loop {
+            match self.op(link)? {
+                Op::Member(_) | Op::Element => link = self.operands(link)[0],
+                root => return Some(root),
+            }
+        }
     }
 }

@@ -17,6 +17,11 @@ impl Name {
 pub struct Names(pub(crate) String);
 
 impl Names {
+    /// Makes room for `bytes` in all.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.0.reserve_exact(bytes.saturating_sub(self.0.len()));
+    }
+
     #[inline]
     pub fn add(&mut self, text: &str) -> Name {
         let start = self.0.len();

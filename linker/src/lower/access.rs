@@ -38,7 +38,7 @@ pub(super) fn is_volatile(
         Op::ImageLoad { .. } => function.operands(value)[0],
         _ => value,
     };
-    let is_declared = function.op(load) == Some(Op::Load)
+    let is_declared = matches!(function.op(load), Some(Op::Load))
         && function
             .chain(function.operands(load)[0])
             .any(|link| of_link(declarations, function, link).contains(Qualifiers::VOLATILE));

@@ -5,9 +5,18 @@
 
 use super::Editor;
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, Cfg, Exit, Literal, Structure};
+use crate::ir::{Arena, Block, Cfg, Exit, Literal, Merge, Structure};
 
 pub(super) fn lead_on(mut editor: Editor<'_>) -> Result<(), Fault> {
+    if !editor
+        .function
+        .blocks
+        .values()
+        .iter()
+        .any(|block| matches!(block.merge, Merge::Loop { .. }))
+    {
+        return Ok(());
+    }
     let cfg = Cfg::new(editor.function);
     let structure = Structure::new(editor.function, &cfg)?;
     let mut arrivals: Arena<Block, Vec<Block>> =

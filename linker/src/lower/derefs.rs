@@ -2,23 +2,28 @@
 
 use super::{Edit, Editor};
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, FunctionData, Op, Value};
+use crate::ir::{Arena, Block, Cfg, FunctionData, Op, Value};
 
 /// For each block-local value: the last block that has it, and its copy there.
 type Copies = Arena<Value, Option<(Block, Value)>>;
 
 pub(super) fn localize(editor: Editor<'_>) -> Result<(), Fault> {
     let function = &*editor.function;
-    let has_casts = || function.scheduled().any(|value| function.op(value) == Some(Op::Cast));
+    let has_casts =
+        || function.scheduled().any(|value| matches!(function.op(value), Some(Op::Cast)));
     if function.blocks.len() == 1 && !has_casts() {
         return Ok(());
     }
-    let mut copies = Copies::filled(None, function.instructions.len());
-    let order = crate::ir::Cfg::new(function).order().to_vec();
-    editor.rewrite_blocks(order, |editor, block, body| {
+    let cfg = Cfg::new(function);
+    localize_in(editor, &cfg)
+}
+
+pub(super) fn localize_in(editor: Editor<'_>, cfg: &Cfg) -> Result<(), Fault> {
+    let mut copies = Copies::filled(None, editor.function.instructions.len());
+    editor.rewrite_blocks(cfg.order().iter().copied(), |editor, block, body| {
         editor.edit_all(body, |editor, value| {
             let op = editor.function.instructions[value].op;
-            if op == Op::Cast {
+            if matches!(op, Op::Cast) {
                 // Inlining and promotion leave casts of derefs, which need none.
                 let source = editor.function.operands(value)[0];
                 let source = editor.resolve(source);
@@ -45,6 +50,9 @@ fn localize_operands(
     let op = editor.function.instructions[user].op;
     for position in 0..editor.function.operands(user).len() {
         let operand = editor.function.operands(user)[position];
+        if editor.type_of(operand).shape().is_some() {
+            continue;
+        }
         let operand = editor.resolve(operand);
         if !editor.function.is_block_local(&editor.declarations.types, operand)
             || FunctionData::takes_any_pointer(op, position)

@@ -133,7 +133,15 @@ impl<'a> Passes<'a> {
 
     /// Leaves only the selections that SPIR-V 1.0 has.
     pub fn split_selects(&mut self) -> Result<(), Fault> {
-        self.each("split selects", selects::split)
+        let Executable { declarations, functions, .. } = &*self.executable;
+        let has_any = |function: &FunctionData| {
+            function.scheduled().any(|value| selects::is_too_new(declarations, function, value))
+        };
+        if functions.values().iter().any(has_any) {
+            self.each("split selects", selects::split)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -144,11 +152,12 @@ pub fn settle(executable: &mut Executable) -> Result<(), Fault> {
         let cfg = pruned_cfg(declarations, &mut functions[handle]);
         if validate::check_function(executable, handle, &cfg)?.is_some() {
             let growth = &mut Budget::new(ceiling::CODE_GROWTH);
-            derefs::localize(Editor::new(
+            let editor = Editor::new(
                 &mut executable.declarations,
                 &mut executable.functions[handle],
                 growth,
-            ))?;
+            );
+            derefs::localize_in(editor, &cfg)?;
         }
     }
     if cfg!(debug_assertions) { executable.validate() } else { Ok(()) }

@@ -89,11 +89,11 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
                             || !is_known && !whole.shape().is_some_and(Shape::is_vector);
                     }
                     (Op::Load | Op::Store, 0) => {
-                        if op == Op::Store && is_whole {
+                        if matches!(op, Op::Store) && is_whole {
                             candidate.overwritten_in = Some(block);
                         }
                         candidate.needs_phis |= candidate.overwritten_in != Some(block);
-                        if op == Op::Store {
+                        if matches!(op, Op::Store) {
                             candidate.stays |= !is_whole
                                 && types.facts(function.locals[local].ty).packed_size
                                     > LARGEST_SPLIT;
@@ -124,6 +124,8 @@ fn place_phis(
             while let Some(block) = next.filter(|&block| {
                 next != cfg.dominator(join) && frontiers[block].last() != Some(&join)
             }) {
+                // Only blocks deep in loops have long frontiers, and only those are paid for.
+                editor.growth.spend(u64::from(frontiers[block].len() % 16 == 15))?;
                 frontiers[block].push(join);
                 next = cfg.dominator(block);
             }
@@ -186,9 +188,12 @@ impl Renamer {
         let mut links: SmallVec<[Value; 4]> = editor.function.chain(deref).collect();
         links.pop();
         links.reverse();
-        let whole =
-            if op == Op::Store && links.is_empty() { value } else { self.read(editor, local) };
-        if op == Op::Load {
+        let whole = if matches!(op, Op::Store) && links.is_empty() {
+            value
+        } else {
+            self.read(editor, local)
+        };
+        if matches!(op, Op::Load) {
             return links
                 .iter()
                 .try_fold(whole, |whole, &link| part(editor, whole, link))

@@ -2,19 +2,27 @@
 
 use super::{Edit, Editor};
 use crate::diagnostic::Fault;
-use crate::ir::{Alu, Builder, Kind, Op, Scalar, Type, Value};
+use crate::ir::{Alu, Builder, Declarations, FunctionData, Kind, Op, Scalar, Type, Value};
+
+/// Whether `value` picks among more than scalars by one condition.
+pub(super) fn is_too_new(
+    declarations: &Declarations,
+    function: &FunctionData,
+    value: Value,
+) -> bool {
+    let instruction = &function.instructions[value];
+    matches!(instruction.op, Op::Alu(Alu::Select))
+        && instruction.ty.as_scalar().is_none()
+        && function.type_of(declarations, function.operands(value)[0]) == Type::BOOL
+}
 
 pub(super) fn split(editor: Editor<'_>) -> Result<(), Fault> {
-    editor.rewrite(|editor, value| {
-        match (editor.function.op(value), editor.function.operands(value)) {
-            (Some(Op::Alu(Alu::Select)), &[condition, a, b])
-                if editor.type_of(condition) == Type::BOOL =>
-            {
-                editor.qualifiers = editor.function.instructions[value].qualifiers;
-                select(editor, condition, a, b).map(Edit::Replace)
-            }
-            _ => Ok(Edit::Keep),
+    editor.rewrite(|editor, value| match *editor.function.operands(value) {
+        [condition, a, b] if is_too_new(editor.declarations, editor.function, value) => {
+            editor.qualifiers = editor.function.instructions[value].qualifiers;
+            select(editor, condition, a, b).map(Edit::Replace)
         }
+        _ => Ok(Edit::Keep),
     })
 }
 

@@ -12,7 +12,8 @@ use super::ids::{Definition, IdMap};
 use super::module::Parsed;
 use super::preamble::undefinable;
 use super::shader::Shader;
-use crate::binary::{Instruction, Instructions, name_words, string_bytes, text};
+use super::summary::FunctionSummary;
+use crate::binary::{Group, Instruction, Instructions, name_words, string_bytes, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
@@ -66,6 +67,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     EntryReader { parsed, evaluated, entry: shader.entry }
         .walk_calls(|index| reached.push(index), |_, _, _| {})?;
     let mut declarations = evaluated.declarations.clone();
+    declarations.names.reserve(4 * preamble.census.words_after(Group::Name, 1) + 16);
     let name = declarations.names.add(&text(parsed.entry_name(&shader.entry)));
     let mut context = Context {
         parsed,
@@ -79,10 +81,17 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
     let mut growth = Budget::new(ceiling::CODE_GROWTH);
     for index in reached {
-        let range = parsed.summaries.functions[index].words.clone();
-        // Real code has at most about one instruction of IR for each three words.
-        let handle =
-            functions.push(FunctionData::new(Name::default(), Type::VOID, range.len() / 3 + 4));
+        let FunctionSummary { words: range, blocks, .. } =
+            parsed.summaries.functions[index].clone();
+        // Real code has at most about one instruction of IR for each three words of its own.
+        let overhead = 4 * blocks as usize + 5;
+        let instructions = range.len().saturating_sub(overhead) / 3;
+        let handle = functions.push(FunctionData::new(
+            Name::default(),
+            Type::VOID,
+            blocks as usize,
+            instructions,
+        ));
         let builder = Builder::new(&mut declarations, &mut functions[handle], &mut growth);
         let translator =
             Translator { context: &mut context, builder, handle, open: None, phis: Vec::new() };

@@ -77,7 +77,8 @@ impl Validator<'_> {
                 self.image(texture, false).is_some() && is_integer_scalar(ty)
             }
             (Op::TextureSamples | Op::ImageSamples, &[image]) => {
-                self.image(image, op == Op::ImageSamples)?.multisampled && is_integer_scalar(ty)
+                self.image(image, matches!(op, Op::ImageSamples))?.multisampled
+                    && is_integer_scalar(ty)
             }
             (Op::ImageLoad { is_sparse }, &[image, coordinates, sample]) => {
                 self.is_texel(ty, texel_of(image, coordinates, sample)?, 4, is_sparse)?
