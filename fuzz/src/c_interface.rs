@@ -4,6 +4,7 @@ use fastrand::Rng;
 use glspv::{ProgramInterface, Property, Stage};
 use glspv_capi::*;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
 const SPIR_V: GLenum = 0x9551;
@@ -54,7 +55,7 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
         .collect();
     let (index, size) = (rng.u32(..6), rng.i32(-1..24));
     let (mut text, mut numbers) = (vec![0; size.max(0) as usize], vec![0; size.max(0) as usize]);
-    let (mut length, mut count, mut ty) = (0, 0, 0);
+    let (mut length, mut count, mut ty) = (0, MaybeUninit::uninit(), MaybeUninit::uninit());
     let length = if rng.bool() { &raw mut length } else { null_mut() };
     let out = if rng.u8(..16) == 0 { null_mut() } else { text.as_mut_ptr() };
     // SAFETY: as above. `text` starts as zeros, and whatever is written to it is terminated.
@@ -77,14 +78,35 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
             8..16 => {
                 glspvGetProgramResourceName(context, name, interface, index, size, length, out)
             }
-            16..19 => {
-                glspvGetActiveUniform(context, name, index, size, length, &mut count, &mut ty, out)
-            }
-            19..22 => {
-                glspvGetActiveAttrib(context, name, index, size, length, &mut count, &mut ty, out)
-            }
+            16..19 => glspvGetActiveUniform(
+                context,
+                name,
+                index,
+                size,
+                length,
+                Some(&mut count),
+                Some(&mut ty),
+                out,
+            ),
+            19..22 => glspvGetActiveAttrib(
+                context,
+                name,
+                index,
+                size,
+                length,
+                Some(&mut count),
+                Some(&mut ty),
+                out,
+            ),
             22..25 => glspvGetTransformFeedbackVarying(
-                context, name, index, size, length, &mut count, &mut ty, out,
+                context,
+                name,
+                index,
+                size,
+                length,
+                Some(&mut count),
+                Some(&mut ty),
+                out,
             ),
             25 | 26 => glspvGetProgramInfoLog(context, name, size, length, out),
             27 | 28 => glspvGetShaderInfoLog(context, name, size, length, out),

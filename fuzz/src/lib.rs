@@ -23,7 +23,9 @@ pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {
 #[macro_export]
 macro_rules! target {
     ($exercise:path) => {
-        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = $exercise(bytes));
+        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+            $exercise(bytes);
+        });
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
             $crate::mutate(data, size, most, seed)
         });

@@ -72,6 +72,11 @@ impl<'a> Module<'a> {
         refusals.or_ok(Module(parsed))
     }
 
+    /// The module's words, in this machine's byte order.
+    pub(crate) fn words(&self) -> &[u32] {
+        &self.0.words
+    }
+
     /// The stage and name of each entry point.
     pub fn entry_points(&self) -> impl ExactSizeIterator<Item = (Stage, Cow<'_, str>)> {
         self.0.preamble.entries.iter().map(|entry| (entry.stage, text(self.0.entry_name(entry))))

@@ -6,7 +6,7 @@ use super::ids::{Definition, IdMap};
 use crate::binary::{Group, HEADER_WORDS, Header, Instruction, Instructions, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::target::Target;
+use glspv_linker::target::{Limit, Target};
 use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -38,6 +38,8 @@ pub(super) struct Preamble {
     /// Whether the target takes Vulkan's features.
     pub takes_vulkan: bool,
     pub takes_storage_buffer_class: bool,
+    /// How many vertex streams the target has.
+    pub streams: u32,
     /// Whether the module declares that pointers can be stored, selected and returned.
     pub has_variable_pointers: bool,
 }
@@ -58,6 +60,7 @@ impl Preamble {
         let end = self.census.functions_start;
         self.declarations = end..end;
         self.takes_vulkan = target.vulkan;
+        self.streams = target.limits[Limit::VertexStreams];
         self.takes_storage_buffer_class = target.spirv_version >= (1, 3)
             || target.has_extension("SPV_KHR_storage_buffer_storage_class");
         // This covers a compactly numbered module.

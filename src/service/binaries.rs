@@ -11,9 +11,17 @@ use std::sync::{Arc, Weak};
 /// Well-formed SPIR-V.
 #[derive(Debug)]
 pub(super) struct Binary {
-    bytes: Box<[u8]>,
     /// The module, or why the target refuses it.
     pub module: Result<Module<'static>, Diagnostics>,
+}
+
+impl Binary {
+    /// A module that was refused, or is in the other byte order, is not recognized.
+    fn is(&self, bytes: &[u8]) -> bool {
+        self.module
+            .as_ref()
+            .is_ok_and(|module| bytemuck::cast_slice::<u32, u8>(module.words()) == bytes)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -26,7 +34,7 @@ impl Binaries {
     pub fn load(&mut self, bytes: &[u8], target: &Target) -> Result<Arc<Binary>, Diagnostics> {
         let hash = self.by_hash.hasher().hash_one(bytes);
         let known = self.by_hash.get(&hash).and_then(Weak::upgrade);
-        if let Some(binary) = known.filter(|binary| *binary.bytes == *bytes) {
+        if let Some(binary) = known.filter(|binary| binary.is(bytes)) {
             return Ok(binary);
         }
         let module = match Module::parse_owned(bytes, target) {
@@ -35,7 +43,7 @@ impl Binaries {
             }
             module => module,
         };
-        let binary = Arc::new(Binary { bytes: bytes.into(), module });
+        let binary = Arc::new(Binary { module });
         self.make_room();
         self.by_hash.insert(hash, Arc::downgrade(&binary));
         Ok(binary)

@@ -193,3 +193,17 @@ fn a_flat_block_refuses_an_atomic_that_words_cannot_do() {
         assert!(linked.emit(true).unwrap_err().has(Code::Unsupported));
     }
 }
+
+#[test]
+fn a_stream_that_no_output_names_is_held_to_the_limit() {
+    let emitting_to = |stream: u32| {
+        let source = format!(
+            "layout(points) in; layout(points, max_vertices = 1) out; void main() {{ EmitStreamVertex({stream}); }}"
+        );
+        shader(&glsl_with(Stage::Geometry, &source, &["-G"]), &Target::desktop())
+            .unwrap()
+            .translate()
+    };
+    assert!(emitting_to(3).unwrap().capabilities.contains(&Capability::GeometryStreams));
+    assert!(emitting_to(4).unwrap_err().has(Code::Limit));
+}

@@ -57,12 +57,31 @@ impl Translator<'_, '_> {
         Ok(self.builder.emit(op, ty, &values))
     }
 
+    /// Holds a stream to the target's limit. glslang leaves out `GeometryStreams` if no output has a stream.
+    fn stream(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        self.context.has_streams = true;
+        let streams = self.context.parsed.preamble.streams;
+        let stream = self.value(instruction, instruction.operands[0])?.as_constant();
+        match stream.and_then(|stream| self.builder.declarations.constants.bits(stream)) {
+            Some(stream) if stream >= streams.into() => Err(instruction.error(
+                Code::Limit,
+                format_args!("uses stream {stream}, but MAX_VERTEX_STREAMS is {streams}"),
+            )),
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn intrinsic(
         &mut self,
         instruction: &Instruction<'_>,
         intrinsic: Intrinsic,
     ) -> Result<Value, Fault> {
-        self.require_capability(instruction)?;
+        match intrinsic {
+            Intrinsic::EmitStreamVertex | Intrinsic::EndStreamPrimitive => {
+                self.stream(instruction)?
+            }
+            _ => self.require_capability(instruction)?,
+        }
         let (mut operation, mut ids) = (None, smallvec::SmallVec::<[u32; 4]>::new());
         for (position, &word) in
             instruction.operands.iter().enumerate().skip(instruction.form.results.into())

@@ -47,6 +47,7 @@ struct Context<'a> {
     pointer_strides: IdMap<Option<u32>>,
     has_variable_pointers: bool,
     has_non_uniform: bool,
+    has_streams: bool,
 }
 
 /// Translates one function.
@@ -76,6 +77,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
         pointer_strides: IdMap::default(),
         has_variable_pointers: preamble.has_variable_pointers,
+        has_streams: false,
         has_non_uniform: preamble.declares(&[Capability::ShaderNonUniform]),
     };
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
@@ -98,7 +100,10 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         translator.function(Instructions::new(&parsed.words, range))?;
         context.handles[index] = Some(handle);
     }
-    let (entry, capabilities) = (shader.entry_point.clone(), preamble.capabilities.clone());
+    let (entry, mut capabilities) = (shader.entry_point.clone(), preamble.capabilities.clone());
+    if context.has_streams && !preamble.declares(&[Capability::GeometryStreams]) {
+        capabilities.push(Capability::GeometryStreams);
+    }
     let mut executable = Executable { declarations, entry, name, capabilities, functions };
     glspv_linker::lower::settle(&mut executable)?;
     Ok(executable)
