@@ -41,6 +41,9 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
             }
         }
     }
+    if bindings.is_empty() {
+        return Ok(());
+    }
     let no_indices = |stage: &Converting| {
         BlockIndices::filled(None, stage.executable.declarations.variables.len())
     };

@@ -82,6 +82,9 @@ fn find_non_uniform_descriptor(types: &Types, function: &FunctionData) -> Option
 
 /// Drops the capabilities that only Vulkan has, and those that compilers declare without need.
 pub(super) fn trim_capabilities(executable: &mut Executable) {
+    if executable.capabilities[..] == [Capability::Shader] {
+        return;
+    }
     let declarations = &executable.declarations;
     let (mut reads_unformatted, mut has_variable_pointers) = (false, false);
     for function in executable.functions.values() {
@@ -125,6 +128,9 @@ pub(super) fn trim_number_capabilities(
     words: &[u32],
 ) -> Result<bool, Fault> {
     use Capability::*;
+    if executable.capabilities[..] == [Shader] {
+        return Ok(false);
+    }
     // Widths are powers of two, so a sum of bits is a set.
     let (mut integers, mut floats) = (0, 0);
     let mut instructions = Instructions::new(words, HEADER_WORDS as u32..words.len() as u32);

@@ -138,6 +138,8 @@ fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {
     if features::trim_number_capabilities(&mut stage.executable, &words)? {
         words = crate::emit::write(&stage.executable)?;
     }
+    built_ins::refuse_leftovers(&words)
+        .map_err(|fault| fault.in_stage(stage.executable.entry.stage))?;
     Ok((stage.executable.entry.stage, words))
 }
 

@@ -69,7 +69,8 @@ pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
         annotations: Vec::with_capacity(SECTION_WORDS),
         globals: Vec::with_capacity(SECTION_WORDS),
         code: Vec::with_capacity(SECTION_WORDS),
-        unique: HashMap::with_capacity(56),
+        short: HashMap::with_capacity(28),
+        long: HashMap::new(),
         type_ids: HashMap::with_capacity(56),
         constant_ids: Arena::filled(0, declarations.constants.len()),
         retyped_constants: HashMap::new(),
@@ -104,7 +105,8 @@ struct Writer<'a> {
     globals: Vec<Word>,
     code: Vec<Word>,
     /// The types and constants that SPIR-V wants declared once, by their words without the result id.
-    unique: HashMap<Words, Word>,
+    short: HashMap<[Word; 4], Word>,
+    long: HashMap<Vec<Word>, Word>,
     /// By type, and by whether it is, or holds, a `BufferBlock`.
     type_ids: HashMap<(Type, bool), Word>,
     constant_ids: Arena<Constant, Word>,
@@ -178,14 +180,19 @@ impl Writer<'_> {
 
     /// Like [`Writer::declare`], but only once for the same words.
     fn declare_once(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
-        let mut key = Words::from_slice(&[op as Word, ty.unwrap_or(0)]);
-        operands.iter().for_each(|&operand| key.push(operand));
-        if let Some(&id) = self.unique.get(&key) {
-            return id;
+        // Nearly all are short, and a key of fixed length is much quicker to hash and compare.
+        let head = [op as Word, ty.unwrap_or(0)];
+        let slot = match *operands {
+            [] => self.short.entry([head[0], head[1], 0, 0]).or_default(),
+            [a] => self.short.entry([head[0], head[1], a, 0]).or_default(),
+            [a, b] => self.short.entry([head[0], head[1], a, b]).or_default(),
+            _ => self.long.entry([&head, operands].concat()).or_default(),
+        };
+        if *slot != 0 {
+            return *slot;
         }
-        let id = self.declare(op, ty, operands);
-        self.unique.insert(key, id);
-        id
+        *slot = self.next_id;
+        self.declare(op, ty, operands)
     }
 
     /// Names `id`, or one of its members.

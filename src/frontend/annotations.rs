@@ -101,6 +101,9 @@ impl Annotations {
         let operands = instruction.operands;
         let decoration = instruction.enumerant(operands[at], "decoration", Decoration::from_u32)?;
         let operand = match (operands.get(at + 1), decoration) {
+            (_, FPRoundingMode) => {
+                return Err(instruction.error(Code::Unsupported, "uses `FPRoundingMode`"));
+            }
             (Some(&operand), _) => operand,
             (
                 None,

@@ -5,6 +5,7 @@ mod support;
 
 mod ceilings;
 mod exercise;
+mod findings;
 mod modules;
 mod mutate;
 mod mutation;

@@ -95,7 +95,9 @@ pub fn assert_golden(path: &Path, actual: &str) {
     pretty_assertions::assert_eq!(expected, actual, "{}", path.display());
 }
 
-/// The seeds of a generated test: `quick` of them, or as many as `GLSPV_SEEDS` says.
+/// The seeds of a generated test: `quick` of them, or what `GLSPV_SEEDS` says: `N` or `FIRST..END`.
 pub fn seeds(quick: u64) -> std::ops::Range<u64> {
-    0..std::env::var("GLSPV_SEEDS").map_or(quick, |count| count.parse().unwrap())
+    let Ok(wanted) = std::env::var("GLSPV_SEEDS") else { return 0..quick };
+    let (start, end) = wanted.split_once("..").unwrap_or(("0", &wanted));
+    start.parse().unwrap()..end.parse().unwrap()
 }

@@ -239,7 +239,15 @@ impl Types {
         /// Searching this many entries is quicker than hashing, so the table holds only the rest.
         const SEARCHED: usize = 16;
         let found = |index: usize| Type(FIRST_INTERNED + index as u32);
-        if let Some(index) = self.entries.iter().take(SEARCHED).position(|e| e.kind == kind) {
+        let is_same = |entry: &Entry| match (&entry.kind, &kind) {
+            (Kind::Numeric(a, a_layout), Kind::Numeric(b, b_layout)) => {
+                a == b && a_layout == b_layout
+            }
+            (Kind::Array(a), Kind::Array(b)) => a == b,
+            (Kind::Struct(_) | Kind::Numeric(..) | Kind::Array(_), _) => false,
+            (other, _) => *other == kind,
+        };
+        if let Some(index) = self.entries.iter().take(SEARCHED).position(is_same) {
             return found(index);
         }
         if self.entries.len() >= SEARCHED {

@@ -150,7 +150,7 @@ pub fn settle(executable: &mut Executable) -> Result<(), Fault> {
     for handle in executable.functions.handles() {
         let Executable { declarations, functions, .. } = executable;
         let cfg = pruned_cfg(declarations, &mut functions[handle]);
-        if validate::check_function(executable, handle, &cfg)?.is_some() {
+        if validate::check_function(executable, handle, &cfg, true)?.is_some() {
             let growth = &mut Budget::new(ceiling::CODE_GROWTH);
             let editor = Editor::new(
                 &mut executable.declarations,

@@ -21,7 +21,7 @@ impl Executable {
     /// Checks every rule of the IR, and names the first that is broken.
     pub fn validate(&self) -> Result<(), Fault> {
         for (function, data) in self.functions.iter() {
-            if let Some(word_offset) = check_function(self, function, &Cfg::new(data))? {
+            if let Some(word_offset) = check_function(self, function, &Cfg::new(data), false)? {
                 return Err(invalid("a deref is used outside its block").at(word_offset));
             }
         }
@@ -30,10 +30,13 @@ impl Executable {
 }
 
 /// Checks all but the rule on derefs, and gives the offset of an instruction that breaks that one.
+///
+/// In a function that `is_fresh` from the [`Builder`], the types that it derived are not derived again.
 pub(crate) fn check_function(
     executable: &Executable,
     handle: Function,
     cfg: &Cfg,
+    is_fresh: bool,
 ) -> Result<Option<u32>, Fault> {
     let function = &executable.functions[handle];
     Structure::new(function, cfg)?;
@@ -46,6 +49,7 @@ pub(crate) fn check_function(
         cfg,
         homes: &mut SmallVec::<[_; 256]>::from_elem(None, function.instructions.len()),
         stray_deref: None,
+        is_fresh,
     };
     cfg.order().iter().try_for_each(|&block| validator.block(block))?;
     if !function.incoming.is_empty() {
@@ -95,6 +99,7 @@ struct Validator<'a> {
     /// The block of each instruction that has been passed.
     homes: &'a mut [Option<Block>],
     stray_deref: Option<u32>,
+    is_fresh: bool,
 }
 
 impl Validator<'_> {
@@ -145,6 +150,9 @@ impl Validator<'_> {
 
     #[inline(always)]
     fn instruction(&mut self, block: Block, instruction: &Instruction) -> Result<(), Fault> {
+        if self.is_fresh && matches!(instruction.op, Op::Variable(_) | Op::Local(_)) {
+            return Ok(());
+        }
         let operands = &self.function.operands[instruction.operands.range()];
         let (mut few, mut many) = ([Type::VOID; 8], None);
         let types = few
