@@ -1,4 +1,4 @@
-//! What `compare` and `scaling` share: their modules, glspv's jobs, and the clock.
+//! What the benchmarks share: their modules, glspv's jobs, and the clock.
 
 mod cache;
 pub mod inputs;

@@ -127,7 +127,11 @@ impl Generator {
         self.scope.truncate(outer);
         match self.rng.u32(0..4) {
             0 => format!("uint {i} = 0u;\nwhile ({i}++ {limit}) {body}"),
-            1 => format!("uint {i} = 0u;\ndo {body}while (++{i} {limit});\n"),
+            // Invocations part at a `break`, not at the condition. In Mesa 22's llvmpipe, one that
+            // leaves such a loop early by its only exit loses what it last loaded from a buffer.
+            1 => format!(
+                "uint {i} = 0u;\ndo {{\nif (!({i} {limit})) break;\n{body}}} while (++{i} < choice % 2u + 2u);\n"
+            ),
             _ => format!("for (uint {i} = 0u; {i} {limit}; {step}) {body}"),
         }
     }
