@@ -35,6 +35,8 @@ pub(crate) struct Form {
     /// The only operand word that can be a pointer, unless pointers are variable; past the operands
     /// if none can. `None` if it may be any of `ids`.
     pub pointer: Option<u8>,
+    /// About how many instructions of IR it becomes.
+    pub size: u8,
     /// The operation, if it is plain arithmetic.
     pub alu: Option<Alu>,
     /// How many of the result type and the result id come first.
@@ -50,6 +52,7 @@ const UNKNOWN: Form = Form {
     optional: u16::MAX,
     ids: 0,
     pointer: None,
+    size: 0,
     alu: None,
     results: 0,
     index: 0,
@@ -118,6 +121,11 @@ impl Form {
             is_fixed &= !repeats && !has_parameters(operand.kind);
         }
         let alu = Alu::from_spirv(op);
+        let size = match op {
+            Op::Load | Op::Store | Op::AccessChain => 2,
+            Op::Function | Op::FunctionEnd | Op::Variable | Op::Line | Op::NoLine => 0,
+            _ => u8::from(op == Op::Phi || !op.is_control_flow()),
+        };
         let pointer = match op {
             Op::Load | Op::Store | Op::AccessChain | Op::InBoundsAccessChain => Some(form.results),
             Op::Variable
@@ -136,7 +144,13 @@ impl Form {
             }
             _ => None,
         };
-        Form { optional: if is_fixed { form.optional } else { u16::MAX }, pointer, alu, ..form }
+        Form {
+            optional: if is_fixed { form.optional } else { u16::MAX },
+            pointer,
+            size,
+            alu,
+            ..form
+        }
     }
 }
 

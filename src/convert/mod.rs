@@ -28,7 +28,7 @@ pub use bindings::{Binding, Bindings, PushConstants, SamplerBinding, Slot};
 use crate::{Code, Diagnostics, Shader, Stage, Stages};
 use assign::Need;
 use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{Executable, Use, Variable, VariableData};
+use glspv_linker::ir::{Capability, Contains, Executable, Use, Variable, VariableData};
 use glspv_linker::lower::Passes;
 
 /// How to convert.
@@ -111,8 +111,9 @@ fn prepare(
 ) -> Result<Converting, Diagnostics> {
     let mut executable = shader.translate()?;
     executable.drop_unused_resources();
+    let needs_values = traces_values(&executable);
     let mut passes = Passes::new(&mut executable);
-    passes.simplify()?;
+    if needs_values { passes.simplify() } else { passes.inline() }?;
     features::refuse(passes.executable)?;
     passes.run("memory model", memory_model::to_glsl)?;
     passes.run("built-ins", built_ins::to_gl)?;
@@ -129,6 +130,24 @@ fn prepare(
     assign::find_needs(passes.executable, &mut needs)?;
     passes.run("retype", retype::to_gl)?;
     Ok(Converting { executable, needs })
+}
+
+/// Whether textures, samplers, pointers or `NonUniform` have to be followed through locals.
+/// If not, the locals are left for the driver to promote.
+fn traces_values(executable: &Executable) -> bool {
+    let declarations = &executable.declarations;
+    let is_traced = |ty| {
+        declarations.types.facts(ty).contains.intersects(Contains::OPAQUE | Contains::ABSTRACT)
+    };
+    let mut locals =
+        executable.functions.values().iter().flat_map(|function| function.locals.values());
+    executable.capabilities.contains(&Capability::ShaderNonUniform)
+        || executable
+            .entry
+            .uses
+            .iter()
+            .any(|usage| samplers::is_separate(declarations, usage.variable))
+        || locals.any(|local| is_traced(local.ty))
 }
 
 fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {

@@ -22,18 +22,19 @@ struct Lookup {
     compares: bool,
 }
 
+pub(super) fn is_separate(declarations: &Declarations, variable: Variable) -> bool {
+    let kind = declarations
+        .types
+        .kind(declarations.types.without_arrays(declarations.variables[variable].ty).0);
+    matches!(kind, Kind::Sampler | Kind::Image(Image { storage: false, .. }))
+}
+
 pub(super) fn combine(
     executable: &mut Executable,
     growth: &mut Budget,
     needs: &mut Vec<Need>,
 ) -> Result<(), Fault> {
     let Executable { declarations, entry, .. } = executable;
-    let is_separate = |declarations: &Declarations, variable: Variable| {
-        let kind = declarations
-            .types
-            .kind(declarations.types.without_arrays(declarations.variables[variable].ty).0);
-        matches!(kind, Kind::Sampler | Kind::Image(Image { storage: false, .. }))
-    };
     let before = entry.uses.len();
     entry.uses.retain(|usage| !is_separate(declarations, usage.variable));
     if entry.uses.len() == before {

@@ -17,6 +17,8 @@ pub(super) struct FunctionSummary {
     pub words: Range<u32>,
     pub references: Span,
     pub blocks: u32,
+    /// How many instructions of IR it has, as long as each pointer operand needs one deref.
+    pub size: u32,
     /// Whether it returns nothing and takes nothing, as an entry point must.
     pub is_procedure: bool,
 }
@@ -39,13 +41,13 @@ pub(super) enum Reference {
 #[derive(Debug, Default)]
 pub(super) struct Summaries {
     pub functions: SmallVec<[FunctionSummary; 1]>,
-    pub references: SmallVec<[Reference; 12]>,
+    pub references: SmallVec<[Reference; 6]>,
 }
 
 struct Scanner<'a> {
     words: &'a [u32],
     evaluated: &'a Evaluated,
-    references: &'a mut SmallVec<[Reference; 12]>,
+    references: &'a mut SmallVec<[Reference; 6]>,
     /// For each variable, one more than the index of its last reference. Slot 0 stands for all else.
     latest: &'a mut [u32],
     /// The index of this function's first reference.
@@ -53,6 +55,7 @@ struct Scanner<'a> {
     line: u32,
     has_variable_pointers: bool,
     blocks: u32,
+    size: u32,
 }
 
 impl Summaries {
@@ -104,12 +107,15 @@ impl Summaries {
                 line,
                 has_variable_pointers: preamble.has_variable_pointers,
                 blocks: 0,
+                size: 0,
             };
-            let (has_parameters, blocks) = (scanner.body(&mut instructions)?, scanner.blocks);
+            let has_parameters = scanner.body(&mut instructions)?;
+            let Scanner { blocks, size, .. } = scanner;
             self.functions.push(FunctionSummary {
                 words: header.offset..instructions.offset(),
                 references: Span::between(first, self.references.len()),
                 blocks,
+                size,
                 is_procedure: !has_parameters
                     && evaluated.ty(&header, header.operands[0])? == Type::VOID,
             });
@@ -126,6 +132,7 @@ impl Scanner<'_> {
         let mut has_parameters = false;
         while let Some(instruction) = instructions.next()? {
             self.blocks += u32::from(instruction.op() == Op::Label);
+            self.size += u32::from(instruction.form.size);
             if let Some(position) = instruction.form.pointer.filter(|_| !self.has_variable_pointers)
             {
                 // Most instructions pass through here with no branch that depends on what they are.

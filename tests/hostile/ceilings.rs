@@ -138,6 +138,21 @@ fn a_length_that_is_specialized_to_nothing() {
     assert_refused(&module, &["--spec", "0=0"], "division by zero");
 }
 
+/// A phi for the counter would be too long for SPIR-V, so it has to stay in memory.
+#[test]
+fn a_loop_with_more_exits_than_a_phi_can_hold_is_emitted() {
+    let exit =
+        |n, _| format!("OpStore %i %one\nOpBranchConditional %maybe %end %b{n}\n%b{n} = OpLabel");
+    let main = format!(
+        "%i = OpVariable %p Function\nOpBranch %head\n%head = OpLabel\nOpLoopMerge %end %next None\n{}
+         OpBranch %next\n%next = OpLabel\nOpBranch %head\n%end = OpLabel\n%x = OpLoad %t0 %i\nOpStore %kept %x",
+        "OpBranch %b0\n%b0 = OpLabel\n".to_owned() + &repeat(33_000, exit)
+    );
+    let declarations = "%p = OpTypePointer Function %t0\n%q = OpTypePointer Private %t0\n%kept = OpVariable %q Private".into();
+    let (status, log) = link(&Compute { declarations, main, ..Compute::default() }.assemble(), &[]);
+    assert_eq!(status, Some(0), "{log}");
+}
+
 #[test]
 fn calls_that_double_at_each_level() {
     assert_refused(&nested_calls(80, 2).assemble(), &[], "code growth");

@@ -100,9 +100,9 @@ pub fn ir(bytes: &[u8]) -> bool {
 fn reread(words: &[u32]) {
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
     // Converting changes features, and leaves limits to the link.
- let mut target = Target::desktop();
- target.limits = Target::vulkan().limits;
- let module = Module::parse(&bytes, &target).unwrap_or_else(|errors| panic!("{errors}"));
+    let mut target = Target::desktop();
+    target.limits = Target::vulkan().limits;
+    let module = Module::parse(&bytes, &target).unwrap_or_else(|errors| panic!("{errors}"));
     let (stage, name) = module.entry_points().next().unwrap();
     module
         .specialize(stage, &name, &[])

@@ -79,7 +79,8 @@ impl Needs {
 impl<'a> Linker<'a> {
     #[inline(never)]
     pub(super) fn link_uniforms(&mut self) -> Result<(), Fault> {
-        let mut all = SmallVec::<[Loose<'a>; 8]>::new();
+        let mut all =
+            SmallVec::<[Loose<'a>; 8]>::with_capacity(self.program.assignments.capacity());
         let mut words = Budget::new(ceiling::CONSTANT_GROWTH);
         for global in self.active(Mode::Uniform) {
             let loose = self.check_uniform(global, &mut words);

@@ -85,7 +85,10 @@ impl<'a> Editor<'a> {
             match edit(self, value).map_err(|fault| fault.at(word_offset))? {
                 Edit::Keep => self.function.schedule.push(value),
                 Edit::Remove => {}
-                Edit::Replace(new) => self.replacements.set(value, new),
+                Edit::Replace(new) => {
+                    self.replacements.make_room(self.builder.function.instructions.len());
+                    self.replacements.set(value, new);
+                }
             }
             self.qualifiers = Default::default();
         }
@@ -127,6 +130,13 @@ impl DerefMut for Editor<'_> {
 pub(super) struct Replacements(Vec<Option<Value>>);
 
 impl Replacements {
+    /// Sizes the table at its first use, so that a pass which replaces nothing pays nothing.
+    fn make_room(&mut self, values: usize) {
+        if self.0.is_empty() {
+            self.0 = vec![None; values];
+        }
+    }
+
     pub fn set(&mut self, old: Value, new: Value) {
         if self.0.len() <= old.index() {
             self.0.resize(old.index() + 1, None);

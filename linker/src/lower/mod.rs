@@ -79,6 +79,16 @@ impl<'a> Passes<'a> {
         self.run("inline", inline::inline)?;
         self.each("promote", promote::promote)?;
         self.remove_dead_code()?;
+        self.lead_on_dead_ends()
+    }
+
+    /// Leaves one function, and the rest as it is.
+    pub fn inline(&mut self) -> Result<(), Fault> {
+        self.run("inline", inline::inline)?;
+        self.lead_on_dead_ends()
+    }
+
+    fn lead_on_dead_ends(&mut self) -> Result<(), Fault> {
         self.run("dead ends", |executable, growth| {
             dead_ends::lead_on(Editor::of_entry_point(executable, growth))
         })

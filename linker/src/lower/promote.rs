@@ -8,6 +8,9 @@ use smallvec::SmallVec;
 /// A local that is written in parts stays in memory above this size, as each write copies it.
 const LARGEST_SPLIT: u32 = 256;
 
+/// A local stays in memory where its phi would not fit one SPIR-V instruction.
+const WIDEST_PHI: usize = 32_000;
+
 /// What is known of one local.
 #[derive(Clone, Default)]
 struct Candidate {
@@ -25,8 +28,8 @@ pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
         return Ok(());
     }
     let cfg = Cfg::new(editor.function);
-    let candidates = survey(&editor, &cfg);
-    let phis = place_phis(&mut editor, &cfg, &candidates)?;
+    let mut candidates = survey(&editor, &cfg);
+    let phis = place_phis(&mut editor, &cfg, &mut candidates)?;
     let mut renamer =
         Renamer { current: Arena::filled(None, candidates.len()), candidates, undo: Vec::new() };
     // The blocks that dominate the present one, each with the length of `undo` before it.
@@ -114,7 +117,7 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
 fn place_phis(
     editor: &mut Editor<'_>,
     cfg: &Cfg,
-    candidates: &Candidates,
+    candidates: &mut Candidates,
 ) -> Result<Arena<Block, Vec<(Local, Value)>>, Fault> {
     let count = editor.function.blocks.len();
     let mut frontiers: Arena<Block, SmallVec<[Block; 4]>> = Arena::filled(SmallVec::new(), count);
@@ -132,25 +135,35 @@ fn place_phis(
         }
     }
     let mut phis: Arena<Block, Vec<(Local, Value)>> = Arena::filled(Vec::new(), count);
-    let mut pending = Vec::new();
-    for (local, candidate) in
-        candidates.iter().filter(|(_, candidate)| !candidate.stays && candidate.needs_phis)
-    {
+    let (mut pending, mut joins) = (Vec::new(), Vec::new());
+    let mut joined_for: Arena<Block, Option<Local>> = Arena::filled(None, count);
+    for local in candidates.handles() {
+        let candidate = &mut candidates[local];
+        if candidate.stays || !candidate.needs_phis {
+            continue;
+        }
+        joins.clear();
         pending.extend_from_slice(&candidate.stored_in);
         while let Some(block) = pending.pop() {
-            for &join in &frontiers[block] {
-                if phis[join].last().is_none_or(|&(last, _)| last != local) {
-                    editor.growth.spend(cfg.predecessors(join).len() as u64 / 2)?;
-                    let ty = editor.function.locals[local].ty;
-                    let phi = editor.emit(Op::Copy, ty, &[]);
-                    editor.function.schedule.pop();
-                    let incoming: SmallVec<[_; 4]> =
-                        cfg.predecessors(join).iter().map(|&from| (from, phi)).collect();
-                    editor.function.set_incoming(phi, &incoming);
-                    phis[join].push((local, phi));
-                    pending.push(join);
-                }
+            for &join in frontiers[block]
+                .iter()
+                .filter(|&&join| joined_for[join].replace(local) != Some(local))
+            {
+                joins.push(join);
+                pending.push(join);
             }
+        }
+        editor.growth.spend(joins.len() as u64)?;
+        candidate.stays = joins.iter().any(|&join| cfg.predecessors(join).len() > WIDEST_PHI);
+        for &join in joins.iter().filter(|_| !candidate.stays) {
+            editor.growth.spend(cfg.predecessors(join).len() as u64 / 2 - 1)?;
+            let ty = editor.function.locals[local].ty;
+            let phi = editor.emit(Op::Copy, ty, &[]);
+            editor.function.schedule.pop();
+            let incoming: SmallVec<[_; 4]> =
+                cfg.predecessors(join).iter().map(|&from| (from, phi)).collect();
+            editor.function.set_incoming(phi, &incoming);
+            phis[join].push((local, phi));
         }
     }
     Ok(phis)

@@ -83,11 +83,10 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
     let mut growth = Budget::new(ceiling::CODE_GROWTH);
     for index in reached {
-        let FunctionSummary { words: range, blocks, .. } =
+        let FunctionSummary { words: range, blocks, size, .. } =
             parsed.summaries.functions[index].clone();
-        // Real code has at most about one instruction of IR for each three words of its own.
-        let overhead = 4 * blocks as usize + 5;
-        let instructions = range.len().saturating_sub(overhead) / 3;
+        // Some access chains are longer, and growing the tables would double them.
+        let instructions = (size + size / 8) as usize;
         let handle = functions.push(FunctionData::new(
             Name::default(),
             Type::VOID,
