@@ -106,6 +106,9 @@ impl Writer<'_> {
 
     /// The capabilities, and the extensions that bring them to SPIR-V 1.0.
     fn requirements(&self) -> (Vec<Capability>, Vec<&'static str>) {
+        if self.executable.capabilities[..] == [Capability::Shader] {
+            return (vec![Capability::Shader], Vec::new());
+        }
         let older = |capability| match capability {
             Capability::ShaderLayer | Capability::ShaderViewportIndex => {
                 Capability::ShaderViewportIndexLayerEXT

@@ -198,8 +198,11 @@ impl Writer<'_> {
     /// Names `id`, or one of its members.
     fn name(&mut self, id: Word, member: Option<Word>, name: Name) {
         if !name.is_empty() {
-            let text = self.executable.declarations.names[name].into();
-            let operands = words([id].into_iter().chain(member)).chain([text]);
+            // As words, a string needs no allocation. The last one holds what is left, and the terminator.
+            let (whole, rest) = self.executable.declarations.names[name].as_bytes().as_chunks();
+            let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | Word::from(byte));
+            let text = whole.iter().copied().map(Word::from_le_bytes).chain([last]);
+            let operands = words([id].into_iter().chain(member).chain(text));
             self.push(
                 Section::Names,
                 member.map_or(Op::Name, |_| Op::MemberName),

@@ -42,7 +42,7 @@ impl Writer<'_> {
             (Decoration::XfbStride, placement.xfb_stride),
             (Decoration::Offset, offset),
         ];
-        for (decoration, operand) in valued.into_iter().filter(|(_, operand)| operand.is_some()) {
+        for &(decoration, operand) in valued.iter().filter(|(_, operand)| operand.is_some()) {
             self.decorate(id, member, decoration, operand);
         }
         qualifiers.decorations().for_each(|decoration| self.decorate(id, member, decoration, None));

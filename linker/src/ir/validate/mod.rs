@@ -39,7 +39,13 @@ pub(crate) fn check_function(
     is_fresh: bool,
 ) -> Result<Option<u32>, Fault> {
     let function = &executable.functions[handle];
-    Structure::new(function, cfg)?;
+    let is_straight = matches!(
+        function.blocks.values(),
+        [BlockData { merge: Merge::None, exit: Exit::Return(_), .. }]
+    );
+    if !is_straight {
+        Structure::new(function, cfg)?;
+    }
     let mut validator = Validator {
         executable,
         declarations: &executable.declarations,
