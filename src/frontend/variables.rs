@@ -131,7 +131,7 @@ impl Evaluator<'_> {
             return Err(instruction.malformed("has an initializer of another type"));
         }
         if !matches!(data.mode, Mode::Uniform | Mode::Output | Mode::Private | Mode::Shared) {
-            let complaint = format_args!("of mode `{}` has an initializer", data.mode.name());
+            let complaint = format!("of mode `{}` has an initializer", data.mode.name());
             return Err(instruction.error(Code::Environment, complaint));
         }
         data.initializer = Some(constant);
