@@ -2,12 +2,10 @@
 
 use super::add_variable;
 use crate::Stage;
-use crate::binary::{HEADER_WORDS, Instructions};
 use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
 use glspv_linker::lower::{Edit, Editor};
-use rspirv::spirv;
 use std::collections::BTreeMap;
 
 pub(super) fn to_gl(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
@@ -43,28 +41,6 @@ pub(super) fn to_gl(executable: &mut Executable, growth: &mut Budget) -> Result<
             BuiltIn::InstanceIndex => BuiltIn::InstanceId,
             other => other,
         });
-    }
-    Ok(())
-}
-
-/// Refuses emitted `words` that still have one of the two, which was then no input of a vertex stage.
-pub(super) fn refuse_leftovers(words: &[u32]) -> Result<(), Fault> {
-    const BUILT_IN: u32 = spirv::Decoration::BuiltIn as u32;
-    let mut instructions = Instructions::new(words, HEADER_WORDS as u32..words.len() as u32);
-    while let Some(instruction) = instructions.next()? {
-        match (instruction.op(), instruction.operands) {
-            (spirv::Op::Decorate, &[_, BUILT_IN, value])
-            | (spirv::Op::MemberDecorate, &[_, _, BUILT_IN, value]) => {
-                if let Some(index @ (BuiltIn::VertexIndex | BuiltIn::InstanceIndex)) =
-                    BuiltIn::from_u32(value)
-                {
-                    return Err(crate::Code::BuiltIn
-                        .error(format!("`{index:?}` is not an input of the vertex stage")));
-                }
-            }
-            (spirv::Op::TypePointer | spirv::Op::TypeFunction, _) => break,
-            _ => {}
-        }
     }
     Ok(())
 }

@@ -19,6 +19,7 @@ mod blocks;
 mod built_ins;
 mod coordinates;
 mod features;
+mod leftovers;
 mod memory_model;
 mod retype;
 mod samplers;
@@ -157,8 +158,7 @@ fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {
     if features::trim_number_capabilities(&mut stage.executable, &words)? {
         words = crate::emit::write(&stage.executable)?;
     }
-    built_ins::refuse_leftovers(&words)
-        .map_err(|fault| fault.in_stage(stage.executable.entry.stage))?;
+    leftovers::refuse(&words).map_err(|fault| fault.in_stage(stage.executable.entry.stage))?;
     Ok((stage.executable.entry.stage, words))
 }
 

@@ -36,6 +36,8 @@ pub(super) fn is_volatile(
     let instruction = &function.instructions[value];
     let load = match instruction.op {
         Op::ImageLoad { .. } => function.operands(value)[0],
+        // Loading a texture, sampler or image reads none of its texels.
+        Op::Load if function.is_block_local(&declarations.types, value) => return false,
         _ => value,
     };
     let is_declared = matches!(function.op(load), Some(Op::Load))
