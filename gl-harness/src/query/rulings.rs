@@ -33,6 +33,8 @@ const CAPTURE_INDEX: Ruling =
     (DriverFault, "the driver misnumbers capture buffers after the first");
 const MATRIX_ARRAY: Ruling =
     (DriverFault, "the driver lists a captured array of matrices again for each element");
+const UNPADDED: Ruling =
+    (DriverFault, "the driver does not pad a captured struct that holds a double");
 const HALF: Ruling = (DriverFault, "the driver gives a 16-bit float the 32-bit type");
 const SHARED_COUNTER: Ruling = (DriverFault, "the driver lists a counter once for each stage");
 
@@ -236,7 +238,18 @@ impl<'a> Evidence<'a> {
         };
         let has_later_buffers =
             self.program.capture_buffers().iter().any(|buffer| buffer.binding != 0);
+        let is_moved = |offset: u32| self.padded_capture_offsets().any(|padded| padded <= offset);
         match *difference {
+            Missing if entry.get(Offset).is_some_and(is_moved) => Some(UNPADDED),
+            Value(Offset | ActiveVariables, ours, theirs)
+                if ours != theirs
+                    && ours.len() == theirs.len()
+                    && ours.iter().zip(theirs).all(|(&ours, &theirs)| {
+                        theirs == ours || (theirs < ours && is_moved(ours as u32))
+                    }) =>
+            {
+                Some(UNPADDED)
+            }
             Name(name) if entry.name.strip_suffix("[0]") == Some(name) => Some(SUBSCRIPT),
             Extra if matrices().any(|ty| entry.get(Type) == Some(ty.gl_enum())) => {
                 Some(MATRIX_ARRAY)
@@ -253,6 +266,24 @@ impl<'a> Evidence<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The 32-bit captures that only the padding of a struct with a double (GLSL 4.60, 4.4.2.1)
+    /// parts from the capture before them.
+    fn padded_capture_offsets(&self) -> impl Iterator<Item = u32> {
+        let varyings = self.program.captured_varyings();
+        let name = |at: usize| self.program.name(TransformFeedbackVarying, at as u32);
+        let owner = move |at: usize| Some(name(at)?.split_once('.')?.0.split('[').next());
+        let is_wide =
+            |at: usize| varyings[at].ty.shape().is_some_and(|shape| shape.scalar.bytes() == 8);
+        (1..varyings.len()).filter_map(move |at| {
+            let (before, offset) = (&varyings[at - 1], varyings[at].offset);
+            let end = before.offset + before.ty.shape()?.bytes() * before.array_size;
+            let is_sibling = |other: usize| owner(at).is_some() && owner(other) == owner(at);
+            let has_double = (0..varyings.len()).any(|other| is_sibling(other) && is_wide(other));
+            let is_padded = end + 4 == offset && offset.is_multiple_of(8) && !is_wide(at);
+            (is_padded && is_sibling(at - 1) && has_double).then_some(offset)
+        })
     }
 }
 
