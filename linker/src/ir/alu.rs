@@ -5,27 +5,9 @@ use super::{Type, Types};
 
 macro_rules! operations {
     ($(#[$doc:meta])* $name:ident from $source:ty { $($signature:expr => $($op:ident)+;)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name {
-            $($($op,)+)*
-        }
+        super::opcodes::opcodes! { $(#[$doc])* $name from $source { $($($op)+)* } }
 
         impl $name {
-            #[inline]
-            pub const fn from_spirv(op: $source) -> Option<Self> {
-                match op {
-                    $($(<$source>::$op => Some(Self::$op),)+)*
-                    _ => None,
-                }
-            }
-
-            pub const fn to_spirv(self) -> $source {
-                match self {
-                    $($(Self::$op => <$source>::$op,)+)*
-                }
-            }
-
             /// Whether the operation can give `result` from operands of these types.
             #[inline]
             pub fn accepts(self, types: &Types, result: Type, operands: &[Type]) -> bool {

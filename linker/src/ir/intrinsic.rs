@@ -22,27 +22,9 @@ pub enum Role {
 
 macro_rules! intrinsics {
     ($(#[$doc:meta])* $name:ident { $($result:ident $operands:tt => $($op:ident)+;)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name {
-            $($($op,)+)*
-        }
+        super::opcodes::opcodes! { $(#[$doc])* $name from spirv::Op { $($($op)+)* } }
 
         impl $name {
-            #[inline]
-            pub const fn from_spirv(op: spirv::Op) -> Option<Self> {
-                match op {
-                    $($(spirv::Op::$op => Some(Self::$op),)+)*
-                    _ => None,
-                }
-            }
-
-            pub const fn to_spirv(self) -> spirv::Op {
-                match self {
-                    $($(Self::$op => spirv::Op::$op,)+)*
-                }
-            }
-
             /// The role of the result, and of each operand.
             pub const fn roles(self) -> (Role, &'static [Role]) {
                 use Role::*;

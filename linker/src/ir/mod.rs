@@ -19,6 +19,7 @@ pub mod layout;
 mod names;
 mod numeric;
 mod op;
+mod opcodes;
 mod print;
 mod shader;
 mod signature;
