@@ -33,13 +33,14 @@ impl Ceiling {
     /// Refuses an `amount` above the ceiling.
     #[inline]
     pub fn check(self, amount: u64) -> Result<(), Fault> {
-        if amount > u64::from(self.most) { Err(self.exceeded()) } else { Ok(()) }
+        if amount > u64::from(self.most) { Err(exceeded(self.most, self.what)) } else { Ok(()) }
     }
+}
 
-    #[cold]
-    fn exceeded(self) -> Fault {
-        Code::TooLarge.error(format!("past glspv's limit of {} for {}", self.most, self.what))
-    }
+#[cold]
+#[inline(never)]
+fn exceeded(most: u32, what: &str) -> Fault {
+    Code::TooLarge.error(format!("past glspv's limit of {most} for {what}"))
 }
 
 /// A running total that is held below a [`Ceiling`].

@@ -46,10 +46,6 @@ impl Stage {
         [Vertex, TessellationControl, TessellationEvaluation, Geometry, Fragment, GLCompute]
             [self as usize]
     }
-
-    pub fn from_execution_model(model: ExecutionModel) -> Option<Stage> {
-        Self::ALL.into_iter().find(|stage| stage.execution_model() == model)
-    }
 }
 
 impl fmt::Display for Stage {

@@ -8,33 +8,43 @@ use std::sync::LazyLock;
 /// What an instruction adds to a module's tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
-    Name,
-    Decoration,
+    /// A name or a decoration.
+    Annotation,
     Struct,
     /// An array, image or matrix type.
     InternedType,
     Constant,
     CompositeConstant,
     Variable,
-
     Other,
     /// The opcode is not in the grammar.
     Unknown,
 }
 
+/// Which word of an instruction can be a pointer, unless pointers are variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pointer {
+    None = 0,
+    /// The first operand, where there is no result.
+    Second = 1,
+    /// The first operand after the result.
+    Fourth = 3,
+    /// Any id may be one, or the instruction is not a plain one of a block.
+    Any = 4,
+}
+
 /// The form of one opcode's instructions.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(16))]
 pub(crate) struct Form {
     pub op: Op,
     pub group: Group,
-    /// The least count of operand words, and how many more there can be.
+    /// The least count of words, and how many more there can be.
     pub least: u8,
     pub optional: u16,
     /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
     pub ids: u16,
-    /// The only operand word that can be a pointer, unless pointers are variable; past the operands
-    /// if none can. `None` if it may be any of `ids`.
-    pub pointer: Option<u8>,
+    pub pointer: Pointer,
     /// About how many instructions of IR it becomes.
     pub size: u8,
     /// The operation, if it is plain arithmetic.
@@ -48,10 +58,10 @@ pub(crate) struct Form {
 const UNKNOWN: Form = Form {
     op: Op::Nop,
     group: Group::Unknown,
-    least: 0,
+    least: 1,
     optional: u16::MAX,
     ids: 0,
-    pointer: None,
+    pointer: Pointer::Any,
     size: 0,
     alu: None,
     results: 0,
@@ -91,7 +101,13 @@ pub(crate) fn grammar_of(op: Op) -> &'static grammar::Instruction<'static> {
 impl Grammar {
     #[inline]
     pub fn form(&self, opcode: u16) -> &Form {
-        self.core.get(usize::from(opcode)).unwrap_or_else(|| self.extended_form(opcode))
+        self.core_form(opcode).unwrap_or_else(|| self.extended_form(opcode))
+    }
+
+    /// The form of `opcode`, unless that comes from an extension.
+    #[inline(always)]
+    pub fn core_form(&self, opcode: u16) -> Option<&Form> {
+        self.core.get(usize::from(opcode))
     }
 
     #[cold]
@@ -102,6 +118,16 @@ impl Grammar {
 }
 
 impl Form {
+    pub fn is_known(&self) -> bool {
+        self.group != Group::Unknown
+    }
+
+    /// Whether an instruction can have this many words.
+    #[inline(always)]
+    pub fn takes(&self, words: u32) -> bool {
+        words.wrapping_sub(self.least.into()) <= self.optional.into()
+    }
+
     fn of(instruction: &grammar::Instruction<'_>) -> Form {
         use OperandKind::*;
         let op = instruction.opcode;
@@ -127,7 +153,8 @@ impl Form {
             _ => u8::from(op == Op::Phi || !op.is_control_flow()),
         };
         let pointer = match op {
-            Op::Load | Op::Store | Op::AccessChain | Op::InBoundsAccessChain => Some(form.results),
+            Op::Store => Pointer::Second,
+            Op::Load | Op::AccessChain | Op::InBoundsAccessChain => Pointer::Fourth,
             Op::Variable
             | Op::CompositeExtract
             | Op::CompositeConstruct
@@ -138,11 +165,11 @@ impl Form {
             | Op::BranchConditional
             | Op::SelectionMerge
             | Op::LoopMerge
-            | Op::Return => Some(u8::MAX),
+            | Op::Return => Pointer::None,
             _ if alu.is_some_and(|alu| alu != Alu::Select) || Texture::from_spirv(op).is_some() => {
-                Some(u8::MAX)
+                Pointer::None
             }
-            _ => None,
+            _ => Pointer::Any,
         };
         Form {
             optional: if is_fixed { form.optional } else { u16::MAX },
@@ -174,8 +201,7 @@ fn has_parameters(kind: OperandKind) -> bool {
 
 fn group(op: Op) -> Group {
     match op {
-        Op::Name | Op::MemberName => Group::Name,
-        Op::Decorate | Op::MemberDecorate => Group::Decoration,
+        Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate => Group::Annotation,
         Op::TypeStruct => Group::Struct,
         Op::TypeArray
         | Op::TypeRuntimeArray
@@ -184,7 +210,6 @@ fn group(op: Op) -> Group {
         | Op::TypeMatrix => Group::InternedType,
         Op::ConstantComposite | Op::SpecConstantComposite => Group::CompositeConstant,
         Op::Variable => Group::Variable,
-
         _ if op.is_constant() || op == Op::Undef => Group::Constant,
         _ => Group::Other,
     }

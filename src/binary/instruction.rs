@@ -1,6 +1,7 @@
 //! Instructions, read where they lie.
 
-use super::grammar::{Form, GRAMMAR, Grammar, Group};
+use super::grammar::{Form, GRAMMAR, Grammar};
+use super::site::Site;
 use glspv_linker::diagnostic::{Code, Fault};
 use rspirv::spirv::Op;
 use std::borrow::Cow;
@@ -12,8 +13,16 @@ pub(crate) struct Instruction<'a> {
     pub form: &'static Form,
     /// The words after the first, with the result type and result id among them.
     pub operands: &'a [u32],
-    /// In words from the start of the module.
-    pub offset: u32,
+    pub site: Site,
+}
+
+impl std::ops::Deref for Instruction<'_> {
+    type Target = Site;
+
+    #[inline(always)]
+    fn deref(&self) -> &Site {
+        &self.site
+    }
 }
 
 impl Instruction<'_> {
@@ -32,69 +41,14 @@ impl Instruction<'_> {
     pub fn enabling_capabilities(&self) -> &'static [rspirv::spirv::Capability] {
         super::grammar_of(self.op()).capabilities
     }
-
-    /// An error that reads "`OpName` `complaint`".
-    #[cold]
-    pub fn error(&self, code: Code, complaint: impl std::fmt::Display) -> Fault {
-        code.error(format!("`Op{:?}` {complaint}", self.op())).at(self.offset)
-    }
-
-    #[cold]
-    pub fn malformed(&self, complaint: impl std::fmt::Display) -> Fault {
-        self.error(Code::Malformed, complaint)
-    }
-
-    /// The error for an operand that is not what it should be.
-    #[cold]
-    #[inline(never)]
-    pub fn misuses(&self, id: u32, wanted: &str) -> Fault {
-        self.malformed(format_args!("uses %{id}, which is not {wanted}"))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn unknown(&self, what: &str, value: u32) -> Fault {
-        self.malformed(format_args!("has the unknown {what} {value}"))
-    }
-
-    /// Decodes `value` as an enumerant of the kind `what`.
-    #[inline]
-    pub fn enumerant<T>(
-        &self,
-        value: u32,
-        what: &str,
-        decode: impl Fn(u32) -> Option<T>,
-    ) -> Result<T, Fault> {
-        decode(value).ok_or_else(|| self.unknown(what, value))
-    }
-
-    /// The error for an instruction that glspv does not take here.
-    #[cold]
-    pub fn unexpected(&self, module: &[u32], place: &str) -> Fault {
-        if self.form.group != Group::Unknown {
-            return self.error(Code::Unsupported, format_args!("is not supported {place}"));
-        }
-        let opcode = module[self.offset as usize] & 0xFFFF;
-        Code::Unsupported.error(format!("opcode {opcode} is unknown")).at(self.offset)
-    }
-
-    /// The string that starts at operand word `position`, and the words after it.
-    #[inline]
-    pub fn string(&self, position: usize) -> Result<(&[u8], &[u32]), Fault> {
-        let words = &self.operands[position..];
-        let bytes = string_bytes(words);
-        let rest = words.get(bytes.len() / 4 + 1..);
-        rest.map(|rest| (bytes, rest))
-            .ok_or_else(|| self.malformed("has a string with no terminator"))
-    }
 }
 
-/// The string of the `OpName`, `OpMemberName` or `OpString` at `offset`, which has been read before.
+/// Where the string is of the `OpName`, `OpMemberName` or `OpString` at `offset`, which has been read before.
 #[inline]
-pub(crate) fn name_words(module: &[u32], offset: u32) -> &[u32] {
-    let instruction = &module[offset as usize..];
-    let is_of_member = instruction[0] as u16 == Op::MemberName as u16;
-    &instruction[2 + usize::from(is_of_member)..instruction[0] as usize >> 16]
+pub(crate) fn name_words(module: &[u32], offset: u32) -> Range<usize> {
+    let (first, offset) = (module[offset as usize], offset as usize);
+    let is_of_member = first as u16 == Op::MemberName as u16;
+    offset + 2 + usize::from(is_of_member)..offset + (first as usize >> 16)
 }
 
 /// The bytes of the string at the start of `words`, up to its terminator.
@@ -122,55 +76,110 @@ pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
 /// The instructions in a range of a module's words.
 #[derive(Clone)]
 pub(crate) struct Instructions<'a> {
-    rest: &'a [u32],
-    end: u32,
+    /// The module, up to the end of the range.
+    words: &'a [u32],
+    next: usize,
     grammar: &'static Grammar,
 }
 
 impl<'a> Instructions<'a> {
     #[inline]
     pub fn new(module: &'a [u32], range: Range<u32>) -> Self {
-        let rest = &module[range.start as usize..range.end as usize];
-        Instructions { rest, end: range.end, grammar: &GRAMMAR }
+        let (words, next) = (&module[..range.end as usize], range.start as usize);
+        Instructions { words, next, grammar: &GRAMMAR }
     }
 
     /// The instruction at `offset`.
+    #[inline]
     pub fn at(module: &'a [u32], offset: u32) -> Result<Instruction<'a>, Fault> {
         let next = Instructions::new(module, offset..module.len() as u32).next()?;
         next.ok_or_else(|| Code::Malformed.error("the module is truncated").at(offset))
     }
 
+    /// The next instruction, for a caller that matches its operands against those that it expects,
+    /// and otherwise calls [`Instructions::at`]. It gives none if the length is impossible, which
+    /// [`Instructions::next`] then reports.
+    #[inline(always)]
+    pub fn peek(&self) -> Option<(Site, &'a [u32])> {
+        let &first = self.words.get(self.next)?;
+        let operands = self.words[self.next + 1..].get(..(first as usize >> 16).wrapping_sub(1))?;
+        Some((Site { opcode: first as u16, offset: self.next as u32 }, operands))
+    }
+
+    /// Moves past the instruction that [`Instructions::peek`] gave with these `operands`.
+    #[inline(always)]
+    pub fn pass(&mut self, operands: &[u32]) {
+        self.next += 1 + operands.len();
+    }
+
     /// The offset of the next instruction.
     #[inline]
     pub fn offset(&self) -> u32 {
-        self.end - self.rest.len() as u32
+        self.next as u32
     }
 
     #[inline(always)]
     pub fn next(&mut self) -> Result<Option<Instruction<'a>>, Fault> {
-        let Some((&first, after)) = self.rest.split_first() else { return Ok(None) };
-        let (form, count) =
-            (self.grammar.form(first as u16), (first as usize >> 16).wrapping_sub(1));
-        match after.split_at_checked(count) {
-            Some((operands, rest))
-                if count.wrapping_sub(form.least.into()) <= form.optional.into() =>
-            {
-                let offset = self.offset();
-                self.rest = rest;
-                Ok(Some(Instruction { form, operands, offset }))
+        let offset = self.next;
+        let Some(&first) = self.words.get(offset) else { return Ok(None) };
+        let (form, count) = (self.grammar.form(first as u16), first as usize >> 16);
+        match self.words.get(offset + 1..offset + count) {
+            Some(operands) if form.takes(count as u32) => {
+                self.next = offset + count;
+                let site = Site { opcode: first as u16, offset: offset as u32 };
+                Ok(Some(Instruction { form, operands, site }))
             }
-            _ => Err(bad_length(form, first as usize >> 16, self.rest.len(), self.offset())),
+            _ => Err(bad_length(form, count, self.words.len() - offset, offset as u32)),
         }
     }
+
+    /// Shows `look` each instruction's form and first four words, which may reach into the next one.
+    /// It gives what that finds with the instruction's offset, and stops near an error or the end.
+    #[inline(always)]
+    pub fn find_quickly(
+        &mut self,
+        mut look: impl FnMut(&Form, &[u32; 4]) -> Step,
+    ) -> Option<(u32, u32)> {
+        let (mut rest, mut found) = (&self.words[self.next..], None);
+        while let Some(start) = rest.first_chunk::<4>() {
+            let (Some(form), count) = (self.grammar.core_form(start[0] as u16), start[0] >> 16)
+            else {
+                break;
+            };
+            let Some(after) = rest.get(count as usize..).filter(|_| form.takes(count)) else {
+                break;
+            };
+            match look(form, start) {
+                Step::Pass => rest = after,
+                Step::Stop => break,
+                Step::Found(word) => {
+                    found = Some((word, (self.words.len() - rest.len()) as u32));
+                    rest = after;
+                    break;
+                }
+            }
+        }
+        self.next = self.words.len() - rest.len();
+        found
+    }
+}
+
+/// What [`Instructions::find_quickly`] does about an instruction.
+pub(crate) enum Step {
+    Pass,
+    /// Stop before it.
+    Stop,
+    /// Stop after it.
+    Found(u32),
 }
 
 #[cold]
 fn bad_length(form: &Form, words: usize, left: usize, offset: u32) -> Fault {
-    let name = match form.group {
-        Group::Unknown => "an instruction".to_owned(),
-        _ => format!("`Op{:?}`", form.op),
+    let name = match form.is_known() {
+        false => "an instruction".to_owned(),
+        true => format!("`Op{:?}`", form.op),
     };
-    let least = usize::from(form.least) + 1;
+    let least = usize::from(form.least);
     let message = if words > left {
         format!("the module is truncated: {name} has {words} words, but {left} are left")
     } else if words < least {

@@ -52,7 +52,7 @@ fn find_position(executable: &Executable) -> Option<(Variable, Option<u32>)> {
         let member = types
             .members_of(data.ty)
             .iter()
-            .position(|member| is_position(types.placement(member), member.ty));
+            .position(|member| is_position(*types.placement(member), member.ty));
         (member.is_some() || is_position(data.placement, data.ty))
             .then_some((usage.variable, member.map(|index| index as u32)))
     })

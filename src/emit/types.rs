@@ -129,7 +129,7 @@ impl Writer<'_> {
             self.place(
                 id,
                 Some(index),
-                self.types.placement(member),
+                *self.types.placement(member),
                 member.offset,
                 member.qualifiers,
             );

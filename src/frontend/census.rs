@@ -1,43 +1,50 @@
-//! A quick hop over what comes before the functions, so that every table is allocated once.
+//! A quick hop up to the functions, so that every table is allocated once.
 
-use crate::binary::{GRAMMAR, Group, HEADER_WORDS};
-use rspirv::spirv::Op;
+use crate::binary::{GRAMMAR, Group, opcode};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Census {
-    /// For each group: its instructions in the high half, and their words in the low.
-    totals: [u64; Group::Unknown as usize + 1],
+    pub annotations: u32,
+    /// The types that have an entry in the table of types.
+    pub aggregates: u32,
+    pub members: u32,
+    pub constants: u32,
+    /// Those of all composite constants.
+    pub parts: u32,
+    pub variables: u32,
     /// The offset of the first function, or the module's end.
     pub functions_start: u32,
 }
 
 impl Census {
-    /// Counts up to the first function, or to a wrong length, which the pass that follows reports.
-    #[inline]
-    pub fn take(&mut self, words: &[u32]) {
-        let (grammar, mut offset) = (&*GRAMMAR, HEADER_WORDS);
-        self.functions_start = words.len() as u32;
-        while let Some(&first) = words.get(offset) {
-            if first as u16 == Op::Function as u16 {
-                self.functions_start = offset as u32;
-                break;
+    /// Counts from `start` up to the first function, or to a wrong length, which the pass that follows reports.
+    #[inline(never)]
+    pub fn take(words: &[u32], start: u32) -> Census {
+        // For each group: its instructions in the high half, and their words in the low.
+        let mut totals = [0_u64; Group::Unknown as usize + 1];
+        let (grammar, mut offset) = (&*GRAMMAR, start as usize);
+        let functions_start = loop {
+            match words.get(offset).map(|&first| (first as u16, first >> 16)) {
+                Some((opcode::FUNCTION, _)) => break offset,
+                None | Some((_, 0)) => break words.len(),
+                Some((opcode, length)) => {
+                    totals[grammar.form(opcode).group as usize] += 1 << 32 | u64::from(length);
+                    offset += length as usize;
+                }
             }
-            if first >> 16 == 0 {
-                break;
-            }
-            self.totals[grammar.form(first as u16).group as usize] +=
-                1 << 32 | u64::from(first >> 16);
-            offset += first as usize >> 16;
+        };
+        let count = |group: Group| (totals[group as usize] >> 32) as u32;
+        let words_after = |group: Group, fixed: u32| {
+            (totals[group as usize] as u32).saturating_sub(fixed * count(group))
+        };
+        Census {
+            annotations: count(Group::Annotation),
+            aggregates: count(Group::Struct) + count(Group::InternedType),
+            members: words_after(Group::Struct, 2),
+            constants: count(Group::Constant) + count(Group::CompositeConstant),
+            parts: words_after(Group::CompositeConstant, 3),
+            variables: count(Group::Variable),
+            functions_start: functions_start as u32,
         }
-    }
-
-    pub fn count(&self, group: Group) -> usize {
-        (self.totals[group as usize] >> 32) as usize
-    }
-
-    /// The group's operand words, without the first `fixed` of each instruction.
-    pub fn words_after(&self, group: Group, fixed: usize) -> usize {
-        (self.totals[group as usize] as u32 as usize)
-            .saturating_sub((1 + fixed) * self.count(group))
     }
 }

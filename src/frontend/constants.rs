@@ -2,61 +2,88 @@
 
 use super::evaluate::Evaluator;
 use super::ids::Definition;
-use crate::binary::Instruction;
+use super::roles::Role;
+use crate::binary::{Instruction, Site};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Alu, Constant, Folded, Literal, Name, Recipe, Scalar, Type};
-use rspirv::spirv::{BuiltIn, Decoration, Op};
+use glspv_linker::ir::{Alu, Constant, Declarations, Folded, Literal, Name, Recipe, Scalar, Type};
+use rspirv::spirv::{BuiltIn, Op};
 use smallvec::SmallVec;
 
 type Parts = SmallVec<[Constant; 8]>;
 
+/// The value of an `OpConstant` or `OpSpecConstant` of type `ty`.
+#[inline(always)]
+fn bits(site: Site, ty: Type, words: &[u32]) -> Result<u64, Fault> {
+    match words {
+        &[bits] if (ty == Type::I32) | (ty == Type::U32) | (ty == Type::F32) => Ok(bits.into()),
+        _ => bits_of_other_width(site, ty, words),
+    }
+}
+
+#[cold]
+fn bits_of_other_width(site: Site, ty: Type, words: &[u32]) -> Result<u64, Fault> {
+    match (ty.as_scalar(), words) {
+        (Some(Scalar::Bool) | None, _) => Err(misfit(site)),
+        (Some(scalar), &[low]) if scalar.bytes() < 4 => Ok(scalar.truncate(low.into())),
+        (Some(scalar), &[low, high]) if scalar.bytes() == 8 => {
+            Ok(u64::from(high) << 32 | u64::from(low))
+        }
+        _ => Err(misfit(site)),
+    }
+}
+
+#[cold]
+fn misfit(site: Site) -> Fault {
+    site.malformed("has a value that does not fit its type")
+}
+
 impl Evaluator<'_> {
+    /// An `OpConstant`.
     #[inline(always)]
-    pub(super) fn constant(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
+    pub(super) fn number(
+        &mut self,
+        site: Site,
+        ty: u32,
+        words: &[u32],
+    ) -> Result<Definition, Fault> {
+        let ty = self.out.ids.ty(site, ty)?;
+        Ok(Definition::Constant(self.add(ty, Literal::Scalar(bits(site, ty, words)?))))
+    }
+
+    /// Any constant but an `OpConstant` or a composite.
+    pub(super) fn other_constant(
+        &mut self,
+        instruction: &Instruction<'_>,
+    ) -> Result<Constant, Fault> {
         use Op::*;
         if instruction.form.results < 2 {
-            return Err(instruction.unexpected(self.words, "as a constant"));
+            return Err(instruction.unexpected("as a constant"));
         }
         let (op, operands) = (instruction.op(), instruction.operands);
-        let ty = self.out.ty(instruction, operands[0])?;
+        let ty = self.out.ids.ty(instruction.site, operands[0])?;
         let ty = self.out.declarations.types.bare(ty);
-        let literal = match (op, ty.as_scalar(), &operands[2..]) {
-            (Constant | SpecConstant, Some(scalar), &[low])
-                if scalar.bytes() <= 4 && scalar != Scalar::Bool =>
-            {
-                Literal::Scalar(scalar.truncate(low.into()))
+        let literal = match op {
+            SpecConstant => Literal::Scalar(bits(instruction.site, ty, &operands[2..])?),
+            ConstantTrue | SpecConstantTrue | ConstantFalse | SpecConstantFalse => {
+                if ty != Type::BOOL {
+                    return Err(misfit(instruction.site));
+                }
+                Literal::Scalar(matches!(op, ConstantTrue | SpecConstantTrue).into())
             }
-            (Constant | SpecConstant, Some(scalar), &[low, high]) if scalar.bytes() == 8 => {
-                Literal::Scalar(u64::from(high) << 32 | u64::from(low))
-            }
-            (ConstantTrue | SpecConstantTrue, Some(Scalar::Bool), _) => Literal::Scalar(1),
-            (ConstantFalse | SpecConstantFalse, Some(Scalar::Bool), _) => Literal::Scalar(0),
-            (ConstantNull, ..) => Literal::Null,
-            (Undef, ..) => Literal::Undefined,
-            (ConstantComposite | SpecConstantComposite, ..) => {
-                return self.composite(instruction, ty);
-            }
-            (SpecConstantOp, ..) => {
-                return self.operation(instruction, ty).map(Definition::Constant);
-            }
-            (
-                Constant | SpecConstant | ConstantTrue | SpecConstantTrue | ConstantFalse
-                | SpecConstantFalse,
-                ..,
-            ) => {
-                return Err(instruction.malformed("has a value that does not fit its type"));
-            }
-            _ => return Err(instruction.unexpected(self.words, "as a constant")),
+            ConstantNull => Literal::Null,
+            Undef => Literal::Undefined,
+            SpecConstantOp => return self.operation(instruction, ty),
+            _ => return Err(instruction.unexpected("as a constant")),
         };
-        Ok(Definition::Constant(match op {
+        Ok(match op {
             SpecConstant | SpecConstantTrue | SpecConstantFalse => {
                 self.settable(operands[1], ty, literal)
             }
             _ => self.add(ty, literal),
-        }))
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
         self.out.declarations.constants.add(ty, literal)
     }
@@ -67,8 +94,7 @@ impl Evaluator<'_> {
 
     #[inline(never)]
     fn settable(&mut self, result: u32, ty: Type, default: Literal<'_>) -> Constant {
-        let annotations = &self.preamble.annotations;
-        let Some(id) = annotations.operand(result, Decoration::SpecId) else {
+        let Some(id) = self.annotation(result, Role::SpecId) else {
             return self.add(ty, default);
         };
         let values = self.values.unwrap_or_default();
@@ -78,7 +104,8 @@ impl Evaluator<'_> {
         let literal = set
             .zip(ty.as_scalar())
             .map_or(default, |(set, scalar)| Literal::Scalar(scalar.truncate(set.bits)));
-        let name = annotations.name(result).map_or(Name::default(), |offset| self.name(offset));
+        let name =
+            self.annotation(result, Role::Name).map_or(Name::default(), |at| self.names.copy(at));
         let value = self.add(ty, literal);
         self.out.declarations.constants.add_specialized(value, Recipe::Settable { id, name })
     }
@@ -86,43 +113,41 @@ impl Evaluator<'_> {
     fn operands(&self, instruction: &Instruction<'_>, ids: &[u32]) -> Result<Parts, Fault> {
         let mut parts = Parts::with_capacity(ids.len());
         for &id in ids {
-            parts.push(self.out.constant(instruction, id)?);
+            parts.push(self.out.ids.constant(instruction.site, id)?);
         }
         Ok(parts)
     }
 
     #[inline(never)]
-    fn composite(&mut self, instruction: &Instruction<'_>, ty: Type) -> Result<Definition, Fault> {
-        let parts = self.operands(instruction, &instruction.operands[2..])?;
-        let declarations = &self.out.declarations;
-        let fits = (0..)
-            .zip(&parts)
-            .all(|(at, &part)| declarations.types.child(ty, at) == Some(self.type_of(part)));
-        if !fits
-            || parts.len() != declarations.types.child_count(ty) as usize
-            || ty.as_scalar().is_some()
-        {
-            let is_resized =
-                declarations.types.as_array(ty).is_some_and(|array| array.sized_by.is_some());
-            let fault = instruction.malformed("has parts that do not fit its type");
-            if !is_resized {
-                return Err(fault);
-            }
-            self.out.invalid_size.get_or_insert(fault);
-            return Ok(Definition::Constant(self.add(ty, Literal::Undefined)));
-        }
-        let is_specialized =
-            parts.iter().any(|&part| declarations.constants.recipe(part).is_some());
-        let mut constant = self.add(ty, Literal::Composite(&parts));
-        if is_specialized {
-            constant = self.out.declarations.constants.add_specialized(constant, Recipe::Composite);
-        }
-        let built_in =
-            self.preamble.annotations.operand(instruction.operands[1], Decoration::BuiltIn);
-        if built_in == Some(BuiltIn::WorkgroupSize as u32) {
+    pub(super) fn composite(
+        &mut self,
+        site: Site,
+        ty: u32,
+        id: u32,
+        parts: &[u32],
+    ) -> Result<Definition, Fault> {
+        let ids = &self.out.ids;
+        let Declarations { types, constants, .. } = &mut self.out.declarations;
+        let ty = types.bare(ids.ty(site, ty)?);
+        let parts = parts.iter().map(|&id| ids.constant(site, id));
+        let Some(constant) = constants.compose(types, ty, parts)? else {
+            return self.misfit_composite(site, ty).map(Definition::Constant);
+        };
+        if self.annotation(id, Role::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) {
             self.out.work_group_size = Some(constant);
         }
         Ok(Definition::Constant(constant))
+    }
+
+    /// An error, unless it is an array that another specialization may give the right length.
+    #[cold]
+    fn misfit_composite(&mut self, site: Site, ty: Type) -> Result<Constant, Fault> {
+        let fault = site.malformed("has parts that do not fit its type");
+        if self.out.declarations.types.as_array(ty).is_none_or(|array| array.sized_by.is_none()) {
+            return Err(fault);
+        }
+        self.out.invalid_size.get_or_insert(fault);
+        Ok(self.add(ty, Literal::Undefined))
     }
 
     /// Evaluates an `OpSpecConstantOp`.

@@ -6,7 +6,7 @@ use super::module::Parsed;
 use super::preamble::Entry;
 use super::summary::Reference;
 use super::types::positive_size;
-use crate::binary::{Instruction, Instructions, name_words, string_bytes, text};
+use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Literal, Name, Use};
 use glspv_linker::{Stage, ceiling};
@@ -115,7 +115,7 @@ impl EntryReader<'_> {
                 entry.work_group_size = Some([x, y, z].map(|size| Extent { size, sized_by: None }))
             }
             (LocalSizeId, &[x, y, z]) => {
-                let extent = |id| self.extent(self.evaluated.constant(instruction, id)?);
+                let extent = |id| self.extent(self.evaluated.ids.constant(instruction.site, id)?);
                 entry.work_group_size = Some([extent(x)?, extent(y)?, extent(z)?]);
             }
             (OutputVertices | Invocations, &[count]) => entry.modes.push((mode, Some(count))),
@@ -128,6 +128,7 @@ impl EntryReader<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn extent(&self, constant: Constant) -> Result<Extent, Fault> {
         let declarations = &self.evaluated.declarations;
         let size = positive_size(declarations, constant).map_err(|why| {
@@ -145,13 +146,14 @@ impl EntryReader<'_> {
         for &(variable, line) in &self.evaluated.lines {
             self.locate(&mut uses[variable.index()], line);
         }
-        let instruction = Instructions::at(&self.parsed.words, self.entry.offset)?;
-        for &id in instruction.string(2)?.1 {
+        for &id in self.entry.interface(&self.parsed.words) {
             let (Definition::Variable(variable) | Definition::BuiltInBlock(variable)) =
-                self.evaluated.definitions.get(id)
+                self.evaluated.ids.get(id)
             else {
-                return Err(instruction
-                    .malformed(format_args!("lists %{id}, which is not a global variable")));
+                let site = Instructions::at(&self.parsed.words, self.entry.offset)?.site;
+                return Err(
+                    site.malformed(format_args!("lists %{id}, which is not a global variable"))
+                );
             };
             uses[variable.index()].listed = true;
         }
@@ -177,9 +179,10 @@ impl EntryReader<'_> {
     }
 
     /// Takes the file and line from the `OpLine` at `offset`.
+    #[inline(never)]
     fn locate(&self, usage: &mut Use, offset: u32) {
         let operands = &self.parsed.words[offset as usize + 1..];
-        if let Definition::String(file) = self.evaluated.definitions.get(operands[0]) {
+        if let Definition::String(file) = self.evaluated.ids.get(operands[0]) {
             (usage.file, usage.line) = (self.evaluated.strings[file as usize], operands[1]);
         }
     }
@@ -202,49 +205,49 @@ impl EntryReader<'_> {
                 fault.rule("an entry point takes nothing and returns nothing (OpenGL 4.6, C.4)")
             );
         }
-        let references = |index: usize| {
-            summaries.references[summaries.functions[index].references.range()].iter()
-        };
-        let mut visits =
-            SmallVec::<[Visit; 32]>::from_elem(Visit::Pending, summaries.functions.len());
-        let mut stack = SmallVec::<[_; 8]>::new();
-        stack.push((root, references(root)));
-        visits[root] = Visit::Open;
-        while let Some((caller, rest)) = stack.last_mut() {
+        let (functions, all) = (&summaries.functions[..], &summaries.references[..]);
+        let references = |index: usize| all[functions[index].references.range()].iter();
+        // Most entry points call nothing, and then these stay empty.
+        let mut visits = SmallVec::<[Visit; 32]>::new();
+        let mut callers = SmallVec::<[_; 8]>::new();
+        let (mut current, mut rest) = (root, references(root));
+        loop {
             match rest.next() {
                 Some(&Reference::Global { variable, members, line }) => {
                     global(variable.index(), members, line)
                 }
                 Some(&Reference::Call { callee, offset }) => {
                     let index = self.parsed.function_index(callee, offset)?;
+                    if visits.is_empty() {
+                        visits = SmallVec::from_elem(Visit::Pending, functions.len());
+                        visits[root] = Visit::Open;
+                    }
                     match visits[index] {
                         Visit::Done => {}
                         Visit::Open => return Err(self.recursion(callee).at(offset)),
                         Visit::Pending => {
+                            callers.push((current, rest));
                             ceiling::CALL_DEPTH
-                                .check(stack.len() as u64)
+                                .check(callers.len() as u64)
                                 .map_err(|fault| fault.at(offset))?;
                             visits[index] = Visit::Open;
-                            stack.push((index, references(index)));
+                            (current, rest) = (index, references(index));
                         }
                     }
                 }
                 None => {
-                    visits[*caller] = Visit::Done;
-                    function(*caller);
-                    stack.pop();
+                    function(current);
+                    let Some(caller) = callers.pop() else { return Ok(()) };
+                    visits[current] = Visit::Done;
+                    (current, rest) = caller;
                 }
             }
         }
-        Ok(())
     }
 
     #[cold]
     fn recursion(&self, function: u32) -> Fault {
-        let name = self.parsed.preamble.annotations.name(function);
-        let name = name.map(|offset| {
-            format!("`{}`", text(string_bytes(name_words(&self.parsed.words, offset))))
-        });
+        let name = self.parsed.name(function).map(|name| format!("`{name}`"));
         let message = format!(
             "function {} calls itself, directly or through others",
             name.unwrap_or(format!("%{function}"))

@@ -1,5 +1,7 @@
 //! Tables indexed by SPIR-V id, whose size follows the module's length and not its id bound.
 
+use crate::binary::{Header, Site};
+use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Constant, Type, Variable};
 use hashbrown::HashMap;
 
@@ -23,25 +25,22 @@ impl<T: Copy + Default> IdMap<T> {
     }
 
     #[inline(always)]
-    pub fn get(&self, id: u32) -> T {
-        *self.dense.get(id as usize).unwrap_or_else(|| self.get_sparse(id))
+    pub fn get(&self, id: u32) -> &T {
+        self.dense.get(id as usize).unwrap_or_else(|| self.get_sparse(id))
     }
 
-    /// A reference, since a copy that may come from either part would go through the stack.
     #[cold]
     #[inline(never)]
     fn get_sparse(&self, id: u32) -> &T {
         self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).unwrap_or(&self.unset)
     }
 
-    /// Sets the value of `id`, and returns what it was.
     #[inline(always)]
-    pub fn replace(&mut self, id: u32, value: T) -> T {
-        let slot = match self.dense.get_mut(id as usize) {
+    pub fn get_mut(&mut self, id: u32) -> &mut T {
+        match self.dense.get_mut(id as usize) {
             Some(slot) => slot,
             None => Self::sparse_slot(&mut self.sparse, id),
-        };
-        std::mem::replace(slot, value)
+        }
     }
 
     #[cold]
@@ -73,4 +72,127 @@ pub(super) enum Definition {
     NonSemantic,
     /// Something that needs no IR: a function type, a decoration group or a texel pointer type.
     Other,
+}
+
+impl Definition {
+    #[inline(always)]
+    pub fn is_global(self) -> bool {
+        matches!(self, Definition::Variable(_) | Definition::BuiltInBlock(_))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Record {
+    definition: Definition,
+    /// Where its chain of annotations starts; 0 if it has none.
+    annotations: u32,
+}
+
+/// What a module says of each id outside its functions' bodies.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ids(IdMap<Record>);
+
+impl Ids {
+    /// Readies an empty table for a module of this many `words`.
+    #[inline]
+    pub fn make_room(&mut self, header: Header, words: usize) {
+        // This covers a compactly numbered module.
+        let room = (words / 3).min(header.bound as usize).max(1);
+        let mut dense = Vec::with_capacity(room);
+        // Every other id of the dense part can be defined.
+        dense.push(Record { definition: Definition::Other, annotations: 0 });
+        dense.resize(room, Record::default());
+        self.0.dense = dense;
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> Definition {
+        self.0.get(id).definition
+    }
+
+    #[inline(always)]
+    pub fn ty(&self, site: Site, id: u32) -> Result<Type, Fault> {
+        match self.get(id) {
+            Definition::Type(ty) | Definition::BufferBlock(ty) => Ok(ty),
+            _ => Err(site.misuses(id, "a type")),
+        }
+    }
+
+    #[inline(always)]
+    pub fn constant(&self, site: Site, id: u32) -> Result<Constant, Fault> {
+        match self.get(id) {
+            Definition::Constant(constant) => Ok(constant),
+            _ => Err(site.misuses(id, "a constant")),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, id: u32, definition: Definition) {
+        self.0.get_mut(id).definition = definition;
+    }
+
+    /// Records what `id` stands for. An id is defined once, and lies below the bound.
+    #[inline(always)]
+    pub fn define(
+        &mut self,
+        header: Header,
+        site: Site,
+        id: u32,
+        definition: Definition,
+    ) -> Result<(), Fault> {
+        match self.try_define(id, definition) {
+            true => Ok(()),
+            false => self.define_rare(header, site, id, definition),
+        }
+    }
+
+    /// Does what [`Ids::define`] does if that is simple, and says whether it was.
+    #[inline(always)]
+    pub fn try_define(&mut self, id: u32, definition: Definition) -> bool {
+        let record = self.0.dense.get_mut(id as usize);
+        let free = record.filter(|record| matches!(record.definition, Definition::None));
+        free.map(|record| record.definition = definition).is_some()
+    }
+
+    #[cold]
+    fn define_rare(
+        &mut self,
+        header: Header,
+        site: Site,
+        id: u32,
+        definition: Definition,
+    ) -> Result<(), Fault> {
+        if !header.admits(id) || self.get(id) != Definition::None {
+            return Err(undefinable(header, site, id));
+        }
+        self.set(id, definition);
+        Ok(())
+    }
+
+    /// Tells quickly which ids may be global variables: those that are, and those of a sparse module.
+    #[inline(always)]
+    pub fn global_test(&self) -> impl Fn(u32) -> bool {
+        let dense = &self.0.dense[..];
+        move |id| dense.get(id as usize).is_none_or(|record| record.definition.is_global())
+    }
+
+    #[inline(always)]
+    pub fn annotations(&self, id: u32) -> u32 {
+        self.0.get(id).annotations
+    }
+
+    #[inline(always)]
+    pub fn annotations_mut(&mut self, id: u32) -> &mut u32 {
+        &mut self.0.get_mut(id).annotations
+    }
+}
+
+#[cold]
+pub(super) fn undefinable(header: Header, site: Site, id: u32) -> Fault {
+    match header.admits(id) {
+        true => site.malformed(format_args!("defines %{id} a second time")),
+        false => {
+            site.malformed(format_args!("defines %{id}, but the id bound is {}", header.bound))
+        }
+    }
 }

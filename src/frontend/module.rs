@@ -2,11 +2,12 @@
 
 use super::entry::EntryReader;
 use super::evaluate::{Evaluated, Evaluator};
-
 use super::preamble::{Entry, Preamble};
+use super::requirements::Gate;
+use super::roles::Role;
 use super::shader::Shader;
 use super::summary::Summaries;
-use crate::binary::{self, string_bytes, text};
+use crate::binary::{self, name_words, string_bytes, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
 use glspv_linker::ir::{Recipe, Scalar};
@@ -147,8 +148,7 @@ impl<'a> Module<'a> {
         let mut values = values.to_vec();
         values.sort_by_key(|value| value.id);
         let Parsed { words, preamble, defaults, .. } = &*self.0;
-        let mut evaluated =
-            Evaluated { definitions: defaults.definitions.clone(), ..Evaluated::default() };
+        let mut evaluated = Evaluated { ids: defaults.ids.clone(), ..Evaluated::default() };
         Evaluator::run(
             words,
             preamble,
@@ -182,7 +182,7 @@ impl<'a> Parsed<'a> {
         refusals: &mut Diagnostics,
     ) -> Result<(), Fault> {
         self.words = words;
-        self.preamble.read(&self.words, target, &mut self.defaults.definitions, refusals)?;
+        self.preamble.read(&self.words, &mut self.defaults.ids, &mut Gate { target, refusals })?;
         if !refusals.is_empty() {
             return Ok(());
         }
@@ -194,14 +194,21 @@ impl<'a> Parsed<'a> {
             .try_for_each(|entry| self.function_index(entry.function, entry.offset).map(drop))
     }
 
+    /// The name that the module gives to `id`.
+    #[inline]
+    pub fn name(&self, id: u32) -> Option<Cow<'_, str>> {
+        let offset = self.preamble.annotations.value(&self.defaults.ids, id, Role::Name)?;
+        Some(text(string_bytes(&self.words[name_words(&self.words, offset)])))
+    }
+
     pub fn entry_name(&self, entry: &Entry) -> &[u8] {
-        string_bytes(&self.words[entry.offset as usize + 3..])
+        entry.name(&self.words)
     }
 
     /// The index of function `id`, which the instruction at `offset` names.
     #[inline]
     pub fn function_index(&self, id: u32, offset: u32) -> Result<usize, Fault> {
-        match self.defaults.definitions.get(id) {
+        match self.defaults.ids.get(id) {
             super::ids::Definition::Function(index) => Ok(index as usize),
             _ => {
                 let message = format!(

@@ -1,39 +1,66 @@
 //! Copying a module's names. They are checked all at once, which is much quicker than one by one.
 
-use crate::binary::{string_bytes, text};
+use crate::binary::{name_words, string_bytes, text};
 use glspv_linker::ir::{Name, Names, Span};
 
-pub(super) struct NameCopier {
+const SHORT: usize = Names::SHORT;
+
+/// Text is checked quickest in whole blocks of this size.
+const BLOCK: usize = 16;
+
+pub(super) struct NameCopier<'a> {
+    module: &'a [u32],
     bytes: Vec<u8>,
     /// Whether each name is made valid text as it is copied.
     mends: bool,
 }
 
-impl NameCopier {
-    pub fn new(capacity: usize, mends: bool) -> Self {
-        NameCopier { bytes: Vec::with_capacity(capacity), mends }
+impl<'a> NameCopier<'a> {
+    /// A copier with room for names of this many `words`.
+    #[inline]
+    pub fn new(module: &'a [u32], words: usize, mends: bool) -> Self {
+        let capacity = if words == 0 { 0 } else { 4 * words + SHORT + BLOCK };
+        NameCopier { module, bytes: Vec::with_capacity(capacity), mends }
     }
 
-    /// Copies the string that fills `words`.
-    #[inline]
-    pub fn copy(&mut self, words: &[u32]) -> Name {
-        let start = self.bytes.len();
-        if self.mends {
-            self.bytes.extend_from_slice(text(string_bytes(words)).as_bytes());
-        } else {
-            let bytes: &[u8] = bytemuck::cast_slice(words);
-            let padding = words.last().map_or(0, |last| last.leading_zeros() as usize / 8);
-            self.bytes.extend_from_slice(&bytes[..bytes.len() - padding]);
+    /// Copies the string of the instruction at `offset`.
+    #[inline(never)]
+    pub fn copy(&mut self, offset: u32) -> Name {
+        let (start, range) = (self.bytes.len(), name_words(self.module, offset));
+        let padding = self.module[range.end - 1].leading_zeros() as usize / 8;
+        let rest: &[u8] = bytemuck::cast_slice(&self.module[range.start..]);
+        let mut length = 4 * range.len() - padding;
+        // The space after each name keeps two broken ones from making one whole character.
+        match rest.first_chunk::<SHORT>() {
+            Some(chunk) if length < SHORT && !self.mends => {
+                self.bytes.extend_from_slice(chunk);
+                self.bytes[start + length] = b' ';
+                self.bytes.truncate(start + length + 1);
+            }
+            _ => length = self.copy_slowly(&self.module[range], length),
         }
-        let name = Name::from(Span::between(start, self.bytes.len()));
-        // This keeps two broken names from making one whole character.
-        self.bytes.push(b' ');
-        name
+        Span::between(start, start + length).into()
+    }
+
+    #[cold]
+    fn copy_slowly(&mut self, words: &[u32], length: usize) -> usize {
+        let mended = self.mends.then(|| text(string_bytes(words)));
+        let bytes = mended.as_deref().map_or(&bytemuck::cast_slice(words)[..length], str::as_bytes);
+        self.bytes.extend(bytes.iter().chain(b" "));
+        bytes.len()
     }
 
     /// The names, unless one needs mending: it is not UTF-8, or it ends before its last word.
-    pub fn finish(self) -> Option<Names> {
-        let has_zero = self.bytes.iter().fold(false, |found, &byte| found | (byte == 0));
-        String::from_utf8(self.bytes).ok().filter(|_| !has_zero).map(Names::from)
+    #[inline]
+    pub fn finish(mut self) -> Option<Names> {
+        if self.bytes.is_empty() {
+            return Some(Names::default());
+        }
+        // The spaces also let the last name be copied as a short one.
+        self.bytes.extend_from_slice(&[b' '; SHORT + BLOCK]);
+        self.bytes.truncate(self.bytes.len() / BLOCK * BLOCK);
+        let has_zero = |block: &[u8; BLOCK]| block.iter().fold(false, |any, &b| any | (b == 0));
+        let is_whole = !self.bytes.as_chunks().0.iter().any(has_zero);
+        String::from_utf8(self.bytes).ok().filter(|_| is_whole).map(Names::from)
     }
 }

@@ -2,17 +2,14 @@
 
 use super::annotations::Annotations;
 use super::census::Census;
-use super::ids::{Definition, IdMap};
-use crate::binary::{Group, HEADER_WORDS, Header, Instruction, Instructions, text};
+use super::ids::{Definition, Ids};
+use super::requirements::Gate;
+use crate::binary::{HEADER_WORDS, Header, Instruction, Instructions, Site, opcode, text};
 use glspv_linker::Stage;
-use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::target::{Limit, Target};
-use rspirv::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
+use glspv_linker::diagnostic::{Code, Fault};
+use glspv_linker::target::Limit;
+use rspirv::spirv::{Capability, ExecutionModel, Op};
 use smallvec::SmallVec;
-use std::ops::Range;
-
-pub(super) const CONVERT_HINT: &str =
-    "GL does not take this Vulkan feature; `glspv convert` rewrites the module for GL";
 
 /// An `OpEntryPoint`.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +17,25 @@ pub(super) struct Entry {
     pub stage: Stage,
     pub function: u32,
     pub offset: u32,
+    name_bytes: u32,
+}
+
+impl Entry {
+    /// Its name is in its fourth word and on.
+    const NAME: usize = 3;
+
+    #[inline]
+    pub fn name(self, module: &[u32]) -> &[u8] {
+        let rest = &module[self.offset as usize + Entry::NAME..];
+        &bytemuck::cast_slice(rest)[..self.name_bytes as usize]
+    }
+
+    /// The ids that it lists.
+    #[inline]
+    pub fn interface(self, module: &[u32]) -> &[u32] {
+        let words = &module[self.offset as usize..];
+        &words[Entry::NAME + self.name_bytes as usize / 4 + 1..words[0] as usize >> 16]
+    }
 }
 
 #[derive(Debug, Default)]
@@ -33,8 +49,8 @@ pub(super) struct Preamble {
     /// The offset of each `OpString`.
     pub strings: Vec<u32>,
     pub annotations: Annotations,
-    /// Where the types, constants and variables are.
-    pub declarations: Range<u32>,
+    /// Where the types, constants and variables start. The census has their end.
+    pub declarations_start: u32,
     /// Whether the target takes Vulkan's features.
     pub takes_vulkan: bool,
     pub takes_storage_buffer_class: bool,
@@ -45,161 +61,139 @@ pub(super) struct Preamble {
 }
 
 impl Preamble {
-    /// Reads the preamble into an empty `self`. What the target refuses goes to `refusals`, and reading goes on.
+    /// Reads the preamble into an empty `self`.
     #[inline(never)]
-    pub fn read(
-        &mut self,
-        words: &[u32],
-        target: &Target,
-        definitions: &mut IdMap<Definition>,
-        refusals: &mut Diagnostics,
-    ) -> Result<(), Fault> {
+    pub fn read(&mut self, words: &[u32], ids: &mut Ids, gate: &mut Gate<'_>) -> Result<(), Fault> {
+        let target = gate.target;
         self.header = Header::of(words);
-        check_version(self.header, target, refusals);
-        self.census.take(words);
-        let end = self.census.functions_start;
-        self.declarations = end..end;
+        gate.version(self.header);
         self.takes_vulkan = target.vulkan;
         self.streams = target.limits[Limit::VertexStreams];
         self.takes_storage_buffer_class = target.spirv_version >= (1, 3)
             || target.has_extension("SPV_KHR_storage_buffer_storage_class");
-        // This covers a compactly numbered module.
-        let room = words.len() / 3;
-        *definitions = IdMap::new(self.header.bound, room);
-        let annotations = self.census.count(Group::Name) + self.census.count(Group::Decoration);
-        self.annotations = Annotations::new(IdMap::new(self.header.bound, room), annotations);
+        ids.make_room(self.header, words.len());
+        self.annotations.make_room(words.len());
         let mut has_memory_model = false;
-        let mut instructions = Instructions::new(words, HEADER_WORDS as u32..end);
-        while let Some(instruction) = instructions.next()? {
-            match instruction.form.group {
-                Group::Name => self.annotations.add_name(&instruction)?,
-                Group::Decoration => self.annotations.add_decoration(&instruction)?,
-                _ if self.read_other(&instruction, target, definitions, refusals)? => {
-                    has_memory_model |= instruction.op() == Op::MemoryModel;
+        let mut instructions = Instructions::new(words, HEADER_WORDS as u32..words.len() as u32);
+        while let Some((site, operands)) = instructions.peek() {
+            use opcode::*;
+            // For the common instructions, these lengths stand in for a look-up in the grammar.
+            let count = operands.len();
+            match site.opcode {
+                CAPABILITY if count == 1 => self.capability(site, operands[0], gate),
+                EXT_INST_IMPORT if count >= 2 => self.import(site, operands, ids, gate)?,
+                MEMORY_MODEL if count == 2 => {
+                    gate.memory_model(site, operands[0], operands[1])?;
+                    has_memory_model = true;
                 }
-                _ => {
-                    self.declarations.start = instruction.offset;
+                ENTRY_POINT if count >= 3 => self.entry_point(site, operands, gate)?,
+                EXECUTION_MODE if count >= 2 => self.modes.push((operands[0], site.offset)),
+                SOURCE if count >= 2 => {}
+                NAME | MEMBER_NAME | DECORATE | MEMBER_DECORATE => {
+                    self.annotations.file(ids, words, &mut instructions)?;
+                    if instructions.offset() > site.offset {
+                        continue;
+                    }
                     break;
                 }
+                TYPE_VOID..=TYPE_FUNCTION => break,
+                _ if self.read_rare(&Instructions::at(words, site.offset)?, ids, gate)? => {}
+                _ => break,
+            }
+            instructions.pass(operands);
+        }
+        self.declarations_start = instructions.offset();
+        self.census = Census::take(words, self.declarations_start);
+        self.modes.sort_unstable();
+        if !has_memory_model || self.entries.is_empty() {
+            instructions.next()?;
+            if gate.refusals.is_empty() {
+                return Err(incomplete(has_memory_model).at(self.declarations_start));
             }
         }
-        if refusals.is_empty() && (!has_memory_model || self.entries.is_empty()) {
-            let missing = if has_memory_model { "OpEntryPoint" } else { "OpMemoryModel" };
-            let message = format!("the module is truncated or incomplete: it has no `{missing}`");
-            return Err(Code::Malformed.error(message).at(self.declarations.start));
-        }
-        self.modes.sort_unstable();
-        self.has_variable_pointers = self
-            .declares(&[Capability::VariablePointers, Capability::VariablePointersStorageBuffer]);
         Ok(())
     }
 
-    /// Reads an instruction that is no annotation, and says whether it belongs to the preamble.
     #[inline(never)]
-    fn read_other(
+    fn capability(&mut self, site: Site, number: u32, gate: &mut Gate<'_>) {
+        use Capability::{VariablePointers, VariablePointersStorageBuffer};
+        if let Some(capability) = gate.capability(site, number)
+            && !self.capabilities.contains(&capability)
+        {
+            self.capabilities.push(capability);
+            self.has_variable_pointers |=
+                matches!(capability, VariablePointers | VariablePointersStorageBuffer);
+        }
+    }
+
+    #[inline(never)]
+    fn import(
+        &self,
+        site: Site,
+        operands: &[u32],
+        ids: &mut Ids,
+        gate: &mut Gate<'_>,
+    ) -> Result<(), Fault> {
+        let (id, name) = (operands[0], &operands[1..]);
+        if bytemuck::cast_slice(name).starts_with(b"GLSL.std.450\0") {
+            return ids.define(self.header, site, id, Definition::Glsl);
+        }
+        let name = site.string(name)?;
+        if name.starts_with(b"NonSemantic.") || name == b"OpenCL.DebugInfo.100" {
+            return ids.define(self.header, site, id, Definition::NonSemantic);
+        }
+        let message = format!("the instruction set `{}` is not supported", text(name));
+        gate.refuse(site, Code::Unsupported.error(message));
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn entry_point(
+        &mut self,
+        site: Site,
+        operands: &[u32],
+        gate: &mut Gate<'_>,
+    ) -> Result<(), Fault> {
+        let (model, function) = (operands[0], operands[1]);
+        let name_bytes = site.string(&operands[2..])?.len() as u32;
+        // GL's stages are the first six execution models.
+        match Stage::ALL.get(model as usize) {
+            Some(&stage) => {
+                self.entries.push(Entry { stage, function, offset: site.offset, name_bytes })
+            }
+            _ => {
+                let model = site.enumerant(model, "execution model", ExecutionModel::from_u32)?;
+                gate.refuse(site, Code::Environment.error(format!("GL has no `{model:?}` stage")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Says whether the instruction belongs to the preamble.
+    #[inline(never)]
+    fn read_rare(
         &mut self,
         instruction: &Instruction<'_>,
-        target: &Target,
-        definitions: &mut IdMap<Definition>,
-        refusals: &mut Diagnostics,
+        ids: &mut Ids,
+        gate: &mut Gate<'_>,
     ) -> Result<bool, Fault> {
-        let operands = instruction.operands;
-        let mut refuse = |fault: Fault| refusals.push(fault.at(instruction.offset));
+        let Instruction { site, operands, .. } = *instruction;
         match instruction.op() {
-            Op::Capability => match Capability::from_u32(operands[0]) {
-                Some(capability) if self.capabilities.contains(&capability) => {}
-                Some(capability) if target.has_capability(capability) => {
-                    self.capabilities.push(capability)
-                }
-                Some(capability) => refuse(missing_capability(capability, target)),
-                None => {
-                    refuse(Code::Capability.error(format!("capability {} is unknown", operands[0])))
-                }
-            },
-            Op::Extension => {
-                let name = text(instruction.string(0)?.0);
-                if !target.has_extension(&name) {
-                    let message = format!("{} lacks the extension `{name}`", lacking(target));
-                    refuse(Code::Extension.error(message));
-                }
-            }
-            Op::ExtInstImport => match instruction.string(1)?.0 {
-                b"GLSL.std.450" => {
-                    define(definitions, self.header, instruction, operands[0], Definition::Glsl)?
-                }
-                name if name.starts_with(b"NonSemantic.") || name == b"OpenCL.DebugInfo.100" => {
-                    define(
-                        definitions,
-                        self.header,
-                        instruction,
-                        operands[0],
-                        Definition::NonSemantic,
-                    )?;
-                }
-                name => refuse(
-                    Code::Unsupported
-                        .error(format!("the instruction set `{}` is not supported", text(name))),
-                ),
-            },
-            Op::MemoryModel => {
-                let addressing = instruction.enumerant(
-                    operands[0],
-                    "addressing model",
-                    AddressingModel::from_u32,
-                )?;
-                let memory =
-                    instruction.enumerant(operands[1], "memory model", MemoryModel::from_u32)?;
-                if addressing != AddressingModel::Logical || memory == MemoryModel::OpenCL {
-                    let message = format!(
-                        "the module uses `{addressing:?}` addressing and the `{memory:?}` memory model"
-                    );
-                    refuse(
-                        Code::Environment
-                            .error(message)
-                            .rule("GL's addressing is `Logical` (OpenGL 4.6, C.4)"),
-                    );
-                } else if memory == MemoryModel::Vulkan && !target.vulkan {
-                    refuse(
-                        Code::VulkanFeature
-                            .error("the module uses the `Vulkan` memory model")
-                            .rule(CONVERT_HINT),
-                    );
-                }
-            }
-            Op::EntryPoint => {
-                let model = instruction.enumerant(
-                    operands[0],
-                    "execution model",
-                    ExecutionModel::from_u32,
-                )?;
-                instruction.string(2)?;
-                match Stage::from_execution_model(model) {
-                    Some(stage) => self.entries.push(Entry {
-                        stage,
-                        function: operands[1],
-                        offset: instruction.offset,
-                    }),
-                    None => refuse(Code::Environment.error(format!("GL has no `{model:?}` stage"))),
-                }
-            }
-            Op::ExecutionMode | Op::ExecutionModeId => {
-                self.modes.push((operands[0], instruction.offset))
-            }
+            Op::Extension => gate.extension(site, &text(site.string(operands)?)),
+            Op::ExecutionModeId => self.modes.push((operands[0], site.offset)),
             Op::String => {
                 let string = Definition::String(self.strings.len() as u32);
-                define(definitions, self.header, instruction, operands[0], string)?;
-                self.strings.push(instruction.offset);
+                ids.define(self.header, site, operands[0], string)?;
+                self.strings.push(site.offset);
             }
-            Op::DecorationGroup => {
-                define(definitions, self.header, instruction, operands[0], Definition::Other)?
-            }
+            Op::DecorationGroup => ids.define(self.header, site, operands[0], Definition::Other)?,
             Op::GroupDecorate | Op::GroupMemberDecorate => {
-                self.annotations.apply_group(instruction)?
+                self.annotations.apply_group(ids, instruction)?
             }
             // The string and id decorations that a target's extensions allow are only for reflection.
             Op::DecorateString | Op::MemberDecorateString | Op::DecorateId => {}
-            Op::Source | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
-            Op::Nop if instruction.form.group != Group::Unknown => {}
+            Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
+            Op::Nop if instruction.form.is_known() => {}
             _ => return Ok(false),
         }
         Ok(true)
@@ -210,71 +204,8 @@ impl Preamble {
     }
 }
 
-/// Records what `id` stands for. An id is defined once, and lies below the bound.
-#[inline(always)]
-pub(super) fn define(
-    definitions: &mut IdMap<Definition>,
-    header: Header,
-    instruction: &Instruction<'_>,
-    id: u32,
-    definition: Definition,
-) -> Result<(), Fault> {
-    if header.admits(id) && definitions.replace(id, definition) == Definition::None {
-        return Ok(());
-    }
-    Err(undefinable(header, instruction, id))
-}
-
 #[cold]
-pub(super) fn undefinable(header: Header, instruction: &Instruction<'_>, id: u32) -> Fault {
-    match header.admits(id) {
-        true => instruction.malformed(format_args!("defines %{id} a second time")),
-        false => instruction
-            .malformed(format_args!("defines %{id}, but the id bound is {}", header.bound)),
-    }
-}
-
-fn check_version(header: Header, target: &Target, refusals: &mut Diagnostics) {
-    let ((major, minor), (newest_major, newest_minor)) =
-        (header.version, target.spirv_version.min((1, 6)));
-    if major != 1 || (major, minor) > (newest_major, newest_minor) {
-        let message = format!(
-            "the module is SPIR-V {major}.{minor}, but target `{}` takes 1.0 to {newest_major}.{newest_minor}",
-            target.name
-        );
-        let fault = Code::Version.error(message).at(1);
-        let is_known = ((1, 1)..=(1, 6)).contains(&header.version);
-        refusals.push(if is_known {
-            fault.rule("`glspv convert` writes SPIR-V 1.0")
-        } else {
-            fault
-        });
-    }
-}
-
-/// A target that reads Vulkan's features refuses only those that have no GL form.
-fn lacking(target: &Target) -> String {
-    if target.vulkan { "GL".to_owned() } else { format!("target `{}`", target.name) }
-}
-
-#[cold]
-fn missing_capability(capability: Capability, target: &Target) -> Fault {
-    let name = format!("{capability:?}");
-    let features = [
-        ("PhysicalStorageBuffer", " (buffer device addresses)"),
-        ("Ray", " (ray tracing)"),
-        ("MeshShading", " (mesh shaders)"),
-        ("InputAttachment", " (input attachments)"),
-        ("RuntimeDescriptorArray", " (unbounded descriptor arrays)"),
-        ("DescriptorHeap", " (descriptor heaps)"),
-    ];
-    let feature = features
-        .iter()
-        .find(|(prefix, _)| name.starts_with(prefix))
-        .map_or("", |feature| feature.1);
-    let fault = Code::Capability
-        .error(format!("{} lacks the capability `{name}`{feature}", lacking(target)));
-    let is_mended =
-        name.starts_with("VulkanMemoryModel") || name.starts_with("StoragePushConstant");
-    if is_mended { fault.rule(CONVERT_HINT) } else { fault }
+fn incomplete(has_memory_model: bool) -> Fault {
+    let missing = if has_memory_model { "OpEntryPoint" } else { "OpMemoryModel" };
+    Code::Malformed.error(format!("the module is truncated or incomplete: it has no `{missing}`"))
 }

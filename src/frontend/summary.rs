@@ -1,11 +1,11 @@
 //! One quick pass over the functions: which globals each names, and which functions it calls.
 
 use super::evaluate::Evaluated;
-use super::ids::Definition;
-use super::preamble::{Preamble, define};
-use crate::binary::{Group, Instruction, Instructions};
+use super::ids::{Definition, Ids};
+use super::preamble::Preamble;
+use crate::binary::{Form, Instruction, Instructions, Pointer, Site, Step, opcode};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Handle, Span, Type, Use, Variable};
+use glspv_linker::ir::{Span, Type, Use, Variable};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 use std::hint::select_unpredictable;
@@ -16,11 +16,25 @@ pub(super) struct FunctionSummary {
     /// From its `OpFunction` to just past its `OpFunctionEnd`.
     pub words: Range<u32>,
     pub references: Span,
-    pub blocks: u32,
-    /// How many instructions of IR it has, as long as each pointer operand needs one deref.
-    pub size: u32,
+    pub size: Size,
     /// Whether it returns nothing and takes nothing, as an entry point must.
     pub is_procedure: bool,
+}
+
+/// The room that a function's IR needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    pub blocks: u32,
+    /// As long as each pointer operand needs one deref.
+    pub instructions: u32,
+}
+
+impl Size {
+    #[inline(always)]
+    fn add(&mut self, form: &Form) {
+        self.blocks += u32::from(form.op == Op::Label);
+        self.instructions += u32::from(form.size);
+    }
 }
 
 /// Something that a function names.
@@ -46,16 +60,12 @@ pub(super) struct Summaries {
 
 struct Scanner<'a> {
     words: &'a [u32],
-    evaluated: &'a Evaluated,
+    evaluated: &'a mut Evaluated,
     references: &'a mut SmallVec<[Reference; 6]>,
-    /// For each variable, one more than the index of its last reference. Slot 0 stands for all else.
-    latest: &'a mut [u32],
-    /// The index of this function's first reference.
-    first: usize,
+    /// The globals that this function has named. Until it ends, their ids stand for nothing of note.
+    hidden: SmallVec<[(u32, Variable); 32]>,
     line: u32,
     has_variable_pointers: bool,
-    blocks: u32,
-    size: u32,
 }
 
 impl Summaries {
@@ -66,172 +76,170 @@ impl Summaries {
         preamble: &Preamble,
         evaluated: &mut Evaluated,
     ) -> Result<(), Fault> {
-        let variables = evaluated.declarations.variables.len();
-        self.references.reserve_exact(variables);
-        let mut latest = SmallVec::<[u32; 32]>::from_elem(0, variables + 1);
-        latest[0] = u32::MAX;
+        self.references.reserve_exact(evaluated.declarations.variables.len());
+        let mut scanner = Scanner {
+            words,
+            evaluated,
+            references: &mut self.references,
+            hidden: SmallVec::new(),
+            line: 0,
+            has_variable_pointers: preamble.has_variable_pointers,
+        };
         let mut instructions =
-            Instructions::new(words, preamble.declarations.end..words.len() as u32);
-        let mut line = 0;
+            Instructions::new(words, preamble.census.functions_start..words.len() as u32);
         while let Some(header) = instructions.next()? {
             match header.op() {
-                Op::Function => {}
-                Op::Line => {
-                    line = header.offset;
-                    continue;
+                Op::Function => {
+                    let (ids, id) = (&mut scanner.evaluated.ids, header.operands[1]);
+                    let function = Definition::Function(self.functions.len() as u32);
+                    ids.define(preamble.header, header.site, id, function)?;
+                    self.functions.push(scanner.function(&header, &mut instructions)?);
                 }
-                Op::NoLine => continue,
-                Op::ExtInst
-                    if evaluated.definitions.get(header.operands[2]) == Definition::NonSemantic =>
-                {
-                    continue;
-                }
-                _ => return Err(header.unexpected(words, "between functions")),
+                Op::Line => scanner.line = header.offset,
+                Op::NoLine => {}
+                _ if scanner.is_non_semantic(&header) => {}
+                _ => return Err(header.unexpected("between functions")),
             }
-            let function = Definition::Function(self.functions.len() as u32);
-            define(
-                &mut evaluated.definitions,
-                preamble.header,
-                &header,
-                header.operands[1],
-                function,
-            )?;
-            let first = self.references.len();
-            let references = &mut self.references;
-            let mut scanner = Scanner {
-                words,
-                evaluated,
-                references,
-                latest: &mut latest,
-                first,
-                line,
-                has_variable_pointers: preamble.has_variable_pointers,
-                blocks: 0,
-                size: 0,
-            };
-            let has_parameters = scanner.body(&mut instructions)?;
-            let Scanner { blocks, size, .. } = scanner;
-            self.functions.push(FunctionSummary {
-                words: header.offset..instructions.offset(),
-                references: Span::between(first, self.references.len()),
-                blocks,
-                size,
-                is_procedure: !has_parameters
-                    && evaluated.ty(&header, header.operands[0])? == Type::VOID,
-            });
-            line = 0;
         }
         Ok(())
     }
 }
 
 impl Scanner<'_> {
-    /// Scans to the end of a function, and says whether it has parameters.
+    /// Scans from after `header` to the end of its function.
     #[inline(always)]
-    fn body(&mut self, instructions: &mut Instructions<'_>) -> Result<bool, Fault> {
-        let mut has_parameters = false;
-        while let Some(instruction) = instructions.next()? {
-            self.blocks += u32::from(instruction.op() == Op::Label);
-            self.size += u32::from(instruction.form.size);
-            if let Some(position) = instruction.form.pointer.filter(|_| !self.has_variable_pointers)
-            {
-                // Most instructions pass through here with no branch that depends on what they are.
-                let position =
-                    select_unpredictable(position == u8::MAX, usize::MAX, position.into());
-                let id = *self
-                    .words
-                    .get((instruction.offset as usize + 1).saturating_add(position))
-                    .unwrap_or(&0);
-                if self.is_news(id) {
-                    self.operand(instruction, id);
+    fn function(
+        &mut self,
+        header: &Instruction<'_>,
+        instructions: &mut Instructions<'_>,
+    ) -> Result<FunctionSummary, Fault> {
+        let first = self.references.len();
+        let (mut size, mut has_parameters) = (Size::default(), false);
+        loop {
+            if !self.has_variable_pointers {
+                while let Some((id, offset)) =
+                    next_global(instructions, &self.evaluated.ids, &mut size)
+                {
+                    self.operand(id, offset);
                 }
-                continue;
             }
-            match instruction.op() {
-                Op::FunctionEnd => return Ok(has_parameters),
-                Op::FunctionParameter => has_parameters = true,
-                Op::Line => self.line = instruction.offset,
-                Op::NoLine => self.line = 0,
-                _ => self.other(instruction)?,
+            match instructions.peek() {
+                Some((Site { opcode: opcode::RETURN, .. }, [])) => instructions.pass(&[]),
+                Some((Site { opcode: opcode::FUNCTION_END, .. }, [])) => {
+                    break instructions.pass(&[]);
+                }
+                _ => has_parameters |= self.other(instructions, &mut size)?,
             }
         }
-        let message = "the module is truncated: its last function has no `OpFunctionEnd`";
-        Err(Code::Malformed.error(message).at(instructions.offset()))
+        let ids = &mut self.evaluated.ids;
+        self.hidden.iter().for_each(|&(id, variable)| ids.set(id, Definition::Variable(variable)));
+        self.hidden.clear();
+        self.line = 0;
+        Ok(FunctionSummary {
+            words: header.offset..instructions.offset(),
+            references: Span::between(first, self.references.len()),
+            size,
+            is_procedure: !has_parameters && ids.ty(header.site, header.operands[0])? == Type::VOID,
+        })
     }
 
-    /// Whether `id` is a global of which this function's references may not yet tell all.
-    #[inline(always)]
-    fn is_news(&self, id: u32) -> bool {
-        let definition = self.evaluated.definitions.get(id);
-        let slot =
-            if let Definition::Variable(variable) = definition { variable.index() + 1 } else { 0 };
-        (self.latest[slot] as usize <= self.first)
-            | matches!(definition, Definition::BuiltInBlock(_))
+    fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
+        instruction.op() == Op::ExtInst
+            && self.evaluated.ids.get(instruction.operands[2]) == Definition::NonSemantic
     }
 
+    /// Scans any next instruction, and says whether that is a parameter.
     #[inline(never)]
-    fn other(&mut self, instruction: Instruction<'_>) -> Result<(), Fault> {
+    fn other(
+        &mut self,
+        instructions: &mut Instructions<'_>,
+        size: &mut Size,
+    ) -> Result<bool, Fault> {
+        let Some(instruction) = &instructions.next()? else {
+            let message = "the module is truncated: its last function has no `OpFunctionEnd`";
+            return Err(Code::Malformed.error(message).at(instructions.offset()));
+        };
+        size.add(instruction.form);
         match instruction.op() {
-            Op::ExtInst
-                if self.evaluated.definitions.get(instruction.operands[2])
-                    == Definition::NonSemantic =>
-            {
-                return Ok(());
+            Op::FunctionParameter => return Ok(true),
+            op @ (Op::Line | Op::NoLine) => {
+                self.line = if op == Op::Line { instruction.offset } else { 0 };
+                return Ok(false);
             }
+            _ if instruction.form.pointer == Pointer::None && !self.has_variable_pointers => {
+                return Ok(false);
+            }
+            _ if self.is_non_semantic(instruction) => return Ok(false),
             Op::FunctionCall => self.references.push(Reference::Call {
                 callee: instruction.operands[2],
                 offset: instruction.offset,
             }),
             Op::Function => return Err(instruction.malformed("starts inside another function")),
-            _ if instruction.form.group == Group::Unknown => {
-                return Err(instruction.unexpected(self.words, "in a function"));
+            _ if !instruction.form.is_known() => {
+                return Err(instruction.unexpected("in a function"));
             }
             _ => {}
         }
-        for (position, &id) in
-            instruction.operands.iter().enumerate().skip(instruction.form.results.into())
-        {
-            if self.is_news(id) && instruction.uses_id_at(position) {
-                self.operand(instruction, id);
+        for position in instruction.form.results.into()..instruction.operands.len() {
+            let id = instruction.operands[position];
+            if self.evaluated.ids.get(id).is_global() && instruction.uses_id_at(position) {
+                self.operand(id, instruction.offset);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
-    #[inline(never)]
-    fn operand(&mut self, instruction: Instruction<'_>, id: u32) {
-        match self.evaluated.definitions.get(id) {
-            Definition::Variable(variable) => self.note(variable, Use::ALL_MEMBERS),
+    /// Notes that the instruction at `offset` names `id`.
+    #[inline(always)]
+    fn operand(&mut self, id: u32, offset: u32) {
+        let (variable, members) = match self.evaluated.ids.get(id) {
+            Definition::Variable(variable) => {
+                self.evaluated.ids.set(id, Definition::Other);
+                self.hidden.push((id, variable));
+                (variable, None)
+            }
             Definition::BuiltInBlock(variable) => {
-                self.note(
-                    variable,
-                    self.members_reached(instruction, variable).unwrap_or(Use::ALL_MEMBERS),
-                );
+                (variable, self.members_reached(offset, variable))
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        let members = members.unwrap_or(Use::ALL_MEMBERS);
+        self.references.push(Reference::Global { variable, members, line: self.line });
     }
 
-    /// The one member of a block of built-ins that an access chain picks.
-    fn members_reached(&self, instruction: Instruction<'_>, variable: Variable) -> Option<u16> {
+    /// The one member of a block of built-ins that an access chain at `offset` picks.
+    #[inline(never)]
+    fn members_reached(&self, offset: u32, variable: Variable) -> Option<u16> {
+        let instruction = Instructions::at(self.words, offset).ok()?;
         let declarations = &self.evaluated.declarations;
         let is_chain = matches!(instruction.op(), Op::AccessChain | Op::InBoundsAccessChain);
         let arrays = declarations.types.array_levels(declarations.variables[variable].ty).count();
         let index = instruction.operands.get(3 + arrays).filter(|_| is_chain)?;
-        let Definition::Constant(index) = self.evaluated.definitions.get(*index) else {
+        let Definition::Constant(index) = self.evaluated.ids.get(*index) else {
             return None;
         };
         Some(1 << declarations.constants.bits(index)?.min(15))
     }
+}
 
-    fn note(&mut self, variable: Variable, reached: u16) {
-        let latest = &mut self.latest[variable.index() + 1];
-        if *latest as usize <= self.first {
-            self.references.push(Reference::Global { variable, members: reached, line: self.line });
-            *latest = self.references.len() as u32;
-        } else if let Reference::Global { members, .. } = &mut self.references[*latest as usize - 1]
-        {
-            *members |= reached;
+/// Passes over the instructions that have one pointer at most, with no branch on what they are.
+/// It stops after one that may name a global, and gives that id and the instruction's offset.
+#[inline(never)]
+fn next_global(
+    instructions: &mut Instructions<'_>,
+    ids: &Ids,
+    size: &mut Size,
+) -> Option<(u32, u32)> {
+    let (may_be_global, mut passed) = (ids.global_test(), *size);
+    let found = instructions.find_quickly(|form, words| {
+        if form.pointer == Pointer::Any {
+            return Step::Stop;
         }
-    }
+        passed.add(form);
+        let word = words[form.pointer as usize % words.len()];
+        let id = select_unpredictable(form.pointer == Pointer::None, 0, word);
+        if may_be_global(id) { Step::Found(id) } else { Step::Pass }
+    });
+    *size = passed;
+    found
 }

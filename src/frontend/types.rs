@@ -1,19 +1,33 @@
-//! Type declarations. Layout decorations become part of the type that they reach.
+//! Type declarations but for structs. Layout decorations become part of the type that they reach.
 
 use super::evaluate::Evaluator;
 use super::ids::Definition;
-use super::variables::place;
-use crate::binary::Instruction;
+use super::roles::Role;
+use crate::binary::{Instruction, Site};
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{
-    Array, Constant, Contains, Declarations, Image, Kind, MatrixLayout, Member, Mode, Name,
-    Qualifiers, Scalar, Shape, Type,
+    Array, Constant, Contains, Declarations, Image, Kind, Mode, Scalar, Shape, Type,
 };
-use rspirv::spirv::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
-use smallvec::SmallVec;
+use rspirv::spirv::{Capability, Dim, ImageFormat, Op, StorageClass};
+
+/// The mode of each storage class, by number, that every target has.
+const MODES: &[Option<Mode>] = &{
+    let mut modes = [None; StorageClass::AtomicCounter as usize + 1];
+    modes[StorageClass::UniformConstant as usize] = Some(Mode::Uniform);
+    modes[StorageClass::Input as usize] = Some(Mode::Input);
+    modes[StorageClass::Uniform as usize] = Some(Mode::UniformBlock);
+    modes[StorageClass::Output as usize] = Some(Mode::Output);
+    modes[StorageClass::Workgroup as usize] = Some(Mode::Shared);
+    modes[StorageClass::Private as usize] = Some(Mode::Private);
+    modes[StorageClass::Function as usize] = Some(Mode::Function);
+    modes[StorageClass::PushConstant as usize] = Some(Mode::PushConstant);
+    modes[StorageClass::AtomicCounter as usize] = Some(Mode::AtomicCounter);
+    modes
+};
 
 /// The value of `constant` as an array length or a work group size, or why it cannot be one.
+#[inline]
 pub(super) fn positive_size(
     declarations: &Declarations,
     constant: Constant,
@@ -30,57 +44,19 @@ pub(super) fn positive_size(
 
 impl Evaluator<'_> {
     #[inline(always)]
-    pub(super) fn ty(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
-        let operands = instruction.operands;
-        let ty = match instruction.op() {
-            Op::TypeVoid => Type::VOID,
-            Op::TypeBool => Type::BOOL,
-            Op::TypeInt => {
-                self.scalar(instruction, Scalar::integer(operands[1], operands[2] != 0))?
-            }
-            Op::TypeFloat => self
-                .scalar(instruction, Scalar::float(operands[1]).filter(|_| operands.len() == 2))?,
-            Op::TypeVector | Op::TypeMatrix => self.vector_or_matrix(instruction)?,
-            Op::TypeArray | Op::TypeRuntimeArray => return self.array(instruction),
-            Op::TypeStruct => return self.structure(instruction),
-            Op::TypePointer => return self.pointer(instruction),
-            Op::TypeFunction => return Ok(Definition::Other),
-            Op::TypeImage => self.image(instruction)?,
-            Op::TypeSampledImage => {
-                match self.out.declarations.types.kind(self.out.ty(instruction, operands[1])?) {
-                    Kind::Image(image) if !image.storage => {
-                        self.out.declarations.types.intern(Kind::SampledImage(image))
-                    }
-                    _ => return Err(instruction.malformed("is not made of a texture")),
-                }
-            }
-            Op::TypeSampler => {
-                self.vulkan_feature(
-                    instruction,
-                    "a sampler apart from its texture (`OpTypeSampler`)",
-                );
-                Type::SAMPLER
-            }
-            _ => {
-                return Err(instruction
-                    .unexpected(self.words, "among types, constants and global variables"));
-            }
-        };
-        Ok(Definition::Type(ty))
+    pub(super) fn scalar(&self, site: Site, scalar: Option<Scalar>) -> Result<Definition, Fault> {
+        let unsupported = || site.error(Code::Unsupported, "has a width or encoding that GL lacks");
+        let scalar = scalar.ok_or_else(unsupported)?;
+        if scalar.bits() != 32 {
+            self.require_width(site, scalar)?;
+        }
+        Ok(Definition::Type(Type::vector(scalar, 1)))
     }
 
-    #[inline]
-    fn scalar(
-        &mut self,
-        instruction: &Instruction<'_>,
-        scalar: Option<Scalar>,
-    ) -> Result<Type, Fault> {
+    #[inline(never)]
+    fn require_width(&self, site: Site, scalar: Scalar) -> Result<(), Fault> {
         use Capability::*;
-        let unsupported =
-            || instruction.error(Code::Unsupported, "has a width or encoding that GL lacks");
-        let scalar = scalar.ok_or_else(unsupported)?;
         let (arithmetic, storage): (_, &[Capability]) = match (scalar.bits(), scalar.is_float()) {
-            (32, _) => return Ok(Type::vector(scalar, 1)),
             (64, true) => (Float64, &[]),
             (64, false) => (Int64, &[Int64Atomics]),
             (8, _) => (
@@ -100,31 +76,32 @@ impl Evaluator<'_> {
         if !self.preamble.declares(&[arithmetic]) && !self.preamble.declares(storage) {
             let complaint =
                 format_args!("of {} bits needs the capability `{arithmetic:?}`", scalar.bits());
-            return Err(instruction.error(Code::Capability, complaint));
+            return Err(site.error(Code::Capability, complaint));
         }
-        Ok(Type::vector(scalar, 1))
+        Ok(())
     }
 
-    #[inline]
-    fn vector_or_matrix(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
-        let (part, count) =
-            (self.out.ty(instruction, instruction.operands[1])?.shape(), instruction.operands[2]);
-        Ok(Type::numeric(match (instruction.op(), part, count) {
-            (Op::TypeVector, Some(part), 2..=4) if part.is_scalar() => {
-                Shape { rows: count as u8, ..part }
+    #[inline(always)]
+    pub(super) fn vector(&self, site: Site, part: u32, count: u32) -> Result<Definition, Fault> {
+        match (self.out.ids.ty(site, part)?.as_scalar(), count) {
+            (Some(scalar), 2..=4) => Ok(Definition::Type(Type::vector(scalar, count as u8))),
+            _ => Err(site.malformed("is not 2 to 4 scalars")),
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn matrix(&self, site: Site, column: u32, count: u32) -> Result<Definition, Fault> {
+        match (self.out.ids.ty(site, column)?.shape(), count) {
+            (Some(column), 2..=4) if column.is_vector() && column.scalar.is_float() => {
+                Ok(Definition::Type(Type::numeric(Shape { columns: count as u8, ..column })))
             }
-            (Op::TypeMatrix, Some(part), 2..=4) if part.is_vector() && part.scalar.is_float() => {
-                Shape { columns: count as u8, ..part }
-            }
-            _ => {
-                return Err(instruction
-                    .malformed("is not 2 to 4 scalars, or 2 to 4 floating-point columns"));
-            }
-        }))
+            _ => Err(site.malformed("is not 2 to 4 floating-point columns")),
+        }
     }
 
     /// Holds a new aggregate or pointer to the nesting limit, which every recursive walk relies on.
-    fn nested(&self, ty: Type, is_buffer_block: bool) -> Result<Definition, Fault> {
+    #[inline]
+    pub(super) fn nested(&self, ty: Type, is_buffer_block: bool) -> Result<Definition, Fault> {
         let facts = self.out.declarations.types.facts(ty);
         ceiling::TYPE_NESTING.check(facts.depth.into())?;
         if facts.contains.contains(Contains::ABSTRACT) && !self.preamble.has_variable_pointers {
@@ -134,127 +111,98 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn array(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
-        let operands = instruction.operands;
-        let element = self.out.ty(instruction, operands[1])?;
-        let stride =
-            self.preamble.annotations.operand(operands[0], Decoration::ArrayStride).unwrap_or(0);
+    pub(super) fn array(
+        &mut self,
+        site: Site,
+        id: u32,
+        element: u32,
+        length: Option<u32>,
+    ) -> Result<Definition, Fault> {
+        let is_buffer_block = matches!(self.out.ids.get(element), Definition::BufferBlock(_));
+        let element = self.out.ids.ty(site, element)?;
+        let stride = self.annotation(id, Role::ArrayStride).unwrap_or(0);
         let mut array = Array { element, length: 0, stride, sized_by: None };
-        if let Some(&length) = operands.get(2) {
-            let length = self.out.constant(instruction, length)?;
+        if let Some(length) = length {
+            let length = self.out.ids.constant(site, length)?;
             array.sized_by = self.out.declarations.constants.recipe(length).map(|_| length);
             array.length = positive_size(&self.out.declarations, length).unwrap_or_else(|why| {
                 let when = if array.sized_by.is_some() { "after specialization, " } else { "" };
                 let fault = Code::InvalidSize.error(format!("{when}the length of an array {why}"));
                 let rule = "an array has a length from 1 to 4294967295 (SPIR-V, OpTypeArray)";
-                self.out.invalid_size.get_or_insert(fault.at(instruction.offset).rule(rule));
+                self.out.invalid_size.get_or_insert(fault.at(site.offset).rule(rule));
                 1
             });
         }
         let ty = self.out.declarations.types.intern(Kind::Array(array));
-        self.nested(ty, matches!(self.out.definitions.get(operands[1]), Definition::BufferBlock(_)))
+        self.nested(ty, is_buffer_block)
+    }
+
+    #[inline(always)]
+    pub(super) fn pointer(&mut self, site: Site, class: u32, id: u32) -> Result<Definition, Fault> {
+        match (MODES.get(class as usize), self.out.ids.get(id)) {
+            // Such a pointer is spelled out in its handle, and has no layout to lose.
+            (Some(&Some(mode)), Definition::Type(pointee)) if pointee.shape().is_some() => {
+                Ok(Definition::Type(self.out.declarations.types.pointer(mode, pointee)))
+            }
+            _ => self.other_pointer(site, class, id),
+        }
     }
 
     #[inline(never)]
-    fn structure(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
-        let mut members = SmallVec::<[Member; 16]>::with_capacity(instruction.operands.len() - 1);
-        for &id in &instruction.operands[1..] {
-            members.push(Member::new(Name::default(), self.out.ty(instruction, id)?));
-        }
-        let mut matrices =
-            SmallVec::<[MatrixLayout; 16]>::from_elem(MatrixLayout::default(), members.len());
-        let (mut name, mut role, mut shared) = (Name::default(), None, Qualifiers::empty());
-        for annotation in self.preamble.annotations.of(instruction.operands[0]) {
-            let Some(index) = annotation.member() else {
-                match (annotation.name(), annotation.decoration()) {
-                    (Some(offset), _) => name = self.name(offset),
-                    (_, Some((kind @ (Decoration::Block | Decoration::BufferBlock), _))) => {
-                        role = Some(kind)
-                    }
-                    (_, Some((decoration, _))) => shared |= Qualifiers::from_decoration(decoration),
-                    _ => {}
-                }
-                continue;
-            };
-            let missing =
-                || instruction.malformed(format_args!("has no member {index} to name or decorate"));
-            let member = members.get_mut(index).ok_or_else(missing)?;
-            if let Some(offset) = annotation.name() {
-                member.name = self.name(offset);
-                continue;
-            }
-            match annotation.decoration() {
-                Some((Decoration::Offset, offset)) => member.offset = Some(offset),
-                Some((Decoration::MatrixStride, stride)) => matrices[index].stride = stride,
-                Some((Decoration::RowMajor, _)) => matrices[index].row_major = true,
-                Some((Decoration::ColMajor, _)) | None => {}
-                Some((decoration, operand)) => {
-                    member.qualifiers |= Qualifiers::from_decoration(decoration);
-                    let mut placement = self.out.declarations.types.placement(member);
-                    if place(self, instruction, &mut placement, decoration, operand)? {
-                        self.out.declarations.types.place(member, placement);
-                    }
-                }
-            }
-        }
-        let types = &mut self.out.declarations.types;
-        for (member, &layout) in members.iter_mut().zip(&matrices) {
-            member.qualifiers |= shared;
-            if layout != MatrixLayout::default()
-                && let Some(shape) =
-                    types.without_arrays(member.ty).0.shape().filter(|shape| shape.is_matrix())
-            {
-                let matrix = types.intern(Kind::Numeric(shape, layout));
-                member.ty = types.with_innermost(member.ty, matrix);
-            }
-        }
-        let ty = types.add_struct(name, role.is_some(), &members);
-        self.nested(ty, role == Some(Decoration::BufferBlock))
-    }
-
-    #[inline]
-    fn pointer(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
-        let operands = instruction.operands;
-        let pointee = self.out.ty(instruction, operands[2])?;
-        let mode =
-            match instruction.enumerant(operands[1], "storage class", StorageClass::from_u32)? {
-                StorageClass::Function => Mode::Function,
-                StorageClass::Input => Mode::Input,
-                StorageClass::Output => Mode::Output,
-                StorageClass::UniformConstant => Mode::Uniform,
-                StorageClass::Uniform => match self.out.definitions.get(operands[2]) {
-                    Definition::BufferBlock(_) => Mode::StorageBlock,
-                    _ => Mode::UniformBlock,
-                },
+    fn other_pointer(&mut self, site: Site, class: u32, id: u32) -> Result<Definition, Fault> {
+        let pointee = self.out.ids.ty(site, id)?;
+        let is_buffer_block = matches!(self.out.ids.get(id), Definition::BufferBlock(_));
+        let mode = match MODES.get(class as usize) {
+            Some(Some(Mode::UniformBlock)) if is_buffer_block => Mode::StorageBlock,
+            Some(&Some(mode)) => mode,
+            _ => match site.enumerant(class, "storage class", StorageClass::from_u32)? {
                 StorageClass::StorageBuffer if self.preamble.takes_storage_buffer_class => {
                     Mode::StorageBlock
                 }
-                StorageClass::Workgroup => Mode::Shared,
-                StorageClass::Private => Mode::Private,
-                StorageClass::AtomicCounter => Mode::AtomicCounter,
-                StorageClass::PushConstant => Mode::PushConstant,
                 StorageClass::Image => return Ok(Definition::Other),
                 class => {
                     let fault = Code::Environment
                         .error(format!("the target lacks the storage class `{class:?}`"));
                     return Err(fault.rule("GL has only the storage classes of OpenGL 4.6, C.4"));
                 }
-            };
+            },
+        };
         // No one else sees this memory, so a layout that its type happens to have means nothing.
         let is_internal = matches!(mode, Mode::Function | Mode::Private | Mode::Shared);
-        let pointee = if is_internal { self.out.declarations.types.bare(pointee) } else { pointee };
-        let ty = self.out.declarations.types.pointer(mode, pointee);
-        match self.out.declarations.types.pointee(pointee) {
+        let types = &mut self.out.declarations.types;
+        let pointee = if is_internal { types.bare(pointee) } else { pointee };
+        let ty = types.pointer(mode, pointee);
+        match types.pointee(pointee) {
             Some(_) => self.nested(ty, false),
             // A plain pointer ends the chain, so it may point to the deepest type there is.
             None => Ok(Definition::Type(ty)),
         }
     }
 
+    /// An image, a sampler, or both in one.
     #[inline(never)]
-    fn image(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
+    pub(super) fn opaque(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
+        let kind = match instruction.op() {
+            Op::TypeImage => Kind::Image(self.image(instruction)?),
+            Op::TypeSampledImage => {
+                let image = self.out.ids.ty(instruction.site, instruction.operands[1])?;
+                match self.out.declarations.types.kind(image) {
+                    Kind::Image(image) if !image.storage => Kind::SampledImage(image),
+                    _ => return Err(instruction.malformed("is not made of a texture")),
+                }
+            }
+            _ => {
+                self.vulkan
+                    .uses(instruction.site, "a sampler apart from its texture (`OpTypeSampler`)");
+                Kind::Sampler
+            }
+        };
+        Ok(Definition::Type(self.out.declarations.types.intern(kind)))
+    }
+
+    fn image(&self, instruction: &Instruction<'_>) -> Result<Image, Fault> {
         let operands = instruction.operands;
-        let texel = self.out.ty(instruction, operands[1])?.as_scalar();
+        let texel = self.out.ids.ty(instruction.site, operands[1])?.as_scalar();
         let texel = texel.filter(|&texel| matches!(texel, Scalar::F32 | Scalar::I32 | Scalar::U32));
         let (Some(texel), sampled @ (1 | 2)) = (texel, operands[6]) else {
             let rule = "an image has 32-bit texels, and is either sampled or a storage image (OpenGL 4.6, C.4)";
@@ -276,6 +224,6 @@ impl Evaluator<'_> {
                 Code::VulkanFeature.error("the module uses an input attachment (`SubpassData`)")
             );
         }
-        Ok(self.out.declarations.types.intern(Kind::Image(image)))
+        Ok(image)
     }
 }

@@ -1,39 +1,43 @@
 //! Global variables.
 
-use super::evaluate::Evaluator;
+use super::evaluate::{Evaluator, VulkanFeatures};
 use super::ids::Definition;
-use crate::binary::Instruction;
+use super::roles::Role;
+use crate::binary::Site;
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Mode, Name, Placement, Qualifiers, VariableData};
-use rspirv::spirv::{BuiltIn, Decoration};
+use glspv_linker::ir::{Declarations, Mode, Name, Placement, Variable, VariableData};
+use rspirv::spirv::BuiltIn;
 
-/// Applies a decoration that places an input or output, and says whether it was one.
+/// Applies a decoration that places an input or output.
 #[inline(always)]
 pub(super) fn place(
-    evaluator: &mut Evaluator<'_>,
-    instruction: &Instruction<'_>,
+    vulkan: &mut VulkanFeatures<'_>,
+    site: Site,
     placement: &mut Placement,
-    decoration: Decoration,
-    operand: u32,
-) -> Result<bool, Fault> {
-    let small = Some(u8::try_from(operand).unwrap_or(u8::MAX));
-    match decoration {
-        Decoration::Location => placement.location = Some(operand),
-        Decoration::Component => placement.component = small,
-        Decoration::Index => placement.index = small,
-        Decoration::Stream => placement.stream = small,
-        Decoration::XfbBuffer => placement.xfb_buffer = small,
-        Decoration::XfbStride => placement.xfb_stride = Some(operand),
-        Decoration::BuiltIn => {
-            let built_in = instruction.enumerant(operand, "built-in", BuiltIn::from_u32)?;
-            if matches!(built_in, BuiltIn::VertexIndex | BuiltIn::InstanceIndex) {
-                evaluator.vulkan_feature(instruction, format_args!("the built-in `{built_in:?}`"));
-            }
-            placement.built_in = Some(built_in);
-        }
-        _ => return Ok(false),
+    role: Role,
+    value: u32,
+) -> Result<(), Fault> {
+    let small = Some(u8::try_from(value).unwrap_or(u8::MAX));
+    match role {
+        Role::Location => placement.location = Some(value),
+        Role::Component => placement.component = small,
+        Role::Index => placement.index = small,
+        Role::Stream => placement.stream = small,
+        Role::XfbBuffer => placement.xfb_buffer = small,
+        Role::XfbStride => placement.xfb_stride = Some(value),
+        Role::BuiltIn => placement.built_in = Some(built_in(vulkan, site, value)?),
+        _ => {}
     }
-    Ok(true)
+    Ok(())
+}
+
+#[inline(never)]
+fn built_in(vulkan: &mut VulkanFeatures<'_>, site: Site, number: u32) -> Result<BuiltIn, Fault> {
+    let built_in = site.enumerant(number, "built-in", BuiltIn::from_u32)?;
+    if matches!(built_in, BuiltIn::VertexIndex | BuiltIn::InstanceIndex) {
+        vulkan.uses(site, format_args!("the built-in `{built_in:?}`"));
+    }
+    Ok(built_in)
 }
 
 /// Whether a built-in input comes from the stage before, and not from GL itself.
@@ -56,62 +60,53 @@ impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn variable(
         &mut self,
-        instruction: &Instruction<'_>,
-        line: Option<u32>,
+        site: Site,
+        ty: u32,
+        id: u32,
+        initializer: Option<&u32>,
     ) -> Result<Definition, Fault> {
-        let operands = instruction.operands;
-        let pointer = self.out.declarations.types.pointee(self.out.ty(instruction, operands[0])?);
+        let pointer = self.out.declarations.types.pointee(self.out.ids.ty(site, ty)?);
         let Some((mode, ty)) = pointer.filter(|&(mode, _)| mode != Mode::Function) else {
-            return Err(
-                instruction.malformed("does not have the type of a pointer to global memory")
-            );
+            return Err(site.malformed("does not have the type of a pointer to global memory"));
         };
-        let mut data = VariableData {
-            word_offset: instruction.offset,
-            ..VariableData::new(Name::default(), mode, ty)
-        };
-        for annotation in self.preamble.annotations.of(operands[1]) {
-            if let Some(offset) = annotation.name() {
-                data.name = self.name(offset);
-                continue;
-            }
-            match annotation.decoration() {
-                Some((Decoration::Binding, binding)) => data.binding = Some(binding),
-                Some((Decoration::DescriptorSet, set)) => data.descriptor_set = set,
-                Some((Decoration::Offset, offset)) => data.offset = Some(offset),
-                Some((decoration, operand)) => {
-                    data.qualifiers |= Qualifiers::from_decoration(decoration);
-                    place(self, instruction, &mut data.placement, decoration, operand)?;
-                }
-                None => {}
+        let annotations = self.annotations(id);
+        let Declarations { variables, types, .. } = &mut self.out.declarations;
+        // It is filled in where it will stay, as a copy would wait for all those small writes.
+        let variable = variables.push(VariableData::new(Name::default(), mode, ty));
+        let data = &mut variables[variable];
+        data.word_offset = site.offset;
+        for annotation in annotations {
+            match (annotation.role, annotation.value) {
+                (Role::Name, offset) => data.name = self.names.copy(offset),
+                (Role::Qualifiers, _) => data.qualifiers |= annotation.qualifiers(),
+                (Role::Binding, binding) => data.binding = Some(binding),
+                (Role::DescriptorSet, set) => data.descriptor_set = set,
+                (Role::Offset, offset) => data.offset = Some(offset),
+                (role, value) => place(&mut self.vulkan, site, &mut data.placement, role, value)?,
             }
         }
-        if mode == Mode::Input
-            && data.placement.built_in.is_some_and(|built_in| !is_passed_on(built_in))
+        if data.placement.built_in.is_some_and(|built_in| !is_passed_on(built_in))
+            && mode == Mode::Input
         {
             data.mode = Mode::SystemValue;
         }
         if mode == Mode::PushConstant {
-            self.vulkan_feature(instruction, "push constants (the `PushConstant` storage class)");
+            self.vulkan.uses(site, "push constants (the `PushConstant` storage class)");
         }
-        if data.descriptor_set != 0 {
-            let set = data.descriptor_set;
-            self.vulkan_feature(
-                instruction,
-                format_args!("`DescriptorSet` {set}, where GL has only set 0"),
-            );
+        if let set @ 1.. = data.descriptor_set {
+            let feature = format_args!("`DescriptorSet` {set}, where GL has only set 0");
+            self.vulkan.uses(site, feature);
         }
-        if let Some(&initializer) = operands.get(3) {
-            self.initialize(instruction, &mut data, initializer)?;
-        }
-        let declarations = &mut self.out.declarations;
-        let variable = declarations.variables.push(data);
-        self.out.lines.extend(line.map(|line| (variable, line)));
-        let types = &declarations.types;
-        let has_built_ins = matches!(mode, Mode::Input | Mode::Output)
-            && ty.shape().is_none()
+        let has_built_ins = ty.shape().is_none()
+            && matches!(mode, Mode::Input | Mode::Output)
             && (types.members_of(types.without_arrays(ty).0).first())
                 .is_some_and(|member| types.placement(member).built_in.is_some());
+        if let Some(&initializer) = initializer {
+            self.initialize(site, variable, initializer)?;
+        }
+        if let Some(line) = self.line {
+            self.out.lines.push((variable, line));
+        }
         Ok(if has_built_ins {
             Definition::BuiltInBlock(variable)
         } else {
@@ -119,20 +114,17 @@ impl Evaluator<'_> {
         })
     }
 
-    fn initialize(
-        &mut self,
-        instruction: &Instruction<'_>,
-        data: &mut VariableData,
-        id: u32,
-    ) -> Result<(), Fault> {
-        let constant = self.out.constant(instruction, id)?;
-        let declarations = &mut self.out.declarations;
-        if declarations.constants.ty(constant) != declarations.types.bare(data.ty) {
-            return Err(instruction.malformed("has an initializer of another type"));
+    #[inline(never)]
+    fn initialize(&mut self, site: Site, variable: Variable, id: u32) -> Result<(), Fault> {
+        let constant = self.out.ids.constant(site, id)?;
+        let Declarations { variables, types, constants, .. } = &mut self.out.declarations;
+        let data = &mut variables[variable];
+        if constants.ty(constant) != types.bare(data.ty) {
+            return Err(site.malformed("has an initializer of another type"));
         }
         if !matches!(data.mode, Mode::Uniform | Mode::Output | Mode::Private | Mode::Shared) {
             let complaint = format!("of mode `{}` has an initializer", data.mode.name());
-            return Err(instruction.error(Code::Environment, complaint));
+            return Err(site.error(Code::Environment, complaint));
         }
         data.initializer = Some(constant);
         Ok(())

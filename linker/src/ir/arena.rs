@@ -1,6 +1,7 @@
 //! Typed handles, and the flat tables that they index.
 
 use std::marker::PhantomData;
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut, Range};
 
 /// A typed 32-bit index.
@@ -8,6 +9,9 @@ pub trait Handle: Copy {
     fn from_index(index: usize) -> Self;
     fn index(self) -> usize;
 }
+
+/// Set in every handle, so that an optional one takes no more room and making one needs no check.
+pub(crate) const MARK: NonZeroU32 = NonZeroU32::new(1 << 31).unwrap();
 
 macro_rules! handle {
     ($(#[$doc:meta])* $visibility:vis $name:ident) => {
@@ -18,18 +22,18 @@ macro_rules! handle {
         impl $crate::ir::Handle for $name {
             #[inline]
             fn from_index(index: usize) -> Self {
-                Self(std::num::NonZeroU32::MIN.saturating_add(index as u32))
+                Self($crate::ir::arena::MARK | index as u32)
             }
 
             #[inline]
             fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() ^ $crate::ir::arena::MARK.get()) as usize
             }
         }
 
         impl std::fmt::Debug for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                write!(f, "{}({})", stringify!($name), self.0.get() - 1)
+                write!(f, "{}({})", stringify!($name), $crate::ir::Handle::index(*self))
             }
         }
     };

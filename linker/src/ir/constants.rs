@@ -72,7 +72,7 @@ impl Constants {
         self.values.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
         let stored = match literal {
             Literal::Scalar(bits) => Stored::Scalar { low: bits as u32, high: (bits >> 32) as u32 },
@@ -84,6 +84,39 @@ impl Constants {
             Literal::Undefined => Stored::Undefined,
         };
         self.values.push((ty, stored))
+    }
+
+    /// Adds a composite of `parts`, unless those do not fit `ty`. It is a specialization constant if
+    /// any of them is.
+    #[inline]
+    pub fn compose<E>(
+        &mut self,
+        types: &Types,
+        ty: Type,
+        parts: impl ExactSizeIterator<Item = Result<Constant, E>>,
+    ) -> Result<Option<Constant>, E> {
+        let (start, members) = (self.parts.len(), types.members_of(ty));
+        let (element, count) = types
+            .elements(ty)
+            .map_or((None, members.len()), |(element, count)| (Some(element), count as usize));
+        let mut fits = parts.len() == count && ty.as_scalar().is_none();
+        let mut is_specialized = false;
+        for (at, part) in parts.enumerate() {
+            let part = part?;
+            fits &= element.or_else(|| Some(members.get(at)?.ty)) == Some(self.ty(part));
+            is_specialized |= self.recipe(part).is_some();
+            self.parts.push(part);
+        }
+        if !fits {
+            return Ok(None);
+        }
+        let whole =
+            self.values.push((ty, Stored::Composite(Span::between(start, self.parts.len()))));
+        Ok(Some(if is_specialized {
+            self.add_specialized(whole, Recipe::Composite)
+        } else {
+            whole
+        }))
     }
 
     /// Adds a specialization constant that now has the same type and value as `value`.
@@ -120,6 +153,14 @@ impl Constants {
     /// How `constant` depends on specialization, if it does.
     #[inline]
     pub fn recipe(&self, constant: Constant) -> Option<&Recipe> {
+        if self.recipes.is_empty() {
+            return None;
+        }
+        self.find_recipe(constant)
+    }
+
+    #[inline(never)]
+    fn find_recipe(&self, constant: Constant) -> Option<&Recipe> {
         let found = self.recipes.binary_search_by_key(&constant.index(), |(c, _)| c.index());
         found.ok().map(|index| &self.recipes[index].1)
     }

@@ -13,20 +13,12 @@ macro_rules! qualifiers {
         }
 
         impl Qualifiers {
-            /// The flag for `decoration`, or none.
-            #[inline]
-            pub const fn from_decoration(decoration: Decoration) -> Qualifiers {
-                match decoration {
-                    $(Decoration::$decoration => Qualifiers::$flag,)*
-                    _ => Qualifiers::empty(),
-                }
-            }
+            /// Each flag's decoration.
+            pub const DECORATIONS: &[(Decoration, Qualifiers)] =
+                &[$((Decoration::$decoration, Qualifiers::$flag),)*];
 
             pub fn decorations(self) -> impl Iterator<Item = Decoration> {
-                self.iter().filter_map(|flag| match flag {
-                    $(Qualifiers::$flag => Some(Decoration::$decoration),)*
-                    _ => None,
-                })
+                Self::DECORATIONS.iter().filter(move |row| self.contains(row.1)).map(|row| row.0)
             }
         }
     };
@@ -68,4 +60,16 @@ pub struct Placement {
     pub stream: Option<u8>,
     pub xfb_buffer: Option<u8>,
     pub xfb_stride: Option<u32>,
+}
+
+impl Placement {
+    pub const NONE: Placement = Placement {
+        location: None,
+        component: None,
+        index: None,
+        built_in: None,
+        stream: None,
+        xfb_buffer: None,
+        xfb_stride: None,
+    };
 }

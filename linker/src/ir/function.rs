@@ -24,7 +24,7 @@ handle! {
 }
 
 /// Values from here on are constants. No function comes near so many instructions.
-const FIRST_CONSTANT: usize = 1 << 31;
+const FIRST_CONSTANT: usize = 1 << 30;
 
 impl Value {
     #[inline]

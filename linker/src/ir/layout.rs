@@ -1,6 +1,7 @@
 //! The one layout walker: every offset, stride and size in glspv is worked out here.
 
-use super::{Array, Kind, MatrixLayout, Member, Name, Names, Shape, Span, Type, Types};
+pub use super::path::Path;
+use super::{Array, Kind, MatrixLayout, Member, Shape, Type, Types};
 
 /// The columns of a column-major matrix or the rows of a row-major one: how many, and their shape.
 #[inline]
@@ -93,81 +94,6 @@ impl Place {
     }
 }
 
-/// The way from a variable down to one of its parts, which GL turns into a name.
-#[derive(Clone, Copy, Debug)]
-pub struct Path<'a> {
-    parent: Option<&'a Path<'a>>,
-    step: Step,
-    /// Whether every part of it has a name.
-    is_named: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Step {
-    /// A block without an instance name: its members' names stand alone.
-    Anonymous,
-    Field(Name),
-    Index(u32),
-}
-
-impl<'a> Path<'a> {
-    pub const ANONYMOUS: Path<'static> =
-        Path { parent: None, step: Step::Anonymous, is_named: false };
-
-    #[inline]
-    pub fn root(name: Name) -> Path<'static> {
-        Path { parent: None, step: Step::Field(name), is_named: !name.is_empty() }
-    }
-
-    #[inline]
-    pub fn field(&'a self, name: Name) -> Path<'a> {
-        match self.step {
-            Step::Anonymous => Path::root(name),
-            _ => Path {
-                parent: Some(self),
-                step: Step::Field(name),
-                is_named: self.is_named && !name.is_empty(),
-            },
-        }
-    }
-
-    #[inline]
-    pub fn index(&'a self, index: u32) -> Path<'a> {
-        Path { parent: Some(self), step: Step::Index(index), is_named: self.is_named }
-    }
-
-    /// Adds the path's text to `out`. The name is empty if any part of the path has none.
-    #[inline]
-    pub fn spell(&self, source: &Names, out: &mut Names) -> Name {
-        let start = out.0.len();
-        if self.is_named {
-            self.write(source, &mut out.0);
-        }
-        Name(Span::between(start, out.0.len()))
-    }
-
-    /// The path's text, or `None` if any part of it has no name.
-    pub fn text(&self, source: &Names) -> Option<String> {
-        let mut text = Names::default();
-        (!self.spell(source, &mut text).is_empty()).then_some(text.0)
-    }
-
-    fn write(&self, source: &Names, out: &mut String) {
-        if let Some(parent) = self.parent {
-            parent.write(source, out);
-            out.push(if let Step::Index(_) = self.step { '[' } else { '.' });
-        }
-        match self.step {
-            Step::Anonymous => {}
-            Step::Field(name) => out.push_str(&source[name]),
-            Step::Index(index) => {
-                out.push_str(itoa::Buffer::new().format(index));
-                out.push(']');
-            }
-        }
-    }
-}
-
 /// What GL lists as one resource: a value of a basic type, or an array of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf<'a> {
@@ -206,9 +132,10 @@ fn walk_aggregate(types: &Types, place: Place, path: &Path<'_>, visit: &mut impl
     };
     match types.kind(array.element) {
         Kind::Struct(_) | Kind::Array(_) => {
-            let elements =
-                (0..array.length.max(1)).map_while(|i| Some((i, place.child(types, i)?)));
-            elements.for_each(|(i, element)| walk_aggregate(types, element, &path.index(i), visit));
+            let Some((first, stride)) = place.elements(types) else { return };
+            for at in 0..array.length.max(1) {
+                walk_aggregate(types, first.moved(stride.wrapping_mul(at)), &path.index(at), visit);
+            }
         }
         kind => {
             visit(Leaf { path: &path.index(0), kind, offset: place.offset, array: Some(array) })

@@ -17,9 +17,30 @@ impl Name {
 pub struct Names(pub(crate) String);
 
 impl Names {
+    /// Nearly every name is this short. Copying so many bytes of each takes no loop and no call.
+    pub const SHORT: usize = 32;
+
     /// Makes room for `bytes` in all.
     pub fn reserve(&mut self, bytes: usize) {
         self.0.reserve_exact(bytes.saturating_sub(self.0.len()));
+    }
+
+    /// Appends the text of one of `source`'s names.
+    #[inline(always)]
+    pub(super) fn extend(&mut self, source: &Names, Name(name): Name) {
+        let (start, end) = (name.start as usize, self.0.len() + name.len as usize);
+        match source.0.get(start..start + Names::SHORT) {
+            Some(enough) if name.len as usize <= Names::SHORT => {
+                self.0.push_str(enough);
+                self.0.truncate(end);
+            }
+            _ => self.extend_slowly(&source[Name(name)]),
+        }
+    }
+
+    #[inline(never)]
+    fn extend_slowly(&mut self, text: &str) {
+        self.0.push_str(text);
     }
 
     #[inline]

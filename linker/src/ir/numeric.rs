@@ -44,7 +44,9 @@ impl Scalar {
     /// The size in memory. GL stores a `bool` as a word.
     #[inline]
     pub const fn bytes(self) -> u32 {
-        [4, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8][self as usize]
+        // Without the reference, the table would be built on the stack at each use.
+        const BYTES: &[u8; 12] = &[4, 1, 2, 4, 8, 1, 2, 4, 8, 2, 4, 8];
+        BYTES[self as usize] as u32
     }
 
     pub const fn bits(self) -> u32 {

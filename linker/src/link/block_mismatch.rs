@@ -19,7 +19,7 @@ pub(super) fn error(earlier: Global<'_>, later: Global<'_>, binding: u32) -> Fau
 
 /// How two structs differ. Each pair holds the earlier stage's, then the later one's.
 fn difference(globals: [Global<'_>; 2], structs: [Type; 2]) -> String {
-    let types = globals.map(Global::types);
+    let types = globals.map(|global| global.types());
     let members = [0, 1].map(|side| types[side].members_of(structs[side]));
     let same = |(a, b): &(&Member, &Member)| {
         a.offset == b.offset && same_type((types[0], a.ty), (types[1], b.ty), Layouts::Compared)

@@ -2,12 +2,12 @@
 
 use super::global::{Layouts, same_type};
 use super::layout_rules::{self, Rules};
-use super::limits::User;
+use super::limits::{Counted, User};
 use super::{Global, Linker, block_mismatch};
 use crate::Stages;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Leaf, Path, Place};
-use crate::ir::{Array, Kind, Member, Mode, Name, Type, Types};
+use crate::ir::{Array, Kind, Member, Mode, Name, Struct, Type, Types};
 use crate::query::{
     BlockMember, Buffer, BufferVariable, GlType, ProgramInterface, Slot, Uniform, UniformStorage,
 };
@@ -25,6 +25,8 @@ struct View<'a> {
     /// A view that this one is merged with, or itself. These links end at the group's leader.
     merged: usize,
 }
+
+type Views<'a> = SmallVec<[View<'a>; 4]>;
 
 impl View<'_> {
     fn has_layout_of(&self, other: &View<'_>) -> bool {
@@ -67,29 +69,34 @@ fn leader(views: &[View<'_>], mut index: usize) -> usize {
 impl<'a> Linker<'a> {
     #[inline(never)]
     pub(super) fn link_blocks(&mut self, mode: Mode) -> Result<(), Fault> {
-        let mut views = SmallVec::<[View<'a>; 4]>::new();
+        let mut views = Views::new();
         for global in self.active(mode) {
-            views.extend(self.check_block(global).map_err(|fault| fault.about(global.subject()))?);
+            self.check_block(&global, &mut views).map_err(|fault| fault.about(global.subject()))?;
         }
-        views.sort_by_key(|view| view.bindings.start);
+        let views = &mut views[..];
+        if !views.is_sorted_by_key(|view| view.bindings.start) {
+            views.sort_by_key(|view| view.bindings.start);
+        }
         views.iter_mut().enumerate().for_each(|(index, view)| view.merged = index);
         if views.iter().any(|view| view.global.stage != views[0].global.stage) {
-            self.merge_across_stages(&mut views);
-            (0..views.len()).for_each(|index| views[index].merged = leader(&views, index));
+            self.merge_across_stages(views);
+            (0..views.len()).for_each(|index| views[index].merged = leader(views, index));
             views.sort_by_key(|view| view.merged);
         }
         views.chunk_by(|a, b| a.merged == b.merged).for_each(|group| self.list_group(group, mode));
         Ok(())
     }
 
-    /// Checks one declaration on its own. It gives no view if it cannot be listed.
-    fn check_block(&mut self, global: Global<'a>) -> Result<Option<View<'a>>, Fault> {
+    /// Checks one declaration on its own. It adds no view if it cannot be listed.
+    fn check_block(&mut self, global: &Global<'a>, views: &mut Views<'a>) -> Result<(), Fault> {
         let (types, mode) = (global.types(), global.data.mode);
         let (block, count) = types.without_arrays(global.data.ty);
-        let Some(name) = global.block_name().filter(|_| count > 0) else {
+        let Some(Struct { name, .. }) =
+            types.as_struct(block).filter(|found| found.is_block && count > 0)
+        else {
             let complaint = "is not a `Block` struct, or an array of them with a length";
             self.errors.push(global.error(Code::InvalidType, noun(mode), complaint));
-            return Ok(None);
+            return Ok(());
         };
         let (rules, size_limit, binding_limit) = if mode == Mode::UniformBlock {
             (Rules::UniformBlock, Limit::UniformBlockSize, Limit::UniformBufferBindings)
@@ -110,24 +117,31 @@ impl<'a> Linker<'a> {
                 global.error(violation.code, &noun, violation.complaint).rule(violation.rule)
             });
         });
-        let (size, totals) = (data_size(types, block), &mut self.totals[global.stage as usize]);
+        let size = data_size(types, block);
         if mode == Mode::UniformBlock {
-            totals.uniform_blocks += u64::from(count);
-            totals.block_components += (u64::from(count) * (size / 4)).min(u32::MAX.into());
+            self.totals.add(global.stage, Counted::UniformBlocks, count.into());
+            self.totals.add(global.stage, Counted::AllComponents, u64::from(count) * (size / 4));
         } else {
-            totals.storage_blocks += u64::from(count);
+            self.totals.add(global.stage, Counted::StorageBlocks, count.into());
         }
-        let user = User::Variable(global);
+        let user = User::variable(global);
         self.fits(user, size, "bytes", size_limit);
-        let Some(first) = self.require_binding(global, noun(mode)) else { return Ok(None) };
+        let Some(first) = self.require_binding(global, noun(mode)) else { return Ok(()) };
         if !self.fits(user, u64::from(first) + u64::from(count), "binding points", binding_limit) {
-            return Ok(None);
+            return Ok(());
         }
         self.resources.spend(count.into())?;
-        Ok(Some(View { global, block, name, bindings: first..first + count, merged: 0 }))
+        views.push(View {
+            global: *global,
+            block,
+            name,
+            bindings: first..first + count,
+            merged: 0,
+        });
+        Ok(())
     }
 
-    pub(super) fn require_binding(&mut self, global: Global<'_>, noun: &str) -> Option<u32> {
+    pub(super) fn require_binding(&mut self, global: &Global<'_>, noun: &str) -> Option<u32> {
         if global.data.binding.is_none() {
             let rule = "blocks and atomic counters are matched by binding (OpenGL 4.6, 7.4.2)";
             self.errors
@@ -181,15 +195,20 @@ impl<'a> Linker<'a> {
         let blocks =
             if is_uniform { &self.program.uniform_blocks } else { &self.program.storage_blocks };
         let block_index = blocks.len() as u32;
-        let variables =
-            self.list_members(model, block_index, group.iter().map(|v| v.global.stage).collect());
+        let (mut stages, start, mut end) = (Stages::default(), group[0].bindings.start, 0);
+        for view in group {
+            stages |= view.global.stage;
+            end = view.bindings.end.max(end);
+        }
+        let variables = self.list_members(model, block_index, stages);
         self.program.index.note_variables(interface(mode), &variables);
         let data_size = data_size(model.global.types(), model.block) as u32;
-        let (start, end) =
-            (group[0].bindings.start, group.iter().map(|view| view.bindings.end).max());
-        for binding in start..end.unwrap_or(start) {
-            let users = || group.iter().filter(move |view| view.bindings.contains(&binding));
-            let named = users().min_by_key(|view| view.name.is_empty());
+        for binding in start..end {
+            let (mut named, mut referenced_by) = (None, Stages::default());
+            for view in group.iter().rev().filter(|view| view.bindings.contains(&binding)) {
+                named = if view.name.is_empty() { named.or(Some(view)) } else { Some(view) };
+                referenced_by |= view.global.stage;
+            }
             let name = named.map_or_else(Name::default, |view| {
                 self.element_name(
                     view,
@@ -198,7 +217,7 @@ impl<'a> Linker<'a> {
                     &Path::root(view.name),
                 )
             });
-            let referenced_by = users().map(|view| view.global.stage).collect();
+
             let buffer =
                 Buffer { name, binding, data_size, variables: variables.clone(), referenced_by };
             if is_uniform {
@@ -211,7 +230,7 @@ impl<'a> Linker<'a> {
         for view in group {
             let index = block_index + (view.bindings.start - start);
             self.assign(
-                view.global,
+                &view.global,
                 if is_uniform { Slot::UniformBlock(index) } else { Slot::StorageBlock(index) },
             );
         }
@@ -273,8 +292,11 @@ impl<'a> Linker<'a> {
             let (place, path) = (root.member(member), prefix.field(member.name));
             let top_level = top_level_array(types, member);
             let first = top_level.and_then(|_| place.child(types, 0));
-            let (place, path) = first.map_or((place, path), |first| (first, path.index(0)));
-            layout::walk(types, place, &path, &mut |leaf| {
+            let (place, path) = match first {
+                Some(first) => (first, &path.index(0)),
+                None => (place, &path),
+            };
+            layout::walk(types, place, path, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
                 let name = self.name(ProgramInterface::BufferVariable, leaf.path, names);
                 self.program.buffer_variables.push(BufferVariable {

@@ -2,6 +2,7 @@
 
 use super::Linker;
 use super::parts::{Part, Port};
+use super::port_rules::refuse;
 use super::side::Side;
 use crate::Stage;
 use crate::diagnostic::Code;
@@ -66,15 +67,16 @@ fn has_right_type(built_in: BuiltIn, types: &Types, ty: Type) -> bool {
 
 impl Linker<'_> {
     /// Checks a built-in and counts it into `side`. Says whether it is sound.
+    #[inline(never)]
     pub(super) fn check_built_in(
         &mut self,
         port: &Port<'_>,
         part: &Part<'_>,
         built_in: BuiltIn,
-        side: &mut Side<'_>,
+        side: &mut Side,
     ) -> bool {
-        let global = port.global;
-        side.built_in_blocks +=
+        let global = &port.global;
+        side.sums.built_in_blocks +=
             u32::from(part.member.is_some_and(|(index, _)| index == 0) && part.element == 0);
         let is_placed = part.placement.location.is_some() || part.placement.component.is_some();
         let (complaint, rule) = if is_placed || global.data.placement.location.is_some() {
@@ -82,7 +84,7 @@ impl Linker<'_> {
                 "has a `Location` or `Component`".to_owned(),
                 "built-ins have neither (OpenGL 4.6, 7.4.2)",
             )
-        } else if part.member.is_some() && side.built_in_blocks > 1 {
+        } else if part.member.is_some() && side.sums.built_in_blocks > 1 {
             (
                 "is a second block of built-ins".to_owned(),
                 "an interface has at most one (OpenGL 4.6, 7.4.2)",
@@ -105,14 +107,13 @@ impl Linker<'_> {
         } else {
             let components = u64::from(global.types().facts(part.ty).packed_size / 4);
             match built_in {
-                BuiltIn::ClipDistance => side.distances[0] += components,
-                BuiltIn::CullDistance => side.distances[1] += components,
+                BuiltIn::ClipDistance => side.sums.distances[0] += components,
+                BuiltIn::CullDistance => side.sums.distances[1] += components,
                 _ => {}
             }
-            side.components[0] += if port.is_patch { 0 } else { components };
+            side.sums.components[0] += if port.is_patch { 0 } else { components };
             return true;
         };
-        self.errors.push(global.error(Code::BuiltIn, &port.noun(), complaint).rule(rule));
-        false
+        refuse(&mut self.errors, port, Code::BuiltIn, &complaint, rule)
     }
 }

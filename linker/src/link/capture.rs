@@ -78,12 +78,19 @@ impl Packer<'_> {
 type Strides<'a> = BTreeMap<u32, (u32, Global<'a>)>;
 
 impl<'a> Linker<'a> {
+    #[inline]
     pub(super) fn link_capture(&mut self) {
         let last = self.stages.iter().rfind(|stage| stage.entry.stage < Stage::Fragment);
         let captures = |stage: &&crate::ir::Interface<'_>| {
             stage.entry.stage != Stage::TessControl && stage.entry.has_mode(ExecutionMode::Xfb)
         };
-        let Some(stage) = last.filter(captures) else { return };
+        if let Some(stage) = last.filter(captures) {
+            self.capture(stage);
+        }
+    }
+
+    #[inline(never)]
+    fn capture(&mut self, stage: &crate::ir::Interface<'a>) {
         let (mut captures, mut strides) = (Vec::new(), Strides::new());
         for global in Global::all(stage).filter(|global| global.data.mode == Mode::Output) {
             self.find_captures(Port::new(global), &mut captures, &mut strides);
@@ -105,14 +112,14 @@ impl<'a> Linker<'a> {
         let whole = global.data.offset.map(u64::from);
         let (mut next, mut lacks_buffer, mut has_other_stride) = (whole, false, false);
         port.parts(&port.root(), &mut |part| {
-            let Some(first_buffer) = part.placement.xfb_buffer.map(u32::from) else {
+            let Some(first_buffer) = part.xfb_buffer().map(u32::from) else {
                 lacks_buffer |=
                     whole.or(part.member.and_then(|member| member.1).map(u64::from)).is_some();
                 return;
             };
             // Each element of an array of blocks has a buffer of its own (GLSL 4.60, 4.4.2.1).
             let buffer = first_buffer + if port.is_block { part.element } else { 0 };
-            if let Some(stride) = part.placement.xfb_stride {
+            if let Some(stride) = part.xfb_stride() {
                 let (first, owner) = *strides.entry(buffer).or_insert((stride, global));
                 if first != stride && !std::mem::replace(&mut has_other_stride, true) {
                     let complaint = format!(
@@ -151,7 +158,7 @@ impl<'a> Linker<'a> {
                     shape,
                     array_size: leaf.array_size(),
                     buffer,
-                    stream: part.placement.stream.unwrap_or(0),
+                    stream: part.stream(),
                     offset,
                 });
             });
@@ -170,7 +177,7 @@ impl<'a> Linker<'a> {
     #[inline(never)]
     fn list_capture_buffer(&mut self, captures: &[Capture<'_>], stride: Option<u32>) {
         let (first, binding) = (&captures[0], captures[0].buffer);
-        let user = User::Variable(first.global);
+        let user = User::variable(&first.global);
         self.fits(
             user,
             u64::from(binding) + 1,

@@ -1,7 +1,7 @@
 //! Atomic counters and their buffers (OpenGL 4.6, 7.7). They match by binding and offset.
 
 use super::global::{Layouts, same_type};
-use super::limits::User;
+use super::limits::{Counted, User};
 use super::{Global, Linker};
 use crate::Stages;
 use crate::diagnostic::Code;
@@ -42,7 +42,9 @@ impl<'a> Linker<'a> {
             }
             let referenced_by: Stages =
                 counters.iter().map(|counter| counter.global.stage).collect();
-            referenced_by.iter().for_each(|stage| self.totals[stage as usize].counter_buffers += 1);
+            referenced_by
+                .iter()
+                .for_each(|stage| self.totals.add(stage, Counted::CounterBuffers, 1));
             let variables = start..self.program.uniforms.len() as u32;
             self.program.index.note_variables(ProgramInterface::AtomicCounterBuffer, &variables);
             self.program.counter_buffers.push(Buffer {
@@ -62,7 +64,7 @@ impl<'a> Linker<'a> {
             self.errors.push(global.error(Code::InvalidType, NOUN, "is not a `uint`").rule(rule));
             return None;
         }
-        self.totals[global.stage as usize].counters += u64::from(count);
+        self.totals.add(global.stage, Counted::Counters, count.into());
         let offset = global.data.offset.unwrap_or(0);
         if !offset.is_multiple_of(COUNTER_BYTES) {
             let complaint =
@@ -70,7 +72,7 @@ impl<'a> Linker<'a> {
             let rule = "a counter is aligned to its size (OpenGL 4.6, 7.7.1)";
             self.errors.push(global.error(Code::LayoutAlignment, NOUN, complaint).rule(rule));
         }
-        let (binding, user) = (self.require_binding(global, NOUN)?, User::Variable(global));
+        let (binding, user) = (self.require_binding(&global, NOUN)?, User::variable(&global));
         let end = u64::from(offset) + u64::from(count) * u64::from(COUNTER_BYTES);
         let fits = self.fits(
             user,

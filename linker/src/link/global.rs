@@ -18,36 +18,36 @@ impl<'a> Global<'a> {
     /// Every variable that the stage lists or names.
     #[inline]
     pub fn all(stage: &Interface<'a>) -> impl Iterator<Item = Global<'a>> + use<'a> {
+        let stage = *stage;
+        stage.entry.uses.iter().map(move |usage| Global::new(&stage, usage))
+    }
+
+    #[inline(always)]
+    fn new(stage: &Interface<'a>, usage: &'a Use) -> Global<'a> {
         let Interface { declarations, entry } = *stage;
-        entry.uses.iter().map(move |usage| Global {
-            stage: entry.stage,
-            declarations,
-            data: &declarations.variables[usage.variable],
-            usage,
-        })
+        let data = &declarations.variables[usage.variable];
+        Global { stage: entry.stage, declarations, data, usage }
     }
 
     #[inline]
-    pub fn types(self) -> &'a Types {
+    pub fn types(&self) -> &'a Types {
         &self.declarations.types
     }
 
     /// The name of the variable's block, if it is one.
     #[inline]
-    pub fn block_name(self) -> Option<Name> {
-        match self.types().kind(self.types().without_arrays(self.data.ty).0) {
-            Kind::Struct(block) if block.is_block => Some(block.name),
-            _ => None,
-        }
+    pub fn block_name(&self) -> Option<Name> {
+        let block = self.types().as_struct(self.types().without_arrays(self.data.ty).0)?;
+        block.is_block.then_some(block.name)
     }
 
     /// What comes before a member's name: the block's name if it has an instance name (7.3.1.1).
-    pub fn member_prefix(self, block_name: Name) -> Path<'static> {
-        if self.data.name.is_empty() { Path::ANONYMOUS } else { Path::root(block_name) }
+    pub fn member_prefix(&self, block_name: Name) -> Path<'static> {
+        if self.data.name.is_empty() { Path::anonymous() } else { Path::root(block_name) }
     }
 
     /// "vertex output" or the like.
-    pub fn noun(self) -> String {
+    pub fn noun(&self) -> String {
         let kind = match self.data.mode {
             Mode::Input | Mode::SystemValue => "input",
             Mode::Output => "output",
@@ -61,7 +61,7 @@ impl<'a> Global<'a> {
     }
 
     /// How messages refer to the variable.
-    pub fn label(self) -> String {
+    pub fn label(&self) -> String {
         let name = self.block_name().filter(|name| !name.is_empty()).unwrap_or(self.data.name);
         match &self.declarations.names[name] {
             "" => format!("(unnamed, word {})", self.data.word_offset),
@@ -69,7 +69,8 @@ impl<'a> Global<'a> {
         }
     }
 
-    pub fn subject(self) -> Subject {
+    #[cold]
+    pub fn subject(&self) -> Subject {
         let file = &self.declarations.names[self.usage.file];
         Subject {
             stage: self.stage,
@@ -81,16 +82,50 @@ impl<'a> Global<'a> {
 
     /// An error that reads "`noun` `name` `complaint`".
     #[cold]
-    pub fn error(self, code: Code, noun: &str, complaint: impl std::fmt::Display) -> Fault {
+    pub fn error(&self, code: Code, noun: &str, complaint: impl std::fmt::Display) -> Fault {
         code.error(format!("{noun} {} {complaint}", self.label())).about(self.subject())
     }
 
     /// Like [`Global::error`], for a clash with an `earlier` variable.
     #[cold]
-    pub fn clash(self, earlier: Global<'_>, code: Code, noun: &str, complaint: String) -> Fault {
+    pub fn clash(&self, earlier: Global<'_>, code: Code, noun: &str, complaint: String) -> Fault {
         let mut fault = self.error(code, noun, complaint);
         fault.subjects.insert(0, earlier.subject());
         fault
+    }
+}
+
+/// The active variables of one mode. It is far less code than the same made of adapters.
+pub(super) struct Globals<'a> {
+    stages: &'a [Interface<'a>],
+    /// The next of the first stage's uses.
+    next: usize,
+    mode: Mode,
+}
+
+impl<'a> Globals<'a> {
+    pub fn new(stages: &'a [Interface<'a>], mode: Mode) -> Self {
+        Globals { stages, next: 0, mode }
+    }
+}
+
+impl<'a> Iterator for Globals<'a> {
+    type Item = Global<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Global<'a>> {
+        loop {
+            let (stage, later) = self.stages.split_first()?;
+            let Some(usage) = stage.entry.uses.get(self.next) else {
+                (self.stages, self.next) = (later, 0);
+                continue;
+            };
+            self.next += 1;
+            let global = Global::new(stage, usage);
+            if global.data.mode == self.mode && usage.is_active() {
+                return Some(global);
+            }
+        }
     }
 }
 

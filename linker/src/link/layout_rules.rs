@@ -54,7 +54,7 @@ pub fn check(
     rules: Rules,
     report: &mut dyn FnMut(Violation<'_>),
 ) {
-    Checker { types: &declarations.types, rules, report }.members(block, &Path::ANONYMOUS, true);
+    Checker { types: &declarations.types, rules, report }.members(block, &Path::anonymous(), true);
 }
 
 struct Checker<'a> {

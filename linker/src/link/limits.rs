@@ -5,22 +5,22 @@ use crate::Stage;
 use crate::diagnostic::{Code, Fault};
 use crate::target::Limit;
 
-/// What one stage uses of the resources that are limited by count.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Totals {
-    pub uniform_components: u64,
-    pub block_components: u64,
-    pub uniform_blocks: u64,
-    pub storage_blocks: u64,
-    pub samplers: u64,
-    pub images: u64,
-    pub counters: u64,
-    pub counter_buffers: u64,
-    pub color_outputs: u64,
+/// A resource that is limited by count.
+#[derive(Clone, Copy)]
+pub(super) enum Counted {
+    LooseComponents,
+    /// Of loose uniforms and uniform blocks together.
+    AllComponents,
+    UniformBlocks,
+    StorageBlocks,
+    Samplers,
+    Images,
+    Counters,
+    CounterBuffers,
 }
 
-/// For each of [`Totals::counted`]: its name, its limit in each stage, and its limit in all together.
-const COUNTED: [(&str, [Limit; 6], Option<Limit>); 8] = [
+/// For each of [`Counted`]: its name, its limit in each stage, and its limit in all together.
+const COUNTED: &[(&str, [Limit; 6], Option<Limit>); 8] = &[
     ("components of loose uniforms", Limit::UNIFORM_COMPONENTS, None),
     ("components of uniforms and uniform blocks", Limit::TOTAL_UNIFORM_COMPONENTS, None),
     ("uniform blocks", Limit::UNIFORM_BLOCKS, Some(Limit::CombinedUniformBlocks)),
@@ -35,27 +35,42 @@ const COUNTED: [(&str, [Limit; 6], Option<Limit>); 8] = [
     ),
 ];
 
+/// What the stages use of the resources that are limited by count.
+#[derive(Default)]
+pub(super) struct Totals {
+    /// By resource and stage. They saturate.
+    counts: [[u32; 6]; COUNTED.len()],
+    /// Bit `n` is set if any stage uses resource `n`.
+    used: u8,
+    pub color_outputs: u64,
+}
+
 impl Totals {
-    fn counted(&self) -> [u64; COUNTED.len()] {
-        [
-            self.uniform_components,
-            self.uniform_components + self.block_components,
-            self.uniform_blocks,
-            self.storage_blocks,
-            self.samplers,
-            self.images,
-            self.counters,
-            self.counter_buffers,
-        ]
+    #[inline]
+    pub fn add(&mut self, stage: Stage, resource: Counted, amount: u64) {
+        let count = &mut self.counts[resource as usize][stage as usize];
+        *count = amount.saturating_add((*count).into()).min(u32::MAX.into()) as u32;
+        self.used |= u8::from(amount > 0) << resource as u8;
     }
 }
 
-/// Who needs too much.
+/// Who needs too much. Unlike an enum, this is passed in registers.
 #[derive(Clone, Copy)]
-pub(super) enum User<'a> {
-    Program,
-    Stage(Stage),
-    Variable(Global<'a>),
+pub(super) struct User<'a> {
+    stage: Option<Stage>,
+    variable: Option<&'a Global<'a>>,
+}
+
+impl<'a> User<'a> {
+    const PROGRAM: Self = User { stage: None, variable: None };
+
+    pub fn stage(stage: Stage) -> Self {
+        User { stage: Some(stage), variable: None }
+    }
+
+    pub fn variable(global: &'a Global<'a>) -> Self {
+        User { stage: None, variable: Some(global) }
+    }
 }
 
 impl Linker<'_> {
@@ -76,6 +91,7 @@ impl Linker<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn exceeded(&mut self, user: User<'_>, needed: u64, what: &str, limit: Limit) {
         let (allowed, target) = (self.limit(limit), &self.target.name);
         self.errors.report(|| -> Fault {
@@ -85,34 +101,33 @@ impl Linker<'_> {
             let complaint = format!(
                 "needs {at_least}{needed} {what}, but {name} is {allowed} on target `{target}`"
             );
-            match user {
-                User::Program => Code::Limit.error(format!("the program {complaint}")),
-                User::Stage(stage) => {
+            match (user.variable, user.stage) {
+                (None, None) => Code::Limit.error(format!("the program {complaint}")),
+                (None, Some(stage)) => {
                     Code::Limit.error(format!("the {stage} stage {complaint}")).in_stage(stage)
                 }
-                User::Variable(global) => global.error(Code::Limit, &global.noun(), complaint),
+                (Some(global), _) => global.error(Code::Limit, &global.noun(), complaint),
             }
         });
     }
 
     pub(super) fn check_totals(&mut self) {
-        let mut combined = [0; COUNTED.len()];
-        let mut written = 0;
-        for interface in self.stages {
-            let stage = interface.entry.stage;
-            let totals = self.totals[stage as usize];
-            for (((what, limits, _), count), sum) in
-                COUNTED.iter().zip(totals.counted()).zip(&mut combined)
-            {
-                self.fits(User::Stage(stage), count, what, limits[stage as usize]);
-                *sum += count;
+        let (mut rest, mut written) = (self.totals.used, self.totals.color_outputs);
+        while rest != 0 {
+            let resource = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            let ((what, limits, combined), mut sum) = (&COUNTED[resource], 0);
+            for stage in self.stages.iter().map(|interface| interface.entry.stage) {
+                let count = self.totals.counts[resource][stage as usize].into();
+                self.fits(User::stage(stage), count, what, limits[stage as usize]);
+                sum += count;
             }
-            written += totals.images + totals.storage_blocks + totals.color_outputs;
-        }
-        for ((what, _, limit), sum) in COUNTED.iter().zip(combined) {
-            limit.map(|limit| self.fits(User::Program, sum, what, limit));
+            combined.map(|limit| self.fits(User::PROGRAM, sum, what, limit));
+            if resource == Counted::Images as usize || resource == Counted::StorageBlocks as usize {
+                written += sum;
+            }
         }
         let what = "images, storage blocks and fragment outputs";
-        self.fits(User::Program, written, what, Limit::CombinedShaderOutputResources);
+        self.fits(User::PROGRAM, written, what, Limit::CombinedShaderOutputResources);
     }
 }

@@ -40,8 +40,9 @@ fn difference(output: &Port<'_>, input: &Port<'_>) -> Option<&'static str> {
     ) {
         return Some("an input has the type of its output (OpenGL 4.6, 7.4.2)");
     }
-    (output.positions() != input.positions())
-        .then_some("an input has the locations and components of its output (OpenGL 4.6, 7.4.2)")
+    ((output.has_members || input.has_members) && output.positions() != input.positions()
+        || output.start() != input.start())
+    .then_some("an input has the locations and components of its output (OpenGL 4.6, 7.4.2)")
 }
 
 impl<'a> Linker<'a> {
@@ -49,7 +50,8 @@ impl<'a> Linker<'a> {
     pub(super) fn match_interface(
         &mut self,
         producer: &Interface<'a>,
-        outputs: &Side<'a>,
+        side: &Side,
+        outputs: &[Port<'a>],
         consumer: &Interface<'a>,
     ) {
         let (from, mut has_built_in_block) = (producer.entry.stage, false);
@@ -63,19 +65,19 @@ impl<'a> Linker<'a> {
                 // A second block of built-ins has an error of its own.
                 true if std::mem::replace(&mut has_built_in_block, true) => {}
                 true => self.match_built_ins(from, outputs, &input),
-                false => self.match_input(from, outputs, &input),
+                false => self.match_input(from, side, outputs, &input),
             }
         }
     }
 
-    fn match_input(&mut self, from: Stage, outputs: &Side<'_>, input: &Port<'_>) {
-        let Some(&(Some(location), component)) = input.positions().first() else { return };
+    fn match_input(&mut self, from: Stage, side: &Side, outputs: &[Port<'_>], input: &Port<'_>) {
+        let Some((location, component)) = input.start() else { return };
         let at = || match component {
             0 => format!("location {location}"),
             _ => format!("location {location}, component {component}"),
         };
-        match outputs.owner(location as u32, component) {
-            None if outputs.refused.binary_search(&location).is_ok() => {}
+        match side.owner(location as u32, component).map(|index| &outputs[index]) {
+            None if side.refused.binary_search(&location).is_ok() => {}
             None => self.errors.report(|| {
                 let complaint = format!("is read, but the {from} stage has no output at {}", at());
                 let rule = "an input that is read has a matching output (OpenGL 4.6, 7.4.1)";
@@ -95,15 +97,14 @@ impl<'a> Linker<'a> {
     }
 
     /// Built-ins take part in matching only as members of a block, and here only those that are read.
-    fn match_built_ins(&mut self, from: Stage, outputs: &Side<'_>, input: &Port<'_>) {
-        let Some(block) = outputs.ports.iter().find(|port| port.is_built_in && port.is_block)
-        else {
+    fn match_built_ins(&mut self, from: Stage, outputs: &[Port<'_>], input: &Port<'_>) {
+        let Some(block) = outputs.iter().find(|port| port.is_built_in && port.is_block) else {
             return;
         };
         let find = |wanted: BuiltIn| -> Option<Type> {
             let mut found = None;
-            for port in outputs.ports.iter().filter(|port| port.is_built_in).take(32) {
-                port.parts(&Path::ANONYMOUS, &mut |part| {
+            for port in outputs.iter().filter(|port| port.is_built_in).take(32) {
+                port.parts(&Path::anonymous(), &mut |part| {
                     found = found.or((part.placement.built_in == Some(wanted)).then_some(part.ty));
                 });
             }

@@ -30,7 +30,7 @@ use crate::ir::{Interface, Mode, Name, Names};
 use crate::query::name_index::NameIndex;
 use crate::query::{Assignment, Program, ProgramInterface, Slot};
 use crate::target::Target;
-use global::Global;
+use global::{Global, Globals};
 use smallvec::SmallVec;
 
 /// How to link.
@@ -54,23 +54,33 @@ pub fn link<'a>(
     target: &Target,
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
-    let mut stages: SmallVec<[Interface<'a>; 6]> = stages.into_iter().collect();
-    stages.sort_by_key(|stage| stage.entry.stage);
+    let mut sorted = SmallVec::<[Interface<'a>; 6]>::new();
+    stages.into_iter().for_each(|stage| sorted.push(stage));
+    sorted.sort_by_key(|stage| stage.entry.stage);
+    link_sorted(&sorted, target, options)
+}
+
+#[inline(never)]
+fn link_sorted(
+    stages: &[Interface<'_>],
+    target: &Target,
+    options: LinkOptions,
+) -> Result<Program, Diagnostics> {
     let mut program = Program { separable: options.separable, ..Program::default() };
     let mut linker = Linker {
-        stages: &stages,
+        stages,
         target,
         options,
         program: &mut program,
         errors: Diagnostics::default(),
         resources: Budget::new(ceiling::RESOURCES),
         totals: Default::default(),
+        name_room: if options.names { ceiling::NAME_BYTES.most as usize + 1 } else { 0 },
     };
     if let Err(fault) = linker.run() {
         linker.errors.push(fault);
     }
-    linker.errors.or_ok(())?;
-    Ok(program)
+    if linker.errors.is_empty() { Ok(program) } else { Err(linker.errors) }
 }
 
 struct Linker<'a> {
@@ -81,12 +91,14 @@ struct Linker<'a> {
     program: &'a mut Program,
     errors: Diagnostics,
     resources: Budget,
-    totals: [limits::Totals; 6],
+    totals: limits::Totals,
+    /// No name is added once there are this many bytes of them.
+    name_room: usize,
 }
 
 impl<'a> Linker<'a> {
     /// Most errors are collected in `self.errors`. One that is returned stops the link.
-    #[inline(never)]
+    #[inline(always)]
     fn run(&mut self) -> Result<(), Fault> {
         if !self.check_stage_combination() {
             return Ok(());
@@ -113,16 +125,15 @@ impl<'a> Linker<'a> {
     }
 
     /// The active variables of `mode`, stage by stage.
-    fn active(&self, mode: Mode) -> impl Iterator<Item = Global<'a>> + use<'a> {
-        let globals = self.stages.iter().flat_map(Global::all);
-        globals.filter(move |global| global.data.mode == mode && global.usage.is_active())
+    #[inline]
+    fn active(&self, mode: Mode) -> Globals<'a> {
+        Globals::new(self.stages, mode)
     }
 
     /// The name of a new resource. Names stop at their ceiling, which `run` then reports.
     #[inline]
     fn name(&mut self, interface: ProgramInterface, path: &Path<'_>, source: &Names) -> Name {
-        let has_room = self.program.names.0.len() <= ceiling::NAME_BYTES.most as usize;
-        let name = match self.options.names && has_room {
+        let name = match path.is_named() & (self.program.names.0.len() < self.name_room) {
             true => path.spell(source, &mut self.program.names),
             false => Name::default(),
         };
@@ -130,7 +141,7 @@ impl<'a> Linker<'a> {
         name
     }
 
-    fn assign(&mut self, global: Global<'_>, slot: Slot) {
+    fn assign(&mut self, global: &Global<'_>, slot: Slot) {
         self.program.assignments.push(Assignment {
             stage: global.stage,
             variable: global.usage.variable,

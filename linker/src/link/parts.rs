@@ -3,7 +3,7 @@
 use super::Global;
 use crate::Stage;
 use crate::ir::layout::{self, Path, Place};
-use crate::ir::{Array, BuiltIn, Kind, Mode, Placement, Qualifiers, Shape, Type};
+use crate::ir::{BuiltIn, Kind, Mode, Placement, Qualifiers, Shape, Type, VariableData};
 use smallvec::SmallVec;
 
 /// An input or output variable of one stage.
@@ -12,10 +12,12 @@ pub(super) struct Port<'a> {
     pub global: Global<'a>,
     /// Its type for one vertex.
     pub ty: Type,
-    /// The outer array of an interface that has an element for each vertex.
-    pub vertices: Option<Array>,
+    /// The length of the outer array of an interface that has an element for each vertex.
+    pub vertices: Option<u32>,
     pub is_patch: bool,
     pub is_block: bool,
+    /// Whether it is a struct or block, or an array of them.
+    pub has_members: bool,
     /// Whether it is a built-in or a block of them.
     pub is_built_in: bool,
 }
@@ -24,8 +26,10 @@ pub(super) struct Port<'a> {
 pub(super) struct Part<'a> {
     pub path: &'a Path<'a>,
     pub ty: Type,
-    /// The part's own placement, with what it inherits from the variable but for the location.
-    pub placement: Placement,
+    /// The part's own placement.
+    pub placement: &'a Placement,
+    /// That of its variable.
+    outer: &'a Placement,
     pub qualifiers: Qualifiers,
     /// The member's index and transform feedback offset.
     pub member: Option<(usize, Option<u32>)>,
@@ -33,35 +37,72 @@ pub(super) struct Part<'a> {
     pub element: u32,
 }
 
-impl<'a> Port<'a> {
+/// What a member inherits from its variable.
+impl Part<'_> {
     #[inline]
+    pub fn index(&self) -> Option<u8> {
+        self.placement.index.or(self.outer.index)
+    }
+
+    #[inline]
+    pub fn stream(&self) -> u8 {
+        self.placement.stream.or(self.outer.stream).unwrap_or(0)
+    }
+
+    pub fn xfb_buffer(&self) -> Option<u8> {
+        self.placement.xfb_buffer.or(self.outer.xfb_buffer)
+    }
+
+    pub fn xfb_stride(&self) -> Option<u32> {
+        self.placement.xfb_stride.or(self.outer.xfb_stride)
+    }
+}
+
+impl<'a> Port<'a> {
     pub fn new(global: Global<'a>) -> Port<'a> {
-        let (types, data) = (global.types(), global.data);
+        let mut port = Port::outline(global);
+        port.look_inside();
+        port
+    }
+
+    /// What is known without [`Port::look_inside`]. A copy made after that would wait for its writes.
+    #[inline(always)]
+    pub fn outline(global: Global<'a>) -> Port<'a> {
+        let data = global.data;
         let built_in = data.placement.built_in;
-        let mut port = Port {
+        Port {
             global,
             ty: data.ty,
             vertices: None,
             is_patch: data.qualifiers.contains(Qualifiers::PATCH)
                 || matches!(built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)),
             is_block: false,
+            has_members: false,
             is_built_in: built_in.is_some(),
-        };
-        if data.ty.shape().is_some() {
-            return port;
         }
-        if let Kind::Struct(structure) = types.kind(types.without_arrays(data.ty).0) {
-            port.is_block = structure.is_block;
+    }
+
+    #[inline(always)]
+    pub fn look_inside(&mut self) {
+        if self.ty.shape().is_none() {
+            self.look_inside_aggregate();
+        }
+    }
+
+    #[inline(never)]
+    fn look_inside_aggregate(&mut self) {
+        let types = self.global.types();
+        if let Some(structure) = types.as_struct(types.without_arrays(self.ty).0) {
+            self.is_block = structure.is_block;
             if let Some(first) = types.members(structure).first() {
-                port.is_patch |= first.qualifiers.contains(Qualifiers::PATCH);
-                port.is_built_in |= types.placement(first).built_in.is_some();
+                self.has_members = true;
+                self.is_patch |= first.qualifiers.contains(Qualifiers::PATCH);
+                self.is_built_in |= types.placement(first).built_in.is_some();
             }
         }
-        if port.is_per_vertex() {
-            port.vertices = types.as_array(data.ty);
-            port.ty = port.vertices.map_or(data.ty, |array| array.element);
+        if let Some(array) = types.as_array(self.ty).filter(|_| self.is_per_vertex()) {
+            (self.ty, self.vertices) = (array.element, Some(array.length));
         }
-        port
     }
 
     pub fn is_output(&self) -> bool {
@@ -71,12 +112,10 @@ impl<'a> Port<'a> {
     /// Whether it must be an array with an element for each vertex (OpenGL 4.6, 7.4.1).
     #[inline]
     pub fn is_per_vertex(&self) -> bool {
-        let is_arrayed = match self.global.data.mode {
-            Mode::Input => (Stage::TessControl..=Stage::Geometry).contains(&self.global.stage),
-            Mode::Output => self.global.stage == Stage::TessControl,
-            _ => false,
-        };
-        is_arrayed && !self.is_patch
+        let (stage, mode) = (self.global.stage, self.global.data.mode);
+        (Stage::TessControl..=Stage::Geometry).contains(&stage)
+            && (mode == Mode::Input || mode == Mode::Output && stage == Stage::TessControl)
+            && !self.is_patch
     }
 
     pub fn noun(&self) -> String {
@@ -93,15 +132,15 @@ impl<'a> Port<'a> {
     /// How many locations one value of `shape` takes, and how many of those each column takes.
     #[inline]
     pub fn locations(&self, shape: Shape) -> (u32, u32) {
-        let is_attribute = self.global.stage == Stage::Vertex && !self.is_output();
-        let per_column = if shape.column().bytes() > 16 && !is_attribute { 2 } else { 1 };
+        let is_attribute = || self.global.stage == Stage::Vertex && !self.is_output();
+        let per_column = if shape.column().bytes() > 16 && !is_attribute() { 2 } else { 1 };
         (per_column * u32::from(shape.columns), per_column)
     }
 
     /// How many locations a value of `ty` takes.
     fn location_count(&self, ty: Type) -> u64 {
         let mut count = 0;
-        layout::walk(self.global.types(), Place::root(ty), &Path::ANONYMOUS, &mut |leaf| {
+        layout::walk(self.global.types(), Place::root(ty), &Path::anonymous(), &mut |leaf| {
             if let Kind::Numeric(shape, _) = leaf.kind {
                 count += u64::from(self.locations(shape).0) * u64::from(leaf.array_size());
             }
@@ -109,29 +148,15 @@ impl<'a> Port<'a> {
         count
     }
 
-    /// Whether it is a struct or block, or an array of them.
-    #[inline]
-    pub fn has_members(&self) -> bool {
-        let types = self.global.types();
-        self.ty.shape().is_none() && !types.members_of(types.without_arrays(self.ty).0).is_empty()
-    }
-
     /// Visits the parts of one vertex, in order.
-    #[inline]
-    pub fn parts(&self, root: &Path<'_>, visit: &mut impl FnMut(Part<'_>)) {
-        let data = self.global.data;
-        if self.has_members() {
+    #[inline(always)]
+    pub fn parts(&self, root: &Path<'_>, visit: &mut impl FnMut(&Part<'_>)) {
+        let VariableData { ref placement, qualifiers, .. } = *self.global.data;
+        if self.has_members {
             return self.members(self.ty, root, &mut 0, visit);
         }
-        let placement = Placement { location: None, ..data.placement };
-        visit(Part {
-            path: root,
-            ty: self.ty,
-            placement,
-            qualifiers: data.qualifiers,
-            member: None,
-            element: 0,
-        });
+        let (path, ty, outer) = (root, self.ty, placement);
+        visit(&Part { path, ty, placement, outer, qualifiers, member: None, element: 0 });
     }
 
     fn members(
@@ -139,7 +164,7 @@ impl<'a> Port<'a> {
         ty: Type,
         path: &Path<'_>,
         element: &mut u32,
-        visit: &mut impl FnMut(Part<'_>),
+        visit: &mut impl FnMut(&Part<'_>),
     ) {
         let (types, data) = (self.global.types(), self.global.data);
         if let Some(array) = types.as_array(ty) {
@@ -155,18 +180,11 @@ impl<'a> Port<'a> {
             return;
         }
         for (index, member) in types.members_of(ty).iter().enumerate() {
-            let (own, outer) = (types.placement(member), data.placement);
-            let placement = Placement {
-                index: own.index.or(outer.index),
-                stream: own.stream.or(outer.stream),
-                xfb_buffer: own.xfb_buffer.or(outer.xfb_buffer),
-                xfb_stride: own.xfb_stride.or(outer.xfb_stride),
-                ..own
-            };
-            visit(Part {
+            visit(&Part {
                 path: &path.field(member.name),
                 ty: member.ty,
-                placement,
+                placement: types.placement(member),
+                outer: &data.placement,
                 qualifiers: member.qualifiers | data.qualifiers,
                 member: Some((index, member.offset)),
                 element: *element,
@@ -175,11 +193,22 @@ impl<'a> Port<'a> {
         *element += 1;
     }
 
+    /// The location and component of its first part.
+    #[inline]
+    pub fn start(&self) -> Option<(u64, u8)> {
+        let placement = &self.global.data.placement;
+        let (location, component) = match self.has_members {
+            true => *self.positions().first()?,
+            false => (placement.location.map(u64::from), placement.component.unwrap_or(0)),
+        };
+        Some((location?, component))
+    }
+
     /// The location and component of each part.
     pub fn positions(&self) -> SmallVec<[(Option<u64>, u8); 8]> {
         let mut positions = SmallVec::new();
         let mut next = self.global.data.placement.location.map(u64::from);
-        self.parts(&Path::ANONYMOUS, &mut |part| {
+        self.parts(&Path::anonymous(), &mut |part| {
             next = part.placement.location.map(u64::from).or(next);
             positions.push((next, part.placement.component.unwrap_or(0)));
             if part.member.is_some() {

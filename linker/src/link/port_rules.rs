@@ -4,7 +4,7 @@ use super::Linker;
 use super::limits::User;
 use super::parts::{Part, Port};
 use crate::Stage;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostics};
 use crate::ir::{Contains, Qualifiers};
 use crate::query::Primitive;
 use crate::target::Limit;
@@ -15,11 +15,9 @@ impl Linker<'_> {
     /// Checks what concerns a variable as a whole, and says whether its parts can be walked.
     #[inline]
     pub(super) fn check_port(&mut self, port: &Port<'_>) -> bool {
-        let (global, stage) = (port.global, port.global.stage);
-        let mut refuse = |code, complaint: &str, rule| {
-            self.errors.push(global.error(code, &port.noun(), complaint).rule(rule));
-            false
-        };
+        let (global, stage) = (&port.global, port.global.stage);
+        let mut refuse =
+            |code, complaint: &str, rule| refuse(&mut self.errors, port, code, complaint, rule);
         let mut foreign = Contains::OPAQUE | Contains::ABSTRACT | Contains::RUNTIME_ARRAY;
         foreign.set(Contains::BOOL, !port.is_built_in);
         if global.types().facts(global.data.ty).contains.intersects(foreign) {
@@ -36,12 +34,12 @@ impl Linker<'_> {
             return refuse(Code::Environment, "is not a built-in", rule);
         }
         let has_patches =
-            stage == if port.is_output() { Stage::TessControl } else { Stage::TessEvaluation };
-        if port.is_patch && !has_patches && !port.is_built_in {
+            || stage == if port.is_output() { Stage::TessControl } else { Stage::TessEvaluation };
+        if port.is_patch && !has_patches() && !port.is_built_in {
             let rule = "patches go from tessellation control to evaluation (OpenGL 4.6, C.4)";
             return refuse(Code::InvalidDecoration, "is decorated `Patch`", rule);
         }
-        if global.data.placement.component.is_some_and(|first| first > 0) && port.has_members() {
+        if global.data.placement.component.is_some_and(|first| first > 0) && port.has_members {
             let rule =
                 "only scalars, vectors and arrays of them have a component (GLSL 4.60, 4.4.1)";
             return refuse(Code::InvalidDecoration, "is a struct with a `Component`", rule);
@@ -58,9 +56,9 @@ impl Linker<'_> {
             Stage::Geometry => state.geometry.map(|geometry| vertex_count(geometry.input)),
             _ => state.tess_control_output_vertices.filter(|_| port.is_output()),
         };
-        match expected.filter(|&expected| expected != vertices.length) {
+        match expected.filter(|&expected| expected != vertices) {
             Some(expected) => {
-                let complaint = format!("has {} elements for {expected} vertices", vertices.length);
+                let complaint = format!("has {vertices} elements for {expected} vertices");
                 refuse(Code::InvalidType, &complaint, rule)
             }
             None => true,
@@ -92,22 +90,22 @@ impl Linker<'_> {
                 "has `Patch` on only some of its members",
                 "a block is either per patch or an array over the vertices (OpenGL 4.6, 7.4.1)",
             )
-        } else if part.placement.index.is_some_and(|index| index > 1 || !is_color) {
+        } else if part.index().is_some_and(|index| index > 1 || !is_color) {
             (
                 Code::InvalidDecoration,
                 "has an invalid `Index`",
                 "only a fragment output has an index, which is 0 or 1 (OpenGL 4.6, 15.2.3)",
             )
-        } else if is_color && contains.contains(Contains::BITS_64) {
+        } else if contains.contains(Contains::BITS_64) && is_color {
             (
                 Code::InvalidType,
                 "has 64-bit components",
                 "fragment outputs are 32 bits wide (OpenGL 4.6, 15.2.3.1)",
             )
         } else if is_fragment_input
-            && port.global.usage.is_active()
-            && contains.intersects(Contains::INTEGER | Contains::BITS_64)
-            && !part.qualifiers.contains(Qualifiers::FLAT)
+            & port.global.usage.is_active()
+            & contains.intersects(Contains::INTEGER | Contains::BITS_64)
+            & !part.qualifiers.contains(Qualifiers::FLAT)
         {
             (
                 Code::MissingDecoration,
@@ -124,11 +122,10 @@ impl Linker<'_> {
                 "on this target, only fragment inputs have one (OpenGL 4.6, C.4)",
             )
         } else {
-            let stream = part.placement.stream.unwrap_or(0);
+            let stream = part.stream();
             return stream == 0 || self.check_stream(port, stream);
         };
-        self.errors.push(port.global.error(code, &port.noun(), complaint).rule(rule));
-        false
+        refuse(&mut self.errors, port, code, complaint, rule)
     }
 
     #[cold]
@@ -136,13 +133,26 @@ impl Linker<'_> {
         let global = port.global;
         if global.stage == Stage::Geometry && port.is_output() {
             let streams = u64::from(stream) + 1;
-            return self.fits(User::Variable(global), streams, "streams", Limit::VertexStreams);
+            return self.fits(User::variable(&global), streams, "streams", Limit::VertexStreams);
         }
         let complaint = format!("is in stream {stream}");
         let rule = "only geometry outputs have streams (OpenGL 4.6, 11.3.4.3)";
-        self.errors.push(global.error(Code::InvalidDecoration, &port.noun(), complaint).rule(rule));
-        false
+        refuse(&mut self.errors, port, Code::InvalidDecoration, &complaint, rule)
     }
+}
+
+/// Reports that `port` breaks `rule`, and gives `false`.
+#[cold]
+#[inline(never)]
+pub(super) fn refuse(
+    errors: &mut Diagnostics,
+    port: &Port<'_>,
+    code: Code,
+    complaint: &str,
+    rule: &'static str,
+) -> bool {
+    errors.push(port.global.error(code, &port.noun(), complaint).rule(rule));
+    false
 }
 
 fn vertex_count(input: Primitive) -> u32 {

@@ -3,117 +3,147 @@
 use super::Linker;
 use super::limits::User;
 use super::parts::{Part, Port};
+use super::port_rules::refuse;
 use crate::Stage;
 use crate::ceiling;
 use crate::diagnostic::Code;
-use crate::ir::{Qualifiers, Scalar, Shape};
+use crate::ir::{Qualifiers, Shape};
 use crate::target::Limit;
 use smallvec::SmallVec;
+use std::hint::select_unpredictable;
 
 /// One location.
 #[derive(Clone, Copy, Default)]
 struct Cell {
     /// For each component, one more than the index of its port, or 0.
     owners: [u32; 4],
-    /// What everything at this location must share.
-    kind: Option<(bool, u8, Qualifiers)>,
+    /// What everything at this location must share; 0 if nothing is here.
+    kind: u32,
     is_active: bool,
 }
 
+/// What a side's ports add up to.
 #[derive(Default)]
-pub(super) struct Side<'a> {
-    place: Option<(Stage, bool)>,
-    pub ports: SmallVec<[Port<'a>; 8]>,
-    /// Two for each location: the second is for dual-source index 1.
-    cells: SmallVec<[Cell; 16]>,
+pub(super) struct Sums {
     /// Components in use for each vertex, and for each patch.
     pub components: [u64; 2],
     /// Clip and cull distances in use.
     pub distances: [u64; 2],
     pub built_in_blocks: u32,
+    /// Active cells, and one past the location of the last.
+    occupied: u32,
+    active_end: u32,
+    /// The attributes in use that are wide doubles, which count twice.
+    wide_attributes: u64,
+}
+
+pub(super) type Ports<'a> = SmallVec<[Port<'a>; 8]>;
+
+pub(super) struct Side {
+    stage: Stage,
+    is_output: bool,
+    cells: SmallVec<[Cell; 16]>,
+    /// The cells of dual-source index 1.
+    second_cells: SmallVec<[Cell; 0]>,
+    pub sums: Sums,
     /// Whether these are the last outputs of a program that uses transform feedback.
     pub feeds_capture: bool,
     /// Whether another program may use these, so that all of them count (OpenGL 4.6, 7.4.1).
     pub faces_program: bool,
     /// The first location of each port that has an error, sorted. An input there needs no second one.
     pub refused: Vec<u64>,
-    /// Vertex attributes in use, where a wide double counts twice.
-    attributes: u64,
-    is_dual_source: bool,
 }
 
-impl<'a> Side<'a> {
+/// A limit on locations, what it counts, and how many of those a location is.
+type Room = (Limit, &'static str, u64);
+
+const fn components(limit: Limit) -> Room {
+    (limit, "components, at 4 for each location up to its last", 4)
+}
+
+/// For each stage, the limits on its inputs and outputs.
+const LIMITS: &[[Room; 2]; 6] = &[
+    [(Limit::VertexAttribs, "attribute locations", 1), components(Limit::VertexOutputComponents)],
+    [components(Limit::TessControlInputComponents), components(Limit::TessControlOutputComponents)],
+    [
+        components(Limit::TessEvaluationInputComponents),
+        components(Limit::TessEvaluationOutputComponents),
+    ],
+    [components(Limit::GeometryInputComponents), components(Limit::GeometryOutputComponents)],
+    [components(Limit::FragmentInputComponents), (Limit::DrawBuffers, "draw buffers", 1)],
+    // Only built-ins get this far.
+    [components(Limit::FragmentInputComponents); 2],
+];
+
+impl Side {
     #[inline]
-    pub fn reset(&mut self, stage: Stage, outputs: bool) {
-        self.place = Some((stage, outputs));
-        self.ports.clear();
-        self.cells.clear();
-        self.refused.clear();
-        (self.components, self.distances) = ([0; 2], [0; 2]);
-        (self.built_in_blocks, self.attributes, self.is_dual_source) = (0, 0, false);
+    pub fn new(stage: Stage, is_output: bool) -> Self {
+        Side {
+            stage,
+            is_output,
+
+            cells: SmallVec::new(),
+            second_cells: SmallVec::new(),
+            sums: Sums::default(),
+            feeds_capture: false,
+            faces_program: false,
+            refused: Vec::new(),
+        }
     }
 
     #[cold]
     pub fn refuse(&mut self, port: &Port<'_>) {
-        self.refused.extend(port.positions().first().and_then(|position| position.0));
+        self.refused.extend(port.start().map(|(location, _)| location));
     }
 
     pub fn is_attributes(&self) -> bool {
-        self.place == Some((Stage::Vertex, false))
+        (self.stage == Stage::Vertex) & !self.is_output
     }
 
     pub fn is_colors(&self) -> bool {
-        self.place == Some((Stage::Fragment, true))
+        (self.stage == Stage::Fragment) & self.is_output
     }
 
-    /// The port that takes a component of a location.
-    pub fn owner(&self, location: u32, component: u8) -> Option<&Port<'a>> {
-        let cell = self.cells.get(location as usize * 2)?;
-        self.ports.get(cell.owners.get(usize::from(component))?.checked_sub(1)? as usize)
+    /// The index of the port that takes a component of a location.
+    pub fn owner(&self, location: u32, component: u8) -> Option<usize> {
+        let cell = self.cells.get(location as usize)?;
+        (*cell.owners.get(usize::from(component))? as usize).checked_sub(1)
     }
 
-    /// The limit on locations, what it counts, and how many of those a location is.
-    fn limit(&self) -> (Limit, &'static str, u64) {
-        let limit = match self.place.unwrap_or((Stage::Vertex, false)) {
-            (Stage::Vertex, false) => return (Limit::VertexAttribs, "attribute locations", 1),
-            (Stage::Fragment, true) => return (Limit::DrawBuffers, "draw buffers", 1),
-            (Stage::Vertex, true) => Limit::VertexOutputComponents,
-            (Stage::TessControl, false) => Limit::TessControlInputComponents,
-            (Stage::TessControl, true) => Limit::TessControlOutputComponents,
-            (Stage::TessEvaluation, false) => Limit::TessEvaluationInputComponents,
-            (Stage::TessEvaluation, true) => Limit::TessEvaluationOutputComponents,
-            (Stage::Geometry, false) => Limit::GeometryInputComponents,
-            (Stage::Geometry, true) => Limit::GeometryOutputComponents,
-            (Stage::Fragment | Stage::Compute, _) => Limit::FragmentInputComponents,
-        };
-        (limit, "components, at 4 for each location up to its last", 4)
+    #[inline]
+    fn limit(&self) -> &'static Room {
+        &LIMITS[self.stage as usize][usize::from(self.is_output)]
     }
 }
 
+#[inline(always)]
+fn cells_up_to<const N: usize>(cells: &mut SmallVec<[Cell; N]>, end: usize) -> &mut [Cell] {
+    for _ in cells.len()..end {
+        cells.push(Cell::default());
+    }
+    cells
+}
+
 impl<'a> Linker<'a> {
-    /// Claims `count` values of `shape` for the newest port of `side`, and says whether that went well.
+    /// Claims `count` values of `shape` for the last of `ports`, and says whether that went well.
     #[inline(always)]
     pub(super) fn claim(
         &mut self,
-        side: &mut Side<'a>,
+        side: &mut Side,
+        ports: &[Port<'a>],
         part: &Part<'_>,
-        shape: Shape,
+        (shape, count): (Shape, u32),
         location: u64,
-        count: u32,
     ) -> bool {
-        let owner = side.ports.len();
-        let port = &side.ports[owner - 1];
-        let is_active = port.global.usage.is_active() || side.faces_program;
-        let first = u32::from(part.placement.component.unwrap_or(0));
-        let width = u32::from(shape.rows) * shape.scalar.bytes().div_ceil(4);
-        let splits_double = shape.scalar.bytes() == 8 && first % 2 == 1;
-        if first > 0 && (first + width > 4 || splits_double || shape.is_matrix()) {
+        let port = &ports[ports.len() - 1];
+        let is_active = port.global.usage.is_active() | side.faces_program;
+        let (first, bytes) =
+            (u32::from(part.placement.component.unwrap_or(0)), shape.scalar.bytes());
+        let width = u32::from(shape.rows) << (bytes / 8);
+        if first > 0 && (first + width > 4 || bytes == 8 && first % 2 == 1 || shape.is_matrix()) {
             let complaint = format!("is a `{shape}`, which cannot start at component {first}");
             let rule = "a scalar or vector with a component fits its location, and a double starts at 0 or 2 (GLSL 4.60, 4.4.1)";
-            self.errors.push(
-                port.global.error(Code::InvalidDecoration, &port.noun(), complaint).rule(rule),
-            );
-            return false;
+            return refuse(&mut self.errors, port, Code::InvalidDecoration, &complaint, rule);
         }
         // Unused attributes may alias, and cost nothing (OpenGL 4.6, 11.1.1).
         if !is_active && side.is_attributes() {
@@ -121,55 +151,58 @@ impl<'a> Linker<'a> {
         }
         let (per_value, per_column) = port.locations(shape);
         let end = location + u64::from(per_value) * u64::from(count);
-        let (limit, what, scale) = side.limit();
-        if !self.fits(User::Variable(port.global), end * scale, what, limit) {
+        let &(limit, what, scale) = side.limit();
+        if !self.fits(User::variable(&port.global), end * scale, what, limit) {
             return false;
         }
         if let Err(fault) = ceiling::VARYING_LOCATIONS.check(end) {
             self.errors.push(fault.about(port.global.subject()));
             return false;
         }
+        let sums = &mut side.sums;
         if is_active {
             let columns = u64::from(count) * u64::from(shape.columns);
-            side.components[usize::from(port.is_patch)] += columns * u64::from(width);
-            side.attributes += if width > 4 { columns } else { 0 };
+            sums.components[usize::from(port.is_patch)] += columns * u64::from(width);
+            sums.wide_attributes += if width > 4 { columns } else { 0 };
+            sums.active_end = sums.active_end.max(end as u32);
         }
-        let is_second_source = part.placement.index == Some(1);
-        side.is_dual_source |= is_second_source && is_active;
-        if side.cells.len() < end as usize * 2 {
-            side.cells.resize(end as usize * 2, Cell::default());
-        }
+        let cells = match part.index() {
+            Some(1) => cells_up_to(&mut side.second_cells, end as usize),
+            _ => cells_up_to(&mut side.cells, end as usize),
+        };
         let qualifiers = part.qualifiers & (Qualifiers::INTERPOLATION | Qualifiers::PATCH);
-        let kind = (shape.scalar.is_float(), Scalar::bytes(shape.scalar) as u8, qualifiers);
-        for step in 0..(end - location) as u32 {
-            let at = location as usize + step as usize;
-            let cell = &mut side.cells[at * 2 + usize::from(is_second_source)];
-            let last =
-                if per_column == 2 && step % 2 == 1 { width - 4 } else { (first + width).min(4) };
-            let components = first as usize..last as usize;
-            if let Some(shared) = cell.kind {
-                let taken = cell.owners[components.clone()].iter().any(|&owner| owner != 0);
-                if taken || shared != kind {
-                    let rivals =
-                        if taken { &cell.owners[components.clone()] } else { &cell.owners[..] };
-                    let rival = rivals.iter().copied().max().unwrap_or(1) as usize;
-                    let rival = &side.ports[rival - 1];
+        let kind =
+            u32::from(qualifiers.bits()) << 8 | bytes << 1 | u32::from(shape.scalar.is_float());
+        // The components of a column, of which those past the fourth lie in a second location.
+        let column = ((1 << width) - 1) << first;
+        let owner = ports.len() as u32;
+        for (step, cell) in (0..).zip(&mut cells[location as usize..end as usize]) {
+            let components: u32 = column >> (4 * (step & (per_column - 1)));
+            let is_claimed = |component: usize| components >> component & 1 != 0;
+            if cell.kind != 0 {
+                let rival = (0..4).filter(|&at| is_claimed(at)).map(|at| cell.owners[at]).max();
+                let rival = rival.filter(|&rival| rival != 0);
+                let stranger = cell.owners.into_iter().max().filter(|_| cell.kind != kind);
+                if let Some(other) = rival.or(stranger).map(|owner| &ports[owner as usize - 1])
                     // piglit's tests capture structs that lie on other outputs, where no stage follows.
-                    if !(side.feeds_capture && (port.has_members() || rival.has_members())) {
-                        self.report_alias(port, rival, at, taken);
-                        return false;
-                    }
+                    && !(side.feeds_capture && (port.has_members || other.has_members))
+                {
+                    self.report_alias(port, other, location + u64::from(step), rival.is_some());
+                    return false;
                 }
             }
-            cell.kind = Some(kind);
+            sums.occupied += u32::from(is_active & !cell.is_active);
+            for (at, old) in cell.owners.iter_mut().enumerate() {
+                *old = select_unpredictable(is_claimed(at), owner, *old);
+            }
+            cell.kind = kind;
             cell.is_active |= is_active;
-            cell.owners[components].fill(owner as u32);
         }
         true
     }
 
     #[cold]
-    fn report_alias(&mut self, port: &Port<'_>, rival: &Port<'_>, location: usize, overlaps: bool) {
+    fn report_alias(&mut self, port: &Port<'_>, rival: &Port<'_>, location: u64, overlaps: bool) {
         self.errors.report(|| {
             let other = rival.global.label();
             let (complaint, rule) = match overlaps {
@@ -191,14 +224,11 @@ impl<'a> Linker<'a> {
     }
 
     #[inline]
-    pub(super) fn check_side_totals(&mut self, side: &Side<'_>) {
-        let Some((stage, outputs)) = side.place else { return };
-        let (user, state) = (User::Stage(stage), &self.program.state);
-        let (patch_size, geometry) = (state.tess_control_output_vertices, state.geometry);
-        let occupied = || side.cells.iter().filter(|cell| cell.is_active).count() as u64;
-        let [per_vertex, per_patch] = side.components;
-        if side.distances != [0; 2] {
-            let [clip, cull] = side.distances;
+    pub(super) fn check_side_totals(&mut self, side: &Side) {
+        let Side { stage, is_output, ref sums, .. } = *side;
+        let user = User::stage(stage);
+        let ([per_vertex, per_patch], [clip, cull]) = (sums.components, sums.distances);
+        if clip | cull != 0 {
             self.fits(user, clip, "clip distances", Limit::ClipDistances);
             self.fits(user, cull, "cull distances", Limit::CullDistances);
             self.fits(
@@ -209,13 +239,19 @@ impl<'a> Linker<'a> {
             );
         }
         self.fits(user, per_patch, "per-patch components", Limit::TessPatchComponents);
-        match (stage, outputs) {
-            (Stage::Vertex, false) if side.attributes > 0 => {
+        match (stage, is_output) {
+            (Stage::Vertex, false) if sums.wide_attributes > 0 => {
                 let what = "attributes, counting each `dvec3` and `dvec4` twice";
-                self.fits(user, occupied() + side.attributes, what, Limit::VertexAttribs);
+                self.fits(
+                    user,
+                    u64::from(sums.occupied) + sums.wide_attributes,
+                    what,
+                    Limit::VertexAttribs,
+                );
             }
             (Stage::TessControl, true) => {
-                let vertices = u64::from(patch_size.unwrap_or(0));
+                let vertices =
+                    u64::from(self.program.state.tess_control_output_vertices.unwrap_or(0));
                 let total = per_vertex.saturating_mul(vertices).saturating_add(per_patch);
                 self.fits(
                     user,
@@ -225,8 +261,9 @@ impl<'a> Linker<'a> {
                 );
             }
             (Stage::Geometry, true) => {
-                let total =
-                    per_vertex.saturating_mul(geometry.map_or(0, |g| g.vertices_out).into());
+                let total = per_vertex.saturating_mul(
+                    self.program.state.geometry.map_or(0, |g| g.vertices_out).into(),
+                );
                 self.fits(
                     user,
                     total,
@@ -235,11 +272,10 @@ impl<'a> Linker<'a> {
                 );
             }
             (Stage::Fragment, true) => {
-                self.totals[stage as usize].color_outputs = occupied();
-                if side.is_dual_source {
+                self.totals.color_outputs = sums.occupied.into();
+                if side.second_cells.iter().any(|cell| cell.is_active) {
                     let what = "draw buffers with dual-source blending";
-                    let last = side.cells.iter().rposition(|cell| cell.is_active).unwrap_or(0);
-                    self.fits(user, last as u64 / 2 + 1, what, Limit::DualSourceDrawBuffers);
+                    self.fits(user, sums.active_end.into(), what, Limit::DualSourceDrawBuffers);
                 }
             }
             _ => {}

@@ -3,10 +3,12 @@
 use super::limits::User;
 use super::{Global, Linker};
 use crate::Stage;
-use crate::diagnostic::{Code, Fault};
+use crate::diagnostic::{Code, Diagnostics, Fault};
 use crate::ir::{ExecutionMode as M, Interface, Mode};
 use crate::query::{Compute, DepthLayout, Fragment, Geometry, Primitive, Spacing, Tessellation};
 use crate::target::Limit;
+
+const CONFLICT: &str = "has conflicting execution modes for its";
 
 const DOMAINS: [(M, Primitive); 3] = [
     (M::Triangles, Primitive::Triangles),
@@ -42,50 +44,65 @@ const DEPTH_LAYOUTS: [(M, DepthLayout); 3] = [
 struct Modes<'a> {
     owner: &'a Interface<'a>,
     sources: &'a [Interface<'a>],
-    errors: &'a mut crate::diagnostic::Diagnostics,
+    /// The [`bit`] of each mode that the sources have.
+    declared: u64,
+    errors: &'a mut Diagnostics,
 }
 
-impl Modes<'_> {
+/// A bit of its own for each mode that decides any state.
+fn bit(mode: M) -> u64 {
+    1 << if mode == M::PostDepthCoverage { 62 } else { (mode as u32).min(63) }
+}
+
+impl<'a> Modes<'a> {
+    #[inline]
+    fn new(
+        owner: &'a Interface<'a>,
+        sources: &'a [Interface<'a>],
+        errors: &'a mut Diagnostics,
+    ) -> Self {
+        let mut declared = 0;
+        for source in sources {
+            source.entry.modes.iter().for_each(|&(mode, _)| declared |= bit(mode));
+        }
+        Modes { owner, sources, declared, errors }
+    }
+
     #[cold]
-    fn error(&mut self, complaint: String) {
+    fn error(&mut self, complaint: &str, what: &str) {
         let entry = self.owner.entry;
-        let fault: Fault = Code::StageMode.error(format!("the {} stage {complaint}", entry.stage));
+        let fault: Fault =
+            Code::StageMode.error(format!("the {} stage {complaint} {what}", entry.stage));
         let rule = "a stage declares each mode that it needs, in one way (OpenGL 4.6, 7.3 and C.4)";
         self.errors.push(fault.in_stage(entry.stage).at(entry.word_offset).rule(rule));
     }
 
-    /// The one value that `pick` finds among the modes.
-    #[inline]
-    fn unique<T: Copy + PartialEq>(
-        &mut self,
-        what: &str,
-        pick: impl Fn(M, Option<u32>) -> Option<T>,
-    ) -> Option<T> {
+    #[inline(always)]
+    fn choice<T: Copy>(&mut self, what: &str, choices: &[(M, T)]) -> Option<T> {
+        let chosen = self.declared & choices.iter().fold(0, |all, choice| all | bit(choice.0));
+        if chosen & chosen.wrapping_sub(1) != 0 {
+            self.error(CONFLICT, what);
+        }
+        choices.iter().find(|choice| self.has(choice.0)).map(|choice| choice.1)
+    }
+
+    fn number(&mut self, what: &str, wanted: M) -> Option<u32> {
         let modes = self.sources.iter().flat_map(|source| &source.entry.modes);
-        let mut found = modes.filter_map(|&(mode, operand)| pick(mode, operand));
+        let mut found = modes.filter_map(|&(mode, operand)| operand.filter(|_| mode == wanted));
         let first = found.next()?;
         if found.any(|other| other != first) {
-            self.error(format!("has conflicting execution modes for its {what}"));
+            self.error(CONFLICT, what);
         }
         Some(first)
     }
 
-    #[inline]
-    fn choice<T: Copy + PartialEq>(&mut self, what: &str, choices: &[(M, T)]) -> Option<T> {
-        self.unique(what, |mode, _| choices.iter().find(|choice| choice.0 == mode).map(|c| c.1))
-    }
-
-    fn number(&mut self, what: &str, wanted: M) -> Option<u32> {
-        self.unique(what, |mode, operand| operand.filter(|_| mode == wanted))
-    }
-
     fn has(&self, mode: M) -> bool {
-        self.sources.iter().any(|source| source.entry.has_mode(mode))
+        self.declared & bit(mode) != 0
     }
 
     fn require<T>(&mut self, what: &str, value: Option<T>) -> Option<T> {
         if value.is_none() {
-            self.error(format!("does not declare {what}"));
+            self.error("does not declare", what);
         }
         value
     }
@@ -150,8 +167,10 @@ impl Modes<'_> {
 
 impl Linker<'_> {
     /// Whether the link can go on to the stages' contents.
+    #[inline(never)]
     pub(super) fn check_stage_combination(&mut self) -> bool {
-        let stages: crate::Stages = self.stages.iter().map(|stage| stage.entry.stage).collect();
+        let mut stages = crate::Stages::default();
+        self.stages.iter().for_each(|stage| stages |= stage.entry.stage);
         self.program.stages = stages;
         let mut refuse = |message: String, rule| {
             self.errors.push(Code::StageCombination.error(message).rule(rule))
@@ -183,42 +202,49 @@ impl Linker<'_> {
         true
     }
 
+    #[inline]
     pub(super) fn link_stage_state(&mut self) {
-        let until = |stage| self.stages.partition_point(|other| other.entry.stage < stage);
         for owner in self.stages {
-            let stage = owner.entry.stage;
-            let sources = match stage {
-                Stage::TessControl | Stage::TessEvaluation => {
-                    &self.stages[until(Stage::TessControl)..until(Stage::Geometry)]
-                }
-                _ => std::slice::from_ref(owner),
-            };
-            let mut modes = Modes { owner, sources, errors: &mut self.errors };
-            let state = &mut self.program.state;
-            match stage {
+            match owner.entry.stage {
                 Stage::Vertex => {}
-                Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
-                Stage::TessEvaluation => state.tessellation = modes.tessellation(),
-                Stage::Geometry => state.geometry = modes.geometry(),
-                Stage::Fragment => state.fragment = Some(modes.fragment()),
-                Stage::Compute => state.compute = modes.compute(),
+                Stage::Fragment => {
+                    let mut modes =
+                        Modes::new(owner, std::slice::from_ref(owner), &mut self.errors);
+                    self.program.state.fragment = Some(modes.fragment());
+                }
+                _ => self.link_limited_state(owner),
             }
         }
-        self.check_state_limits();
     }
 
-    fn check_state_limits(&mut self) {
-        let state = self.program.state;
-        if let Some(size) = state.tess_control_output_vertices {
-            self.fits(
-                User::Stage(Stage::TessControl),
-                size.into(),
-                "vertices in a patch",
-                Limit::PatchVertices,
-            );
+    /// For the stages whose state the target limits.
+    #[inline(never)]
+    fn link_limited_state(&mut self, owner: &Interface<'_>) {
+        let until = |stage| self.stages.partition_point(|other| other.entry.stage < stage);
+        let stage = owner.entry.stage;
+        let sources = match stage {
+            Stage::TessControl | Stage::TessEvaluation => {
+                &self.stages[until(Stage::TessControl)..until(Stage::Geometry)]
+            }
+            _ => std::slice::from_ref(owner),
+        };
+        let mut modes = Modes::new(owner, sources, &mut self.errors);
+        let state = &mut self.program.state;
+        match stage {
+            Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
+            Stage::TessEvaluation => state.tessellation = modes.tessellation(),
+            Stage::Geometry => state.geometry = modes.geometry(),
+            _ => state.compute = modes.compute(),
         }
-        if let Some(geometry) = state.geometry {
-            let user = User::Stage(Stage::Geometry);
+        self.check_state_limits(stage);
+    }
+
+    fn check_state_limits(&mut self, stage: Stage) {
+        let (state, user) = (self.program.state, User::stage(stage));
+        if let (Stage::TessControl, Some(size)) = (stage, state.tess_control_output_vertices) {
+            self.fits(user, size.into(), "vertices in a patch", Limit::PatchVertices);
+        }
+        if let (Stage::Geometry, Some(geometry)) = (stage, state.geometry) {
             self.fits(
                 user,
                 geometry.vertices_out.into(),
@@ -232,9 +258,8 @@ impl Linker<'_> {
                 Limit::GeometryShaderInvocations,
             );
         }
-        if let Some(compute) = state.compute {
-            let (user, size) =
-                (User::Stage(Stage::Compute), compute.work_group_size.map(u64::from));
+        if let (Stage::Compute, Some(compute)) = (stage, state.compute) {
+            let size = compute.work_group_size.map(u64::from);
             for (extent, limit) in size.into_iter().zip(Limit::WORK_GROUP_SIZE) {
                 self.fits(user, extent, "invocations along one axis", limit);
             }

@@ -20,50 +20,61 @@ impl Linker<'_> {
     pub(super) fn survey(&mut self) -> Result<Census, Fault> {
         let mut census = Census::default();
         let (mut uniforms, mut varyings, mut assigned) = (0, 0, 0);
-        for global in self.stages.iter().flat_map(Global::all) {
-            let (mode, types) = (global.data.mode, global.types());
-            let is_varying = mode.is_input() || mode == Mode::Output;
-            if !global.usage.is_active() && !is_varying {
-                continue;
+        let mut name_bytes = 0;
+        for stage in self.stages {
+            name_bytes += stage.declarations.names.0.len();
+            for global in Global::all(stage) {
+                let (mode, types) = (global.data.mode, global.types());
+                let is_varying = mode.is_input() || mode == Mode::Output;
+                if !global.usage.is_active() & !is_varying {
+                    continue;
+                }
+                census.0 |= 1 << mode as u16;
+                let facts = types.facts(global.data.ty);
+                let is_walked = !matches!(
+                    mode,
+                    Mode::Shared | Mode::Private | Mode::StorageBlock | Mode::PushConstant
+                );
+                let leaves = match types.as_array(global.data.ty) {
+                    Some(array) if mode == Mode::UniformBlock => {
+                        types.facts(types.without_arrays(array.element).0).leaves
+                    }
+                    _ => facts.leaves * u32::from(is_walked),
+                };
+                self.resources
+                    .spend(leaves.into())
+                    .map_err(|fault| fault.about(global.subject()))?;
+                varyings += if is_varying { leaves as usize } else { 0 };
+                uniforms += if is_varying { 0 } else { leaves as usize };
+                assigned += usize::from((mode == Mode::Uniform) | mode.is_block());
+                self.check_variable(&global, facts.contains, is_varying);
             }
-            census.0 |= 1 << mode as u16;
-            let leaves = match mode {
-                Mode::Shared | Mode::Private | Mode::StorageBlock | Mode::PushConstant => 0,
-                Mode::UniformBlock => types.facts(types.without_arrays(global.data.ty).0).leaves,
-                _ => types.facts(global.data.ty).leaves,
-            };
-            self.resources.spend(leaves.into()).map_err(|fault| fault.about(global.subject()))?;
-            *if is_varying { &mut varyings } else { &mut uniforms } += leaves as usize;
-            assigned += usize::from(mode == Mode::Uniform || mode.is_block());
-            self.check_variable(global, is_varying);
         }
         self.program.uniforms = Vec::with_capacity(uniforms);
         self.program.varyings = Vec::with_capacity(varyings.min(64));
         self.program.assignments = Vec::with_capacity(assigned);
         if self.options.names {
-            let declared: usize = self.stages.iter().map(|s| s.declarations.names.0.len()).sum();
-            self.program.names.0 = String::with_capacity(declared + declared / 2);
+            self.program.names.0 = String::with_capacity(name_bytes + name_bytes / 2);
         }
         Ok(census)
     }
 
-    #[inline]
-    fn check_variable(&mut self, global: Global<'_>, is_varying: bool) {
+    #[inline(always)]
+    fn check_variable(&mut self, global: &Global<'_>, contains: Contains, is_varying: bool) {
         let mode = global.data.mode;
-        let contains = global.types().facts(global.data.ty).contains;
         if contains.contains(Contains::RUNTIME_ARRAY) && !mode.is_block() {
             let fault = global.error(Code::InvalidType, "variable", "has an array with no length");
             self.errors.push(fault.rule(super::layout_rules::RUNTIME_ARRAYS));
         }
-        if !is_varying
-            && global.data.qualifiers.intersects(Qualifiers::INTERPOLATION | Qualifiers::PATCH)
+        if global.data.qualifiers.intersects(Qualifiers::INTERPOLATION | Qualifiers::PATCH)
+            & !is_varying
         {
             let complaint = "has an interpolation or `Patch` decoration";
             let rule = "only inputs and outputs take these decorations (OpenGL 4.6, C.4)";
             self.errors
                 .push(global.error(Code::InvalidDecoration, "variable", complaint).rule(rule));
         }
-        if is_varying && !global.usage.listed {
+        if is_varying & !global.usage.listed {
             let complaint = "is used, but `OpEntryPoint` does not list it";
             let rule = "an entry point lists all of its inputs and outputs (OpenGL 4.6, 7.4.2)";
             self.errors.push(global.error(Code::Environment, "variable", complaint).rule(rule));

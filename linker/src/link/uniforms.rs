@@ -2,14 +2,14 @@
 
 use super::free_ranges::FreeRanges;
 use super::global::{Layouts, same_type};
-use super::limits::User;
+use super::limits::{Counted, User};
 use super::{Global, Linker};
 use crate::Stages;
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Contains, Mode, Span, Type, Types};
-use crate::query::{GlType, ProgramInterface, Slot, Uniform, UniformStorage};
+use crate::query::{GlType, Program, ProgramInterface, Slot, Uniform, UniformStorage};
 use crate::target::Limit;
 use smallvec::SmallVec;
 
@@ -59,7 +59,7 @@ struct Needs {
 impl Needs {
     fn of(types: &Types, ty: Type) -> Needs {
         let mut needs = Needs::default();
-        layout::walk(types, Place::root(ty), &Path::ANONYMOUS, &mut |leaf| {
+        layout::walk(types, Place::root(ty), &Path::anonymous(), &mut |leaf| {
             let count = u64::from(leaf.array_size());
             needs.locations += count;
             match GlType::of(leaf.kind) {
@@ -83,18 +83,21 @@ impl<'a> Linker<'a> {
             SmallVec::<[Loose<'a>; 8]>::with_capacity(self.program.assignments.capacity());
         let mut words = Budget::new(ceiling::CONSTANT_GROWTH);
         for global in self.active(Mode::Uniform) {
-            let loose = self.check_uniform(global, &mut words);
-            all.extend(loose.map_err(|fault| fault.about(global.subject()))?);
+            let loose = self.check_uniform(&global, &mut words);
+            if let Some(locations) = loose.map_err(|fault| fault.about(global.subject()))? {
+                all.push(Loose { global, location: global.data.placement.location, locations });
+            }
         }
+        let all = &mut all[..];
         if all.iter().any(|loose| loose.location.is_none()) {
-            self.place_unlocated(&mut all)?;
+            self.place_unlocated(all)?;
         }
         all.sort_unstable_by_key(|loose| {
             (loose.location, loose.global.stage, loose.global.usage.variable)
         });
-        let mut furthest: Option<(u32, Global<'_>)> = None;
+        let mut furthest: Option<(u32, &Global<'_>)> = None;
         for sharers in all.chunk_by(|a, b| a.location == b.location) {
-            let (first, Some(location)) = (sharers[0], sharers[0].location) else { continue };
+            let (first, Some(location)) = (&sharers[0], sharers[0].location) else { continue };
             match furthest {
                 Some((end, earlier)) if location < end => self.errors.report(|| {
                     let complaint = format!(
@@ -104,26 +107,29 @@ impl<'a> Linker<'a> {
                     );
                     first
                         .global
-                        .clash(earlier, Code::UniformClash, "uniform", complaint)
+                        .clash(*earlier, Code::UniformClash, "uniform", complaint)
                         .rule(ONE_UNIFORM)
                 }),
                 _ => self.list_uniform(sharers, location),
             }
             if furthest.is_none_or(|(end, _)| end < location + first.locations) {
-                furthest = Some((location + first.locations, first.global));
+                furthest = Some((location + first.locations, &first.global));
             }
-            self.check_sharers(sharers, location);
+            if sharers.len() > 1 {
+                self.check_sharers(sharers, location);
+            }
         }
         self.index_locations();
         Ok(())
     }
 
+    /// Checks one declaration on its own, and gives how many locations it takes if it can be listed.
     fn check_uniform(
         &mut self,
-        global: Global<'a>,
+        global: &Global<'a>,
         words: &mut Budget,
-    ) -> Result<Option<Loose<'a>>, Fault> {
-        let (data, user) = (global.data, User::Variable(global));
+    ) -> Result<Option<u32>, Fault> {
+        let (data, user) = (global.data, User::variable(global));
         let needs = Needs::of(global.types(), data.ty);
         if needs.has_foreign_type {
             let complaint = "has a type that GL has no uniform for";
@@ -139,14 +145,15 @@ impl<'a> Linker<'a> {
             let rule = "a `bool` has no bit pattern, so no external interface holds one (SPIR-V, OpTypeBool)";
             self.errors.push(global.error(Code::InvalidType, "uniform", complaint).rule(rule));
         }
-        let totals = &mut self.totals[global.stage as usize];
-        totals.uniform_components += needs.components;
-        totals.samplers += needs.samplers;
-        totals.images += needs.images;
+        if needs.components > 0 {
+            self.totals.add(global.stage, Counted::LooseComponents, needs.components);
+            self.totals.add(global.stage, Counted::AllComponents, needs.components);
+        }
+        self.totals.add(global.stage, Counted::Samplers, needs.samplers);
+        self.totals.add(global.stage, Counted::Images, needs.images);
         let units =
             |count| data.binding.filter(|_| count > 0).map_or(0, |first| u64::from(first) + count);
-        let location = data.placement.location;
-        let end = u64::from(location.unwrap_or(0)) + needs.locations;
+        let end = u64::from(data.placement.location.unwrap_or(0)) + needs.locations;
         let fits = self.fits(
             user,
             units(needs.samplers),
@@ -159,10 +166,11 @@ impl<'a> Linker<'a> {
         }
         ceiling::LOCATIONS.check(end)?;
         words.spend(data.initializer.map_or(0, |_| needs.components))?;
-        Ok(Some(Loose { global, location, locations: needs.locations as u32 }))
+        Ok(Some(needs.locations as u32))
     }
 
     /// Gives the lowest free locations to the uniforms that declare none.
+    #[inline(never)]
     fn place_unlocated(&mut self, all: &mut [Loose<'_>]) -> Result<(), Fault> {
         // An unused uniform keeps its explicit location, so that setting it does no harm (GLSL 4.60, 4.4.3).
         let mut taken = Vec::new();
@@ -194,7 +202,7 @@ impl<'a> Linker<'a> {
             let Loose { global, locations, .. } = all[index];
             let start = free.take(locations.into());
             let end = start + u64::from(locations);
-            if self.fits(User::Variable(global), end, "uniform locations", Limit::UniformLocations)
+            if self.fits(User::variable(&global), end, "uniform locations", Limit::UniformLocations)
             {
                 ceiling::LOCATIONS.check(end)?;
                 all[index].location = Some(start as u32);
@@ -204,6 +212,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Holds each later declaration at `location` to those before it.
+    #[inline(never)]
     fn check_sharers(&mut self, sharers: &[Loose<'_>], location: u32) {
         for (at, later) in sharers.iter().enumerate().skip(1) {
             let before = &sharers[at.saturating_sub(crate::Stage::ALL.len())..at];
@@ -225,9 +234,9 @@ impl<'a> Linker<'a> {
     }
 
     fn list_uniform(&mut self, sharers: &[Loose<'_>], mut location: u32) {
-        sharers.iter().for_each(|loose| self.assign(loose.global, Slot::Location(location)));
+        sharers.iter().for_each(|loose| self.assign(&loose.global, Slot::Location(location)));
         let referenced_by: Stages = sharers.iter().map(|loose| loose.global.stage).collect();
-        let model = sharers
+        let model = &sharers
             .iter()
             .find(|loose| !loose.global.data.name.is_empty())
             .unwrap_or(&sharers[0])
@@ -279,11 +288,12 @@ impl<'a> Linker<'a> {
             let start = uniform.location().unwrap_or(0) as usize;
             start..start + uniform.array_size as usize
         };
-        let uniforms = &self.program.uniforms;
-        self.program.locations =
-            vec![0; uniforms.iter().map(|uniform| range(uniform).end).max().unwrap_or(0)];
-        for (number, uniform) in (1..).zip(uniforms) {
-            self.program.locations[range(uniform)].fill(number);
+        // They are listed by location, and none overlap.
+        let Program { uniforms, locations, .. } = &mut *self.program;
+        locations.reserve_exact(uniforms.last().map_or(0, |last| range(last).end));
+        for (number, uniform) in (1..).zip(&*uniforms) {
+            locations.resize(range(uniform).start, 0);
+            locations.resize(range(uniform).end, number);
         }
     }
 }

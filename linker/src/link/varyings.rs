@@ -1,146 +1,177 @@
 //! Each stage's inputs and outputs: their locations, and the program's lists of them.
 
 use super::parts::{Part, Port};
-use super::side::Side;
+use super::side::{Ports, Side};
 use super::{Global, Linker};
 use crate::Stage;
-use crate::ir::layout::{self, Leaf, Path, Place};
-use crate::ir::{ExecutionMode, Interface, Kind, Shape};
+use crate::ir::layout::{self, Path, Place};
+use crate::ir::{ExecutionMode, Interface, Kind, Mode, Shape};
 use crate::query::{GlType, ProgramInterface, Varying};
 
 impl<'a> Linker<'a> {
+    #[inline(never)]
     pub(super) fn link_varyings(&mut self) {
-        let mut before: Option<&Interface<'a>> = None;
-        let mut side = Side::default();
-        for (index, stage) in self.stages.iter().enumerate() {
-            if let Some(producer) = before.filter(|_| stage.entry.stage != Stage::Compute) {
-                self.match_interface(producer, &side, stage);
-            }
-            self.link_side(stage, false, index == 0, &mut side);
-            if index == 0 {
+        let stages = self.stages;
+        for at in 0..2 * stages.len() {
+            let (index, is_output) = (at / 2, at % 2 == 1);
+            let (stage, consumer) = (&stages[index], stages.get(index + 1));
+            let is_outer = if is_output { consumer.is_none() } else { index == 0 };
+            let (mut side, mut ports) = (Side::new(stage.entry.stage, is_output), Ports::new());
+            self.link_side(stage, is_output, is_outer, &mut side, &mut ports);
+            if at == 0 {
                 self.program.input_count = self.program.varyings.len();
             }
-            self.link_side(stage, true, index + 1 == self.stages.len(), &mut side);
-            before = Some(stage);
+            if let Some(next) =
+                consumer.filter(|next| is_output && next.entry.stage != Stage::Compute)
+            {
+                side.refused.sort_unstable();
+                self.match_interface(stage, &side, &ports, next);
+            }
         }
     }
 
     /// Checks a stage's inputs or outputs into `side`, and lists them if they are the program's.
+    #[inline(always)]
     fn link_side(
         &mut self,
         stage: &Interface<'a>,
         outputs: bool,
         is_outer: bool,
-        side: &mut Side<'a>,
+        side: &mut Side,
+        ports: &mut Ports<'a>,
     ) {
-        side.reset(stage.entry.stage, outputs);
         side.feeds_capture =
             is_outer && outputs && !side.is_colors() && stage.entry.has_mode(ExecutionMode::Xfb);
         side.faces_program =
-            self.options.separable && is_outer && !side.is_attributes() && !side.is_colors();
+            self.options.separable & is_outer & !side.is_attributes() & !side.is_colors();
+        let modes: u32 = match outputs {
+            true => 1 << Mode::Output as u32,
+            false => 1 << Mode::Input as u32 | 1 << Mode::SystemValue as u32,
+        };
         for global in Global::all(stage) {
-            let mode = global.data.mode;
-            if if outputs { mode != crate::ir::Mode::Output } else { !mode.is_input() } {
-                continue;
-            }
-            let port = Port::new(global);
-            if !self.check_port(&port) {
-                side.refuse(&port);
-                continue;
-            }
-            let is_active = global.usage.is_active()
-                || if port.is_built_in { !outputs } else { side.faces_program };
-            side.ports.push(port);
-            let root = port.root();
-            let is_aggregate = port.vertices.is_some()
-                && !port.is_block
-                && global.types().facts(port.ty).depth > 0;
-            let listed = is_outer && is_active;
-            if !is_aggregate {
-                self.walk_port(&port, &root, Some(side), listed);
-                continue;
-            }
-            self.walk_port(&port, &root.index(0), Some(side), listed);
-            for vertex in 1..port.vertices.filter(|_| listed).map_or(0, |array| array.length) {
-                self.walk_port(&port, &root.index(vertex), None, true);
+            if modes >> global.data.mode as u32 & 1 != 0 {
+                ports.push(Port::outline(global));
+                ports.last_mut().into_iter().for_each(Port::look_inside);
+                if !self.link_port(ports, is_outer, side) {
+                    ports.pop();
+                }
             }
         }
-        side.refused.sort_unstable();
-        self.check_side_totals(side);
+        if !ports.is_empty() {
+            self.check_side_totals(side);
+        }
     }
 
-    /// Walks one vertex of `port`: claims its locations in `side`, and lists it if `listed`.
-    #[inline]
-    fn walk_port(
-        &mut self,
-        port: &Port<'a>,
-        root: &Path<'_>,
-        mut side: Option<&mut Side<'a>>,
-        listed: bool,
-    ) {
-        let mut next = port.global.data.placement.location.map(u64::from);
-        let mut is_sound = true;
-        port.parts(root, &mut |part| {
-            next = part.placement.location.map(u64::from).or(next);
-            if let Some(side) = side.as_deref_mut().filter(|_| is_sound) {
-                is_sound = match part.placement.built_in {
-                    Some(built_in) => self.check_built_in(port, &part, built_in, side),
-                    None => self.check_part(port, &part, next.is_some()),
-                };
-            }
-            let listed = listed && (part.element == 0 || !port.is_block);
-            layout::walk(port.global.types(), Place::root(part.ty), part.path, &mut |leaf| {
-                let Kind::Numeric(shape, _) = leaf.kind else { return };
-                let location = next.filter(|_| part.placement.built_in.is_none());
-                if let Some(location) = location {
-                    next = Some(
-                        location
-                            + u64::from(port.locations(shape).0) * u64::from(leaf.array_size()),
-                    );
-                    if let Some(side) = side.as_deref_mut().filter(|_| is_sound) {
-                        is_sound = self.claim(side, &part, shape, location, leaf.array_size());
-                    }
-                }
-                if listed {
-                    self.list_varying(port, &part, leaf, shape, location);
-                }
-            });
-        });
-        if let Some(side) = side.filter(|_| !is_sound) {
+    /// Links the last of `ports`, and says whether its parts could be walked.
+    #[inline(never)]
+    fn link_port(&mut self, ports: &[Port<'a>], is_outer: bool, side: &mut Side) -> bool {
+        let port = &ports[ports.len() - 1];
+        if !self.check_port(port) {
             side.refuse(port);
+            return false;
+        }
+        let is_active = port.global.usage.is_active()
+            | if port.is_built_in { !port.is_output() } else { side.faces_program };
+
+        let (root, lists) = (port.root(), is_outer & is_active);
+        let mut walk = Walk { linker: self, side, ports, port, next: None, claims: true, lists };
+        let is_aggregate = || !port.is_block && port.global.types().facts(port.ty).depth > 0;
+        match port.vertices {
+            Some(vertices) if is_aggregate() => walk.each_vertex(&root, vertices),
+            _ => walk.vertex(&root),
+        }
+        true
+    }
+}
+
+/// A walk over one port.
+struct Walk<'w, 'a> {
+    linker: &'w mut Linker<'a>,
+    side: &'w mut Side,
+    /// Those of the side so far, and the last of them.
+    ports: &'w [Port<'a>],
+    port: &'w Port<'a>,
+    /// The location of what comes next.
+    next: Option<u64>,
+    /// Whether parts are checked and take their locations. The first error ends that.
+    claims: bool,
+    lists: bool,
+}
+
+impl Walk<'_, '_> {
+    /// An aggregate is listed for each vertex, and takes its locations once.
+    #[inline(never)]
+    fn each_vertex(&mut self, root: &Path<'_>, vertices: u32) {
+        for vertex in 0..if self.lists { vertices } else { 1 } {
+            self.vertex(&root.index(vertex));
+            self.claims = false;
         }
     }
 
     #[inline(always)]
-    fn list_varying(
-        &mut self,
-        port: &Port<'_>,
-        part: &Part<'_>,
-        leaf: Leaf<'_>,
-        shape: Shape,
-        location: Option<u64>,
-    ) {
-        let stage = port.global.stage;
+    fn vertex(&mut self, root: &Path<'_>) {
+        self.next = self.port.global.data.placement.location.map(u64::from);
+        self.port.parts(root, &mut |part| self.part(part));
+    }
+
+    #[inline(never)]
+    fn part(&mut self, part: &Part<'_>) {
+        let port = self.port;
+        self.next = part.placement.location.map(u64::from).or(self.next);
+        if self.claims {
+            let is_sound = match part.placement.built_in {
+                Some(built_in) => self.linker.check_built_in(port, part, built_in, self.side),
+                None => self.linker.check_part(port, part, self.next.is_some()),
+            };
+            self.stop_unless(is_sound);
+        }
+        layout::walk(port.global.types(), Place::root(part.ty), part.path, &mut |leaf| {
+            if let Kind::Numeric(shape, _) = leaf.kind {
+                self.leaf(part, leaf.path, shape, leaf.array_size());
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn stop_unless(&mut self, is_sound: bool) {
+        if !is_sound {
+            self.claims = false;
+            self.side.refuse(self.port);
+        }
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, part: &Part<'_>, path: &Path<'_>, shape: Shape, count: u32) {
+        let (port, per_value) = (self.port, self.port.locations(shape).0);
+        let location = self.next.filter(|_| part.placement.built_in.is_none());
+        if let Some(location) = location {
+            self.next = Some(location + u64::from(per_value) * u64::from(count));
+            if self.claims {
+                let is_sound =
+                    self.linker.claim(self.side, self.ports, part, (shape, count), location);
+                self.stop_unless(is_sound);
+            }
+        }
+        if !self.lists || part.element > 0 && port.is_block {
+            return;
+        }
         // A basic type with an element for each vertex is listed as that array.
-        let vertices = port.vertices.filter(|_| part.member.is_none() && port.ty.shape().is_some());
-        let first_vertex = leaf.path.index(0);
-        let path = if vertices.is_some() { &first_vertex } else { leaf.path };
-        let is_color = stage == Stage::Fragment && port.is_output() && location.is_some();
-        let interface = if port.is_output() {
-            ProgramInterface::ProgramOutput
-        } else {
-            ProgramInterface::ProgramInput
+        let vertices = port.vertices.filter(|_| port.ty.shape().is_some());
+        let path = if vertices.is_some() { &path.index(0) } else { path };
+        let interface = match port.is_output() {
+            true => ProgramInterface::ProgramOutput,
+            false => ProgramInterface::ProgramInput,
         };
-        let name = self.name(interface, path, &port.global.declarations.names);
-        self.program.varyings.push(Varying {
+        let name = self.linker.name(interface, path, &port.global.declarations.names);
+        self.linker.program.varyings.push(Varying {
             name,
             ty: GlType::Numeric(shape),
-            array_size: vertices.map_or(leaf.array_size(), |array| array.length),
-            referenced_by: stage.into(),
+            array_size: vertices.unwrap_or(count),
+            referenced_by: port.global.stage.into(),
             location: location.map(|location| location as u32),
-            location_stride: if vertices.is_some() { 0 } else { port.locations(shape).0 as u8 },
+            location_stride: if vertices.is_some() { 0 } else { per_value as u8 },
             component: part.placement.component.unwrap_or(0),
-            index: is_color.then(|| part.placement.index.unwrap_or(0)),
+            index: (self.side.is_colors() && location.is_some()).then(|| part.index().unwrap_or(0)),
             is_per_patch: port.is_patch,
             built_in: part.placement.built_in,
         });

@@ -14,6 +14,8 @@ const SEARCHED: u32 = 16;
 pub(crate) struct NameIndex {
     /// Resources of the longer lists, by interface and by name without a final `[0]`.
     table: HashTable<(ProgramInterface, u32)>,
+    /// How many resources of all interfaces have been given a name, or an empty one.
+    names: u32,
     longest_name: [u32; ProgramInterface::ALL.len()],
     most_variables: [u32; ProgramInterface::ALL.len()],
 }
@@ -43,6 +45,7 @@ impl NameIndex {
     pub(crate) fn note_name(&mut self, interface: ProgramInterface, name: Name) {
         let longest = &mut self.longest_name[interface as usize];
         *longest = (name.0.len + 1).max(*longest);
+        self.names += 1;
     }
 
     /// Takes in the active variables of a new buffer.
@@ -55,15 +58,15 @@ impl NameIndex {
     /// Builds the table, once every resource is listed.
     #[inline]
     pub(crate) fn finish(program: &mut Program) {
-        let listed: u32 = Self::long_lists(program).map(|interface| program.count(interface)).sum();
-        if listed > 0 && !program.names.0.is_empty() {
-            program.index.table = Self::table(program, listed as usize);
+        if program.index.names > SEARCHED && !program.names.0.is_empty() {
+            program.index.table = Self::table(program);
         }
     }
 
     #[inline(never)]
-    fn table(program: &Program, capacity: usize) -> HashTable<(ProgramInterface, u32)> {
-        let mut table = HashTable::with_capacity(capacity);
+    fn table(program: &Program) -> HashTable<(ProgramInterface, u32)> {
+        let listed: u32 = Self::long_lists(program).map(|interface| program.count(interface)).sum();
+        let mut table = HashTable::with_capacity(listed as usize);
         for interface in Self::long_lists(program) {
             for index in 0..program.count(interface) {
                 let name = program.stem(interface, index);

@@ -119,7 +119,7 @@ impl Translator<'_, '_> {
             Op::ImageQuerySize | Op::ImageQuerySizeLod => (ir::Op::TextureSize, ir::Op::ImageSize),
             Op::ImageQueryLevels => (ir::Op::TextureLevels, ir::Op::TextureLevels),
             Op::ImageQuerySamples => (ir::Op::TextureSamples, ir::Op::ImageSamples),
-            _ => return Err(instruction.unexpected(&self.context.parsed.words, "in a function")),
+            _ => return Err(instruction.unexpected("in a function")),
         };
         let (ty, mut values) = (self.result_type(instruction)?, Values::new());
         self.values(instruction, &instruction.operands[2..], &mut values)?;

@@ -43,7 +43,7 @@ impl Translator<'_, '_> {
 
     /// The `ArrayStride` of the type of pointer `id`, or 0.
     fn pointer_stride(&mut self, id: u32) -> u32 {
-        let Definition::Variable(variable) = self.context.evaluated.definitions.get(id) else {
+        let Definition::Variable(variable) = self.context.evaluated.ids.get(id) else {
             return self.context.pointer_strides.get(id).unwrap_or(0);
         };
         let ty = self.context.parsed.words

@@ -8,19 +8,19 @@ mod values;
 
 use super::entry::EntryReader;
 use super::evaluate::Evaluated;
-use super::ids::{Definition, IdMap};
+use super::ids::{Definition, IdMap, undefinable};
 use super::module::Parsed;
-use super::preamble::undefinable;
+use super::roles::Role;
 use super::shader::Shader;
 use super::summary::FunctionSummary;
-use crate::binary::{Group, Instruction, Instructions, name_words, string_bytes, text};
+use crate::binary::{Instruction, Instructions, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
     self, Arena, Block, Builder, Executable, Function, FunctionData, Local, Name, Qualifiers, Type,
     Value,
 };
-use rspirv::spirv::{Capability, Decoration, Op};
+use rspirv::spirv::{Capability, Op};
 use smallvec::SmallVec;
 
 /// What an id inside a function stands for.
@@ -68,7 +68,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     EntryReader { parsed, evaluated, entry: shader.entry }
         .walk_calls(|index| reached.push(index), |_, _, _| {})?;
     let mut declarations = evaluated.declarations.clone();
-    declarations.names.reserve(4 * preamble.census.words_after(Group::Name, 1) + 16);
+    declarations.names.reserve(4 * preamble.annotations.name_words as usize + 16);
     let name = declarations.names.add(&text(parsed.entry_name(&shader.entry)));
     let mut context = Context {
         parsed,
@@ -83,14 +83,13 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
     let mut growth = Budget::new(ceiling::CODE_GROWTH);
     for index in reached {
-        let FunctionSummary { words: range, blocks, size, .. } =
-            parsed.summaries.functions[index].clone();
+        let FunctionSummary { words: range, size, .. } = parsed.summaries.functions[index].clone();
         // Some access chains are longer, and growing the tables would double them.
-        let instructions = (size + size / 8) as usize;
+        let instructions = (size.instructions + size.instructions / 8) as usize;
         let handle = functions.push(FunctionData::new(
             Name::default(),
             Type::VOID,
-            blocks as usize,
+            size.blocks as usize,
             instructions,
         ));
         let builder = Builder::new(&mut declarations, &mut functions[handle], &mut growth);
@@ -131,10 +130,10 @@ impl<'a> Translator<'a, '_> {
         }
         self.require_block(instruction)?;
         let (ty, id) = (instruction.operands[0], instruction.operands[1]);
-        for annotation in self.context.parsed.preamble.annotations.of(id) {
-            if let Some((decoration, _)) = annotation.decoration() {
-                self.builder.qualifiers |= Qualifiers::from_decoration(decoration);
-            }
+        for annotation in
+            self.context.parsed.preamble.annotations.of(&self.context.evaluated.ids, id)
+        {
+            self.builder.qualifiers |= annotation.qualifiers();
         }
         let item = self.expression(instruction)?;
         self.note_pointer_stride(ty, id);
@@ -144,8 +143,7 @@ impl<'a> Translator<'a, '_> {
     #[inline(always)]
     fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
         matches!(instruction.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
-            && self.context.evaluated.definitions.get(instruction.operands[2])
-                == Definition::NonSemantic
+            && self.context.evaluated.ids.get(instruction.operands[2]) == Definition::NonSemantic
     }
 
     /// The open block, and where its body starts.
@@ -158,34 +156,36 @@ impl<'a> Translator<'a, '_> {
     fn note_pointer_stride(&mut self, ty: u32, id: u32) {
         if self.context.has_variable_pointers {
             let stride = self.array_stride(ty);
-            self.context.pointer_strides.replace(id, Some(stride));
+            *self.context.pointer_strides.get_mut(id) = Some(stride);
         }
     }
 
     /// The `ArrayStride` of type `ty`, or 0. It is looked for once, however many decorations that has.
     fn array_stride(&mut self, ty: u32) -> u32 {
         let Context { parsed, pointer_strides, .. } = self.context;
-        let declared =
-            || parsed.preamble.annotations.operand(ty, Decoration::ArrayStride).unwrap_or(0);
-        let stride = pointer_strides.get(ty).unwrap_or_else(declared);
-        pointer_strides.replace(ty, Some(stride));
-        stride
+        let declared = || {
+            parsed
+                .preamble
+                .annotations
+                .value(&parsed.defaults.ids, ty, Role::ArrayStride)
+                .unwrap_or(0)
+        };
+        *pointer_strides.get_mut(ty).get_or_insert_with(declared)
     }
 
     #[inline(always)]
     fn define(&mut self, instruction: &Instruction<'_>, id: u32, item: Item) -> Result<(), Fault> {
         let header = self.context.parsed.preamble.header;
-        let is_free =
-            header.admits(id) && self.context.evaluated.definitions.get(id) == Definition::None;
-        match self.context.items.replace(id, (Some(self.handle), item)) {
+        let is_free = header.admits(id) && self.context.evaluated.ids.get(id) == Definition::None;
+        match std::mem::replace(self.context.items.get_mut(id), (Some(self.handle), item)) {
             (None, _) if is_free => Ok(()),
-            _ => Err(undefinable(header, instruction, id)),
+            _ => Err(undefinable(header, instruction.site, id)),
         }
     }
 
     #[inline(always)]
     fn item(&self, id: u32) -> Item {
-        match self.context.items.get(id) {
+        match *self.context.items.get(id) {
             (owner, item) if owner == Some(self.handle) => item,
             _ => Item::None,
         }
@@ -202,7 +202,7 @@ impl<'a> Translator<'a, '_> {
 
     #[inline(never)]
     fn other_value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
-        let definition = self.context.evaluated.definitions.get(id);
+        let definition = self.context.evaluated.ids.get(id);
         if let Definition::Constant(constant) = definition {
             return Ok(constant.into());
         }
@@ -234,7 +234,7 @@ impl<'a> Translator<'a, '_> {
         if instruction.form.results < 2 {
             return Ok(Type::VOID);
         }
-        let ty = self.context.evaluated.ty(instruction, instruction.operands[0])?;
+        let ty = self.context.evaluated.ids.ty(instruction.site, instruction.operands[0])?;
         Ok(self.builder.declarations.types.bare(ty))
     }
 
@@ -278,10 +278,8 @@ impl<'a> Translator<'a, '_> {
     }
 
     fn name(&mut self, id: u32) -> Name {
-        let offset = self.context.parsed.preamble.annotations.name(id);
-        let bytes =
-            offset.map(|offset| string_bytes(name_words(&self.context.parsed.words, offset)));
-        bytes.map_or(Name::default(), |bytes| self.builder.declarations.names.add(&text(bytes)))
+        let name = self.context.parsed.name(id);
+        name.map_or(Name::default(), |name| self.builder.declarations.names.add(&name))
     }
 }
 

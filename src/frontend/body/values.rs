@@ -137,7 +137,7 @@ impl Translator<'_, '_> {
     fn extended(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let (set, number, operands) =
             (instruction.operands[2], instruction.operands[3], &instruction.operands[4..]);
-        if self.context.evaluated.definitions.get(set) != Definition::Glsl {
+        if self.context.evaluated.ids.get(set) != Definition::Glsl {
             return Err(
                 instruction.malformed(format_args!("uses %{set}, which is not an instruction set"))
             );

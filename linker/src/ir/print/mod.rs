@@ -203,7 +203,7 @@ impl<'a> Printer<'a> {
         for (index, member) in self.types.members_of(ty).iter().enumerate() {
             write!(self.out, "  {}.{index}: ", self.name(member.name))?;
             self.ty(member.ty)?;
-            self.placement(self.types.placement(member), member.offset)?;
+            self.placement(*self.types.placement(member), member.offset)?;
             self.qualifiers(member.qualifiers)?;
             self.out.push('\n');
         }

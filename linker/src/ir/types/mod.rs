@@ -4,6 +4,10 @@
 //! declaration, as in GLSL. Numbers without layout and plain pointers are spelled out in the handle
 //! itself, so most shaders intern next to nothing and passes can name such types without a table.
 
+mod draft;
+
+pub use draft::StructDraft;
+
 use super::arena::handle;
 use super::{
     Arena, Constant, Facts, Image, Mode, Name, Placement, Qualifiers, Scalar, Shape, Span,
@@ -16,6 +20,9 @@ use std::hash::BuildHasher;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
+/// A numeric type's handle is its scalar, then these fields, which hold one less than each count.
+const COLUMNS: u32 = 0b1100;
+const ROWS: u32 = 0b11;
 const NUMERIC_END: u32 = 16 * Scalar::ALL.len() as u32;
 const FIRST_INTERNED: u32 = NUMERIC_END + 2;
 const MODE_SHIFT: u32 = 28;
@@ -61,12 +68,22 @@ impl Type {
             return None;
         }
         let scalar = Scalar::ALL[self.0 as usize >> 4];
-        Some(Shape { scalar, rows: (self.0 & 3) as u8 + 1, columns: (self.0 >> 2 & 3) as u8 + 1 })
+        let (rows, columns) = (self.0 & ROWS, (self.0 & COLUMNS) >> 2);
+        Some(Shape { scalar, rows: rows as u8 + 1, columns: columns as u8 + 1 })
     }
 
     #[inline]
     pub fn as_scalar(self) -> Option<Scalar> {
-        self.shape().filter(|shape| shape.is_scalar()).map(|shape| shape.scalar)
+        self.shape().filter(|_| self.0 & (COLUMNS | ROWS) == 0).map(|shape| shape.scalar)
+    }
+
+    /// The column of a matrix or the component of a vector, and how many it has.
+    #[inline(always)]
+    fn numeric_elements(self) -> Option<(Type, u32)> {
+        let is_matrix = self.0 & COLUMNS != 0;
+        let (field, last) =
+            if is_matrix { (COLUMNS, (self.0 & COLUMNS) >> 2) } else { (ROWS, self.0 & ROWS) };
+        (self.0 < NUMERIC_END && last > 0).then_some((Type(self.0 & !field), last + 1))
     }
 
     #[inline]
@@ -174,8 +191,8 @@ impl Types {
             Kind::Numeric(shape, MatrixLayout::default())
         } else if let Some((mode, pointee)) = Self::plain_pointer(ty) {
             Kind::Pointer(mode, pointee)
-        } else if let Some(entry) = ty.entry() {
-            self.entries[entry].kind
+        } else if let Some(entry) = self.entry(ty) {
+            entry.kind
         } else if ty == Type::VOID {
             Kind::Void
         } else {
@@ -186,11 +203,15 @@ impl Types {
     /// Sizes and counts, which are worked out once when the type is made.
     #[inline]
     pub fn facts(&self, ty: Type) -> Facts {
-        match (NUMERIC_FACTS.get(ty.0 as usize), ty.entry()) {
-            (Some(&facts), _) => facts,
-            (_, Some(entry)) => self.entries[entry].facts,
-            _ => Facts::of(self, self.kind(ty)),
+        match NUMERIC_FACTS.get(ty.0 as usize).or_else(|| Some(&self.entry(ty)?.facts)) {
+            Some(&facts) => facts,
+            None => self.rare_facts(ty),
         }
+    }
+
+    #[cold]
+    fn rare_facts(&self, ty: Type) -> Facts {
+        Facts::of(self, self.kind(ty))
     }
 
     #[inline]
@@ -202,7 +223,7 @@ impl Types {
     /// The mode and pointee of a pointer type.
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<(Mode, Type)> {
-        Self::plain_pointer(ty).or_else(|| match self.entries[ty.entry()?].kind {
+        Self::plain_pointer(ty).or_else(|| match self.entry(ty)?.kind {
             Kind::Pointer(mode, pointee) => Some((mode, pointee)),
             _ => None,
         })
@@ -271,8 +292,15 @@ impl Types {
 
     /// Declares a struct.
     pub fn add_struct(&mut self, name: Name, is_block: bool, members: &[Member]) -> Type {
-        let members = Span::append(&mut self.members, members.iter().copied());
-        self.push(Kind::Struct(Struct { name, is_block, members }))
+        let mut draft = self.draft_struct();
+        members.iter().for_each(|&member| draft.push(member));
+        draft.finish(name, is_block)
+    }
+
+    /// Starts a struct whose members are made one at a time.
+    #[inline]
+    pub fn draft_struct(&mut self) -> StructDraft<'_> {
+        StructDraft { start: self.members.len(), types: self }
     }
 
     #[inline]
@@ -283,27 +311,31 @@ impl Types {
     /// The members of `ty`; none unless it is a struct.
     #[inline]
     pub fn members_of(&self, ty: Type) -> &[Member] {
-        match ty.entry().map(|entry| &self.entries[entry].kind) {
-            Some(&Kind::Struct(structure)) => self.members(structure),
-            _ => &[],
+        self.as_struct(ty).map_or(&[], |structure| self.members(structure))
+    }
+
+    #[inline]
+    pub fn as_struct(&self, ty: Type) -> Option<Struct> {
+        match self.entry(ty)?.kind {
+            Kind::Struct(structure) => Some(structure),
+            _ => None,
         }
     }
 
-    pub fn placement(&self, member: &Member) -> Placement {
-        member.placement.map(|handle| self.placements[handle]).unwrap_or_default()
+    /// One comparison tells whether `ty` is in the table, and checks the index.
+    #[inline(always)]
+    fn entry(&self, ty: Type) -> Option<&Entry> {
+        self.entries.get(ty.0.wrapping_sub(FIRST_INTERNED) as usize)
     }
 
-    /// Gives a placement to a member that is not yet part of a struct.
-    pub fn place(&mut self, member: &mut Member, placement: Placement) {
-        match member.placement {
-            Some(handle) => self.placements[handle] = placement,
-            None => member.placement = Some(self.placements.push(placement)),
-        }
+    #[inline]
+    pub fn placement(&self, member: &Member) -> &Placement {
+        member.placement.map_or(&Placement::NONE, |handle| &self.placements[handle])
     }
 
     #[inline]
     pub fn as_array(&self, ty: Type) -> Option<Array> {
-        match self.entries[ty.entry()?].kind {
+        match self.entry(ty)?.kind {
             Kind::Array(array) => Some(array),
             _ => None,
         }
@@ -317,8 +349,11 @@ impl Types {
     /// `ty` without the arrays around it, and how many elements those have (saturating).
     #[inline]
     pub fn without_arrays(&self, ty: Type) -> (Type, u32) {
-        self.array_levels(ty)
-            .fold((ty, 1), |(_, count), array| (array.element, array.length.saturating_mul(count)))
+        let (mut inner, mut count) = (ty, 1);
+        while let Some(array) = self.as_array(inner) {
+            (inner, count) = (array.element, array.length.saturating_mul(count));
+        }
+        (inner, count)
     }
 
     /// `ty` with the type inside all of its arrays replaced.
@@ -328,47 +363,34 @@ impl Types {
         self.intern(Kind::Array(Array { element, ..array }))
     }
 
+    /// The type of every element of an array, matrix or vector, and how many there are.
+    #[inline(always)]
+    pub fn elements(&self, ty: Type) -> Option<(Type, u32)> {
+        let numeric = match self.entry(ty).map(|entry| &entry.kind) {
+            Some(Kind::Array(array)) => return Some((array.element, array.length)),
+            Some(&Kind::Numeric(shape, _)) => Type::numeric(shape),
+            _ => ty,
+        };
+        numeric.numeric_elements()
+    }
+
     /// How many members, elements, columns or components `ty` has.
     pub fn child_count(&self, ty: Type) -> u32 {
-        match self.kind(ty) {
-            Kind::Numeric(shape, _) if shape.is_matrix() => shape.columns.into(),
-            Kind::Numeric(shape, _) if shape.is_vector() => shape.rows.into(),
-            Kind::Array(array) => array.length,
-            Kind::Struct(structure) => structure.members.len,
-            _ => 0,
-        }
+        self.elements(ty).map_or(self.members_of(ty).len() as u32, |(_, count)| count)
     }
 
     /// The type of every element of an array, matrix or vector.
     #[inline]
     pub fn element(&self, ty: Type) -> Option<Type> {
-        match self.kind(ty) {
-            Kind::Numeric(shape, _) if shape.is_matrix() => Some(Type::numeric(shape.column())),
-            Kind::Numeric(shape, _) if shape.is_vector() => Some(Type::vector(shape.scalar, 1)),
-            Kind::Array(array) => Some(array.element),
-            _ => None,
-        }
+        self.elements(ty).map(|(element, _)| element)
     }
 
     /// The type of member or element `index`, if there is one.
     #[inline]
     pub fn child(&self, ty: Type, index: u32) -> Option<Type> {
-        if let Some(shape) = ty.shape() {
-            let (count, part) = match shape.is_matrix() {
-                true => (shape.columns, shape.column()),
-                false => (shape.rows, Shape::vector(shape.scalar, 1)),
-            };
-            return (count > 1 && index < count.into()).then(|| Type::numeric(part));
-        }
-        match self.entries[ty.entry()?].kind {
-            Kind::Struct(structure) => {
-                self.members(structure).get(index as usize).map(|member| member.ty)
-            }
-            Kind::Array(array) => (index < array.length).then_some(array.element),
-            Kind::Numeric(shape, _) => {
-                (index < shape.columns.into()).then(|| Type::numeric(shape.column()))
-            }
-            _ => None,
+        match self.elements(ty) {
+            Some((element, count)) => (index < count).then_some(element),
+            None => self.members_of(ty).get(index as usize).map(|member| member.ty),
         }
     }
 
