@@ -5,7 +5,7 @@ use rspirv::grammar::{self, OperandKind, OperandQuantifier};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
 
-/// What an instruction adds to a module's tables.
+/// What an instruction adds to a module's tables, or which of the commonest in a function it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     /// A name or a decoration.
@@ -17,6 +17,13 @@ pub(crate) enum Group {
     CompositeConstant,
     Variable,
     Other,
+    Load,
+    Store,
+    AccessChain,
+    Extract,
+    Arithmetic,
+    Label,
+    Branch,
     /// The opcode is not in the grammar.
     Unknown,
 }
@@ -210,6 +217,13 @@ fn group(op: Op) -> Group {
         | Op::TypeMatrix => Group::InternedType,
         Op::ConstantComposite | Op::SpecConstantComposite => Group::CompositeConstant,
         Op::Variable => Group::Variable,
+        Op::Load => Group::Load,
+        Op::Store => Group::Store,
+        Op::AccessChain | Op::InBoundsAccessChain => Group::AccessChain,
+        Op::CompositeExtract => Group::Extract,
+        Op::Label => Group::Label,
+        Op::Branch => Group::Branch,
+        _ if Alu::from_spirv(op).is_some() => Group::Arithmetic,
         _ if op.is_constant() || op == Op::Undef => Group::Constant,
         _ => Group::Other,
     }

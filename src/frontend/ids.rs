@@ -4,6 +4,7 @@ use crate::binary::{Header, Site};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Constant, Type, Variable};
 use hashbrown::HashMap;
+use std::hint::select_unpredictable;
 
 /// A map from ids, in which an id that was never set has the default value.
 #[derive(Clone, Debug, Default)]
@@ -15,15 +16,6 @@ pub(super) struct IdMap<T> {
 }
 
 impl<T: Copy + Default> IdMap<T> {
-    /// A map for ids below `bound` that sets aside room for `room` of them at most.
-    pub fn new(bound: u32, room: usize) -> Self {
-        IdMap {
-            dense: vec![T::default(); room.min(bound as usize)],
-            sparse: None,
-            unset: T::default(),
-        }
-    }
-
     #[inline(always)]
     pub fn get(&self, id: u32) -> &T {
         self.dense.get(id as usize).unwrap_or_else(|| self.get_sparse(id))
@@ -50,7 +42,7 @@ impl<T: Copy + Default> IdMap<T> {
     }
 }
 
-/// What an id outside functions stands for.
+/// What an id stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Definition {
     #[default]
@@ -72,6 +64,13 @@ pub(super) enum Definition {
     NonSemantic,
     /// Something that needs no IR: a function type, a decoration group or a texel pointer type.
     Other,
+    /// These four are only in the table of a translation. Each is numbered on from one function to
+    /// the next, so that a function can tell its own.
+    Value(u32),
+    Local(u32),
+    Block(u32),
+    /// The offset of an `OpImageTexelPointer`, which is read again by the atomic that uses it.
+    Texel(u32),
 }
 
 impl Definition {
@@ -88,9 +87,13 @@ struct Record {
     annotations: u32,
 }
 
-/// What a module says of each id outside its functions' bodies.
+/// What a module says of each id.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Ids(IdMap<Record>);
+pub(super) struct Ids {
+    records: IdMap<Record>,
+    /// Whether a global variable has an id past the dense part.
+    pub has_sparse_globals: bool,
+}
 
 impl Ids {
     /// Readies an empty table for a module of this many `words`.
@@ -102,12 +105,12 @@ impl Ids {
         // Every other id of the dense part can be defined.
         dense.push(Record { definition: Definition::Other, annotations: 0 });
         dense.resize(room, Record::default());
-        self.0.dense = dense;
+        self.records.dense = dense;
     }
 
     #[inline(always)]
     pub fn get(&self, id: u32) -> Definition {
-        self.0.get(id).definition
+        self.records.get(id).definition
     }
 
     #[inline(always)]
@@ -128,7 +131,7 @@ impl Ids {
 
     #[inline(always)]
     pub fn set(&mut self, id: u32, definition: Definition) {
-        self.0.get_mut(id).definition = definition;
+        self.records.get_mut(id).definition = definition;
     }
 
     /// Records what `id` stands for. An id is defined once, and lies below the bound.
@@ -149,7 +152,7 @@ impl Ids {
     /// Does what [`Ids::define`] does if that is simple, and says whether it was.
     #[inline(always)]
     pub fn try_define(&mut self, id: u32, definition: Definition) -> bool {
-        let record = self.0.dense.get_mut(id as usize);
+        let record = self.records.dense.get_mut(id as usize);
         let free = record.filter(|record| matches!(record.definition, Definition::None));
         free.map(|record| record.definition = definition).is_some()
     }
@@ -166,29 +169,49 @@ impl Ids {
             return Err(undefinable(header, site, id));
         }
         self.set(id, definition);
+        self.has_sparse_globals |= definition.is_global();
         Ok(())
     }
 
-    /// Tells quickly which ids may be global variables: those that are, and those of a sparse module.
+    /// A copy with room for the ids of the functions too, which an optimizer leaves further apart.
+    pub fn for_translation(&self, header: Header, words: usize) -> Ids {
+        let IdMap { dense, sparse, .. } = &self.records;
+        let room = (words - words / 4).min(header.bound as usize).max(dense.len());
+        let mut ids = Ids::default();
+        ids.records.dense.reserve_exact(room);
+        ids.records.dense.extend_from_slice(dense);
+        ids.records.dense.resize(room, Record::default());
+        sparse
+            .iter()
+            .flat_map(|sparse| &**sparse)
+            .for_each(|(&id, &record)| *ids.records.get_mut(id) = record);
+        ids
+    }
+
+    /// Tells without a branch which ids are global variables, unless there are sparse ones.
     #[inline(always)]
     pub fn global_test(&self) -> impl Fn(u32) -> bool {
-        let dense = &self.0.dense[..];
-        move |id| dense.get(id as usize).is_none_or(|record| record.definition.is_global())
+        let dense = &self.records.dense[..];
+        move |id| {
+            dense[select_unpredictable((id as usize) < dense.len(), id as usize, 0)]
+                .definition
+                .is_global()
+        }
     }
 
     #[inline(always)]
     pub fn annotations(&self, id: u32) -> u32 {
-        self.0.get(id).annotations
+        self.records.get(id).annotations
     }
 
     #[inline(always)]
     pub fn annotations_mut(&mut self, id: u32) -> &mut u32 {
-        &mut self.0.get_mut(id).annotations
+        &mut self.records.get_mut(id).annotations
     }
 }
 
 #[cold]
-pub(super) fn undefinable(header: Header, site: Site, id: u32) -> Fault {
+fn undefinable(header: Header, site: Site, id: u32) -> Fault {
     match header.admits(id) {
         true => site.malformed(format_args!("defines %{id} a second time")),
         false => {

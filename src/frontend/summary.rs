@@ -116,7 +116,7 @@ impl Scanner<'_> {
         let first = self.references.len();
         let (mut size, mut has_parameters) = (Size::default(), false);
         loop {
-            if !self.has_variable_pointers {
+            if !self.has_variable_pointers && !self.evaluated.ids.has_sparse_globals {
                 while let Some((id, offset)) =
                     next_global(instructions, &self.evaluated.ids, &mut size)
                 {
@@ -223,14 +223,14 @@ impl Scanner<'_> {
 }
 
 /// Passes over the instructions that have one pointer at most, with no branch on what they are.
-/// It stops after one that may name a global, and gives that id and the instruction's offset.
+/// It stops after one that names a global, and gives that id and the instruction's offset.
 #[inline(never)]
 fn next_global(
     instructions: &mut Instructions<'_>,
     ids: &Ids,
     size: &mut Size,
 ) -> Option<(u32, u32)> {
-    let (may_be_global, mut passed) = (ids.global_test(), *size);
+    let (is_global, mut passed) = (ids.global_test(), *size);
     let found = instructions.find_quickly(|form, words| {
         if form.pointer == Pointer::Any {
             return Step::Stop;
@@ -238,7 +238,7 @@ fn next_global(
         passed.add(form);
         let word = words[form.pointer as usize % words.len()];
         let id = select_unpredictable(form.pointer == Pointer::None, 0, word);
-        if may_be_global(id) { Step::Found(id) } else { Step::Pass }
+        if is_global(id) { Step::Found(id) } else { Step::Pass }
     });
     *size = passed;
     found

@@ -27,7 +27,7 @@ macro_rules! handle {
 
             #[inline]
             fn index(self) -> usize {
-                (self.0.get() ^ $crate::ir::arena::MARK.get()) as usize
+                (self.0.get() & !$crate::ir::arena::MARK.get()) as usize
             }
         }
 
@@ -70,6 +70,10 @@ impl<H: Handle, T> Arena<H, T> {
         T: Clone,
     {
         vec![value; count].into()
+    }
+
+    pub fn reserve(&mut self, more: usize) {
+        self.items.reserve(more);
     }
 
     #[inline]

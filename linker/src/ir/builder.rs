@@ -65,7 +65,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The value of an integer constant that specialization cannot change.
-    #[inline]
+    #[inline(always)]
     pub fn known(&self, value: Value) -> Option<u32> {
         self.declarations.known(value)
     }
@@ -100,14 +100,14 @@ impl<'a> Builder<'a> {
         base.map_or(scaled, |base| self.arithmetic(Alu::IAdd, base, scaled))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn variable(&mut self, variable: Variable) -> Value {
         let data = &self.declarations.variables[variable];
         let ty = self.declarations.types.pointer(data.mode, data.ty);
         self.emit(Op::Variable(variable), ty, &[])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn local(&mut self, local: Local) -> Value {
         let ty = self.declarations.types.pointer(Mode::Function, self.function.locals[local].ty);
         self.emit(Op::Local(local), ty, &[])
@@ -137,23 +137,34 @@ impl<'a> Builder<'a> {
     }
 
     /// The member or element of `deref` at `index`, which for a struct is a constant.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, deref: Value, index: Value) -> Result<Value, Fault> {
+        self.step_with(deref, |builder| builder.known(index), |_| index)
+    }
+
+    #[inline]
+    pub fn step_to(&mut self, deref: Value, index: u32) -> Result<Value, Fault> {
+        self.step_with(deref, |_| Some(index), |builder| builder.u32(index))
+    }
+
+    /// A member is picked by a number, and an element by a value.
+    #[inline(always)]
+    fn step_with(
+        &mut self,
+        deref: Value,
+        number: impl FnOnce(&Self) -> Option<u32>,
+        value: impl FnOnce(&mut Self) -> Value,
+    ) -> Result<Value, Fault> {
         let (mode, ty) = self.pointee(deref)?;
         if let Some(element) = self.declarations.types.element(ty) {
-            let pointer = self.declarations.types.pointer(mode, element);
+            let (pointer, index) = (self.declarations.types.pointer(mode, element), value(self));
             return Ok(self.emit(Op::Element, pointer, &[deref, index]));
         }
-        let member =
-            self.known(index).and_then(|at| Some((at, self.declarations.types.child(ty, at)?)));
+        let members = self.declarations.types.members_of(ty);
+        let member = number(self).and_then(|at| Some((at, members.get(at as usize)?.ty)));
         let (at, member) = member.ok_or_else(|| invalid("an index picks no member or element"))?;
         let pointer = self.declarations.types.pointer(mode, member);
         Ok(self.emit(Op::Member(at), pointer, &[deref]))
-    }
-
-    pub fn step_to(&mut self, deref: Value, index: u32) -> Result<Value, Fault> {
-        let index = self.u32(index);
-        self.step(deref, index)
     }
 
     /// How many parts `ty` has. It also pays for them, as the caller is about to handle each.
@@ -162,7 +173,9 @@ impl<'a> Builder<'a> {
             return Err(invalid("a runtime array is used as a value"));
         }
         let count = self.declarations.types.child_count(ty);
-        self.growth.spend(2 * u64::from(count)).map(|()| count)
+        self.growth.spend(2 * u64::from(count))?;
+        self.function.reserve(2 * count as usize);
+        Ok(count)
     }
 
     #[inline]
@@ -204,8 +217,11 @@ impl<'a> Builder<'a> {
         result: Type,
         mut part: impl FnMut(&mut Self, u32) -> Result<Value, Fault>,
     ) -> Result<Value, Fault> {
-        let parts: SmallVec<[Value; 8]> =
-            (0..self.split(ty)?).map(|at| part(self, at)).collect::<Result<_, _>>()?;
+        let count = self.split(ty)?;
+        let mut parts = SmallVec::<[Value; 8]>::with_capacity(count as usize);
+        for at in 0..count {
+            parts.push(part(self, at)?);
+        }
         Ok(self.emit(Op::Construct, result, &parts))
     }
 
@@ -326,7 +342,7 @@ impl<'a> Builder<'a> {
 
 impl Declarations {
     /// The low word of an integer constant that specialization cannot change.
-    #[inline]
+    #[inline(always)]
     pub fn known(&self, value: Value) -> Option<u32> {
         let constant =
             value.as_constant().filter(|&constant| self.constants.recipe(constant).is_none())?;

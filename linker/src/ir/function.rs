@@ -184,6 +184,13 @@ impl FunctionData {
         }
     }
 
+    /// Makes room for this many more instructions.
+    pub fn reserve(&mut self, instructions: usize) {
+        self.instructions.reserve(instructions);
+        self.schedule.reserve(instructions);
+        self.operands.reserve(2 * instructions);
+    }
+
     #[inline]
     pub fn body(&self, block: Block) -> &[Value] {
         &self.schedule[self.blocks[block].body.range()]
@@ -202,9 +209,10 @@ impl FunctionData {
 
     #[inline]
     pub fn type_of(&self, declarations: &Declarations, value: Value) -> Type {
-        match value.as_constant() {
-            Some(constant) => declarations.constants.ty(constant),
-            None => self.instructions[value].ty,
+        // One comparison tells an instruction from a constant, and checks its index.
+        match self.instructions.get(value) {
+            Some(instruction) => instruction.ty,
+            None => declarations.constants.ty(Constant::from_index(value.index() ^ FIRST_CONSTANT)),
         }
     }
 
@@ -243,15 +251,16 @@ impl FunctionData {
 
     /// Where `block` can go. A target can come more than once.
     #[inline]
-    pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
-        let (fixed, count) = match self.blocks[block].exit {
-            Exit::Branch(target) | Exit::Switch { default: target, .. } => ([target; 2], 1),
-            Exit::If { then, otherwise, .. } => ([then, otherwise], 2),
-            _ => ([block; 2], 0),
+    pub fn successors(&self, block: Block) -> impl Iterator<Item = Block> {
+        let (cases, first, second) = match self.blocks[block].exit {
+            Exit::Branch(target) => (&[][..], Some(target), None),
+            Exit::If { then, otherwise, .. } => (&[][..], Some(then), Some(otherwise)),
+            Exit::Switch { default, cases, .. } => {
+                (&self.cases[cases.range()], Some(default), None)
+            }
+            _ => (&[][..], None, None),
         };
-        let cases = self.cases(block);
-        (0..cases.len() + count)
-            .map(move |at| cases.get(at).map_or_else(|| fixed[at - cases.len()], |case| case.1))
+        cases.iter().map(|case| case.1).chain(first).chain(second)
     }
 
     /// Changes each target of `block`'s exit.

@@ -20,11 +20,6 @@ impl Names {
     /// Nearly every name is this short. Copying so many bytes of each takes no loop and no call.
     pub const SHORT: usize = 32;
 
-    /// Makes room for `bytes` in all.
-    pub fn reserve(&mut self, bytes: usize) {
-        self.0.reserve_exact(bytes.saturating_sub(self.0.len()));
-    }
-
     /// Appends the text of one of `source`'s names.
     #[inline(always)]
     pub(super) fn extend(&mut self, source: &Names, Name(name): Name) {

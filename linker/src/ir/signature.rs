@@ -1,6 +1,7 @@
 //! The typing rules of arithmetic operations.
 
 use super::{Scalar, Shape, Type, Types};
+use std::ops::RangeInclusive;
 
 /// The types that an operation takes and gives. The validator holds instructions to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,25 +46,25 @@ pub(super) enum Signature {
     InsertDynamic,
 }
 
-/// The shape of a scalar or vector type whose components satisfy `test`.
-#[inline]
-fn vector_of(ty: Type, test: impl Fn(Scalar) -> bool) -> Option<Shape> {
-    ty.shape().filter(|shape| !shape.is_matrix() && test(shape.scalar))
+/// The shape of a scalar or vector type of one of `scalars`.
+#[inline(always)]
+pub(super) fn vector_of(ty: Type, scalars: RangeInclusive<Scalar>) -> Option<Shape> {
+    if ty.is_vector_of(scalars) { ty.shape() } else { None }
 }
 
 #[inline]
 pub(super) fn floats(ty: Type) -> Option<Shape> {
-    vector_of(ty, Scalar::is_float)
+    vector_of(ty, Scalar::F16..=Scalar::F64)
 }
 
 #[inline]
 pub(super) fn integers(ty: Type) -> Option<Shape> {
-    vector_of(ty, Scalar::is_integer)
+    vector_of(ty, Scalar::I8..=Scalar::U64)
 }
 
 #[inline]
 pub(super) fn bools(ty: Type) -> Option<Shape> {
-    vector_of(ty, |scalar| scalar == Scalar::Bool)
+    vector_of(ty, Scalar::Bool..=Scalar::Bool)
 }
 
 #[inline]
@@ -189,7 +190,7 @@ impl Signature {
                 let rows = bools(condition)?.rows;
                 a == result
                     && b == result
-                    && (rows == 1 || vector_of(result, |_| true)?.rows == rows)
+                    && (rows == 1 || vector_of(result, Scalar::Bool..=Scalar::F64)?.rows == rows)
             }
             (ExtractDynamic, &[from, index]) => {
                 from.shape()?.is_vector()

@@ -156,11 +156,17 @@ impl<'a> Passes<'a> {
 }
 
 /// Makes a freshly translated executable valid, or says why it cannot be.
+///
+/// Its instructions must have been held to the [`Rules`](crate::ir::Rules), and made one block after another.
 pub fn settle(executable: &mut Executable) -> Result<(), Fault> {
     for handle in executable.functions.handles() {
+        if let Some(verdict) = executable.rules(handle).check_straight() {
+            verdict?;
+            continue;
+        }
         let Executable { declarations, functions, .. } = executable;
         let cfg = pruned_cfg(declarations, &mut functions[handle]);
-        if validate::check_function(executable, handle, &cfg, true)?.is_some() {
+        if validate::check_fresh_flow(executable.rules(handle), &cfg)?.is_some() {
             let growth = &mut Budget::new(ceiling::CODE_GROWTH);
             let editor = Editor::new(
                 &mut executable.declarations,

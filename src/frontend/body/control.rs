@@ -1,10 +1,10 @@
 //! Functions, blocks, branches and phis.
 
-use super::{Item, Translator};
-use crate::binary::{Instruction, Instructions};
-
+use super::Translator;
+use crate::binary::{Instruction, Instructions, Site};
+use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{self, Block, BlockData, Exit, Hint, Merge, Span, Value};
+use glspv_linker::ir::{self, Block, BlockData, Exit, Handle, Hint, Merge, Span, Value};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
@@ -23,7 +23,6 @@ impl<'a> Translator<'a, '_> {
     pub(super) fn statement(&mut self, instruction: &Instruction<'a>) -> Result<(), Fault> {
         let operands = instruction.operands;
         let exit = match instruction.op() {
-            Op::Branch => Exit::Branch(self.block(instruction, operands[0])?),
             Op::BranchConditional => Exit::If {
                 condition: self.value(instruction, operands[0])?,
                 then: self.block(instruction, operands[1])?,
@@ -35,37 +34,58 @@ impl<'a> Translator<'a, '_> {
             Op::Kill | Op::TerminateInvocation => Exit::Discard,
             Op::Unreachable => Exit::Unreachable,
             Op::Line | Op::NoLine | Op::Nop => return Ok(()),
-            Op::Label => return self.label(instruction),
+
             Op::SelectionMerge | Op::LoopMerge => return self.merge(instruction),
             Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
                 return self.frame(instruction);
             }
             _ => return self.require_block(instruction).and_then(|_| self.effect(instruction)),
         };
+        self.close(instruction, exit)
+    }
+
+    #[inline(always)]
+    pub(super) fn branch(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let target = self.block(instruction, instruction.operands[0])?;
+        self.close(instruction, Exit::Branch(target))
+    }
+
+    #[inline(always)]
+    fn close(&mut self, instruction: &Instruction<'_>, exit: Exit) -> Result<(), Fault> {
         let (block, start) = self.require_block(instruction)?;
         self.open = None;
+
         let function = &mut *self.builder.function;
         let body = if start == function.schedule.len() {
             Span::default()
         } else {
             Span::between(start, function.schedule.len())
         };
-        function.blocks[block] =
-            BlockData { body, exit, word_offset: instruction.offset, ..function.blocks[block] };
+        let data = &mut function.blocks[block];
+        (data.body, data.exit, data.word_offset) = (body, exit, instruction.offset);
         Ok(())
     }
 
     /// The block with label `id`, which may be yet to come. Until it is closed, its offset is 0.
-    #[inline]
+    #[inline(always)]
     fn block(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Block, Fault> {
-        if let Item::Block(block) = self.item(id) {
-            return Ok(block);
+        match self.ids.get(id) {
+            Definition::Block(number) if number >= self.before.blocks => {
+                Ok(Block::from_index((number - self.before.blocks) as usize))
+            }
+            _ => self.new_block(instruction.site, id),
         }
-        let block = self.builder.function.blocks.push(BlockData::empty(Exit::Unreachable));
-        self.define(instruction, id, Item::Block(block)).map(|()| block)
     }
 
-    fn label(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+    #[inline(never)]
+    fn new_block(&mut self, site: Site, id: u32) -> Result<Block, Fault> {
+        let block = self.builder.function.blocks.push(BlockData::empty(Exit::Unreachable));
+        self.define(site, id, Definition::Block(self.before.blocks + block.index() as u32))
+            .map(|()| block)
+    }
+
+    #[inline(always)]
+    pub(super) fn label(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let function = &*self.builder.function;
         // The parameters are the start of the first block.
         let start = if function.blocks.is_empty() { 0 } else { function.schedule.len() };
@@ -131,8 +151,7 @@ impl<'a> Translator<'a, '_> {
                 function.parameters.push(ty);
                 let index = function.parameters.len() as u32 - 1;
                 let value = self.builder.emit(ir::Op::Parameter(index), ty, &[]);
-                self.note_pointer_stride(operands[0], operands[1]);
-                self.define(instruction, operands[1], Item::Value(value))
+                self.define_result(instruction, value)
             }
             Op::FunctionParameter => Err(instruction.malformed("comes after the first block")),
             _ => {
@@ -147,9 +166,12 @@ impl<'a> Translator<'a, '_> {
     }
 
     pub(super) fn phi(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let (_, start) = self.require_block(instruction)?;
         let phi = self.emit(instruction, ir::Op::Phi(Span::default()), &[])?;
+        let follows_phi = self.phis.last().is_some_and(|last| last.0.index() + 1 == phi.index());
         self.phis.push((phi, instruction.offset));
-        Ok(phi)
+        // The rules for single instructions take no phi, so they refuse one that is out of place.
+        self.check_unless(phi.index() == start || follows_phi).map(|()| phi)
     }
 
     fn finish_phis(&mut self) -> Result<(), Fault> {

@@ -1,7 +1,8 @@
 //! Atomics, barriers, and geometry and subgroup operations.
 
-use super::{Item, Translator, Values};
+use super::{Translator, Values};
 use crate::binary::{Instruction, Instructions};
+use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Atomic, GroupOperation, Intrinsic, Value};
 use rspirv::dr::Operand;
@@ -37,8 +38,8 @@ impl Translator<'_, '_> {
     ) -> Result<Value, Fault> {
         self.require_capability(instruction)?;
         let operands = &instruction.operands[instruction.form.results.into()..];
-        let (op, mut values) = match self.item(operands[0]) {
-            Item::Texel(offset) => {
+        let (op, mut values) = match self.ids.get(operands[0]) {
+            Definition::Texel(offset) if offset > self.start => {
                 let pointer = Instructions::at(&self.context.parsed.words, offset)?;
                 let deref = self.deref(&pointer, pointer.operands[2])?;
                 let image = self.builder.load(deref)?;

@@ -1,14 +1,14 @@
 //! Variables, pointers, loads and stores.
 
-use super::Translator;
+use super::{Translator, undefined};
 use crate::binary::Instruction;
 use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{self, Local, LocalData, Mode, Qualifiers, Value};
+use glspv_linker::ir::{self, Contains, Handle, LocalData, Mode, Qualifiers, Type, Value};
 use rspirv::spirv::{MemoryAccess, Op};
 
 impl Translator<'_, '_> {
-    pub(super) fn variable(&mut self, instruction: &Instruction<'_>) -> Result<Local, Fault> {
+    pub(super) fn variable(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let pointer = self.result_type(instruction)?;
         let Some((Mode::Function, ty)) = self.builder.declarations.types.pointee(pointer) else {
             return Err(
@@ -21,12 +21,21 @@ impl Translator<'_, '_> {
             let (deref, value) = (self.builder.local(local), self.value(instruction, initializer)?);
             self.builder.store(deref, value)?;
         }
-        Ok(local)
+        self.note_pointer_stride(instruction.operands[0], instruction.operands[1]);
+        let number = self.before.locals + local.index() as u32;
+        self.define(instruction.site, instruction.operands[1], Definition::Local(number))
     }
 
     /// The pointer `id` as a deref. One that is not yet a deref starts a chain with a cast.
     #[inline(always)]
     pub(super) fn deref(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
+        let definition = self.ids.get(id);
+        if matches!(
+            definition,
+            Definition::Local(_) | Definition::Variable(_) | Definition::BuiltInBlock(_)
+        ) {
+            return self.root(definition).ok_or_else(|| undefined(instruction.site, id));
+        }
         let pointer = self.value(instruction, id)?;
         self.inherit(pointer);
         if self.builder.function.op(pointer).is_some_and(ir::Op::is_deref) {
@@ -43,7 +52,7 @@ impl Translator<'_, '_> {
 
     /// The `ArrayStride` of the type of pointer `id`, or 0.
     fn pointer_stride(&mut self, id: u32) -> u32 {
-        let Definition::Variable(variable) = self.context.evaluated.ids.get(id) else {
+        let Definition::Variable(variable) = self.ids.get(id) else {
             return self.context.pointer_strides.get(id).unwrap_or(0);
         };
         let ty = self.context.parsed.words
@@ -52,42 +61,67 @@ impl Translator<'_, '_> {
     }
 
     fn require_variable_pointers(&self, instruction: &Instruction<'_>) -> Result<(), Fault> {
-        match self.context.has_variable_pointers {
+        match self.has_variable_pointers {
             true => Ok(()),
             false => Err(instruction
                 .error(Code::Capability, "needs the capability `VariablePointersStorageBuffer`")),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn access_chain(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
-        let (base, mut indices) = (instruction.operands[2], &instruction.operands[3..]);
-        let mut deref = self.deref(instruction, base)?;
-        if instruction.op() == Op::PtrAccessChain {
-            self.require_variable_pointers(instruction)?;
-            let (element, stride) =
-                (self.value(instruction, indices[0])?, self.pointer_stride(base));
-            if stride == 0 && self.builder.pointee(deref)?.0.is_block() {
-                return Err(instruction
-                    .error(Code::LayoutIncomplete, "has a base whose type has no `ArrayStride`"));
-            }
-            deref = self.builder.emit(
-                ir::Op::PointerElement { stride },
-                self.builder.type_of(deref),
-                &[deref, element],
-            );
-            indices = &indices[1..];
+        let deref = self.deref(instruction, instruction.operands[2])?;
+        self.follow(instruction, deref, &instruction.operands[3..])
+    }
+
+    #[inline(never)]
+    pub(super) fn pointer_access_chain(
+        &mut self,
+        instruction: &Instruction<'_>,
+    ) -> Result<Value, Fault> {
+        let (base, indices) = (instruction.operands[2], &instruction.operands[3..]);
+        let deref = self.deref(instruction, base)?;
+        self.require_variable_pointers(instruction)?;
+        let (element, stride) = (self.value(instruction, indices[0])?, self.pointer_stride(base));
+        if stride == 0 && self.builder.pointee(deref)?.0.is_block() {
+            return Err(instruction
+                .error(Code::LayoutIncomplete, "has a base whose type has no `ArrayStride`"));
         }
+        let deref = self.builder.emit(
+            ir::Op::PointerElement { stride },
+            self.builder.type_of(deref),
+            &[deref, element],
+        );
+        self.check()?;
+        self.follow(instruction, deref, &indices[1..])
+    }
+
+    #[inline(always)]
+    fn follow(
+        &mut self,
+        instruction: &Instruction<'_>,
+        mut deref: Value,
+        indices: &[u32],
+    ) -> Result<Value, Fault> {
+        let mut are_words = true;
         for &index in indices {
             let index = self.value(instruction, index)?;
             self.inherit(index);
+            are_words &= matches!(self.builder.type_of(index), Type::I32 | Type::U32);
             deref = self.builder.step(deref, index)?;
         }
-        Ok(deref)
+        self.check_unless(are_words).map(|()| deref)
+    }
+
+    /// Whether nothing but its mode can keep a value of `ty` from being loaded or stored.
+    #[inline(always)]
+    fn is_data(&self, ty: Type) -> bool {
+        let contains = || self.builder.declarations.types.facts(ty).contains;
+        ty.shape().is_some() || !contains().intersects(Contains::ABSTRACT | Contains::RUNTIME_ARRAY)
     }
 
     /// Keeps what the memory operands from `position` on ask for.
-    #[inline]
+    #[inline(always)]
     fn memory_operands(&mut self, instruction: &Instruction<'_>, position: usize) {
         if let Some(&bits) = instruction.operands.get(position) {
             let access = MemoryAccess::from_bits_retain(bits);
@@ -104,20 +138,23 @@ impl Translator<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn load(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let deref = self.deref(instruction, instruction.operands[2])?;
         self.memory_operands(instruction, 3);
         let value = self.builder.load(deref)?;
+        self.check_unless(self.is_data(self.builder.type_of(value)))?;
         self.as_result(instruction, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let deref = self.deref(instruction, instruction.operands[0])?;
         let value = self.value(instruction, instruction.operands[1])?;
         self.memory_operands(instruction, 2);
-        self.builder.store(deref, value)
+        let (mode, ty) = self.builder.pointee(deref)?;
+        self.builder.store(deref, value)?;
+        self.check_unless(mode.is_writable() & self.is_data(ty))
     }
 
     pub(super) fn copy_memory(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
@@ -134,11 +171,11 @@ impl Translator<'_, '_> {
         let block = self.deref(instruction, instruction.operands[2])?;
         let array = self.builder.step_to(block, instruction.operands[3])?;
         let (length, ty) = (
-            self.builder.emit(ir::Op::ArrayLength, ir::Type::U32, &[array]),
+            self.builder.emit(ir::Op::ArrayLength, Type::U32, &[array]),
             self.result_type(instruction)?,
         );
         // Older compilers give the length a signed type.
-        Ok(if ty == ir::Type::U32 {
+        Ok(if ty == Type::U32 {
             length
         } else {
             self.builder.emit(ir::Op::Alu(ir::Alu::Bitcast), ty, &[length])

@@ -7,58 +7,61 @@ mod memory;
 mod values;
 
 use super::entry::EntryReader;
-use super::evaluate::Evaluated;
-use super::ids::{Definition, IdMap, undefinable};
+use super::ids::{Definition, IdMap, Ids};
 use super::module::Parsed;
 use super::roles::Role;
 use super::shader::Shader;
 use super::summary::FunctionSummary;
-use crate::binary::{Instruction, Instructions, text};
+use crate::binary::{Group, Instruction, Instructions, Site, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
-    self, Arena, Block, Builder, Executable, Function, FunctionData, Local, Name, Qualifiers, Type,
-    Value,
+    self, Arena, Block, Builder, EntryPoint, Executable, Function, FunctionData, Handle, Local,
+    Name, Names, Qualifiers, Rules, Type, Value,
 };
 use rspirv::spirv::{Capability, Op};
 use smallvec::SmallVec;
 
-/// What an id inside a function stands for.
-#[derive(Clone, Copy, Debug, Default)]
-enum Item {
-    #[default]
-    None,
-    Value(Value),
-    Local(Local),
-    Block(Block),
-    /// The offset of an `OpImageTexelPointer`, which is read again by the atomic that uses it.
-    Texel(u32),
-}
-
 /// What lasts from one function to the next.
 struct Context<'a> {
     parsed: &'a Parsed<'a>,
-    evaluated: &'a Evaluated,
-    /// Each item, with the function that it belongs to.
-    items: IdMap<(Option<Function>, Item)>,
+    entry: &'a EntryPoint,
+
     /// The handle of each of the module's functions that has been translated.
     handles: SmallVec<[Option<Function>; 16]>,
     /// The `ArrayStride` of each pointer type, and of each pointer's type. Only variable pointers have them.
     pointer_strides: IdMap<Option<u32>>,
-    has_variable_pointers: bool,
-    has_non_uniform: bool,
     has_streams: bool,
+}
+
+/// How many of each the functions so far have.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    values: u32,
+    locals: u32,
+    blocks: u32,
 }
 
 /// Translates one function.
 struct Translator<'a, 'b> {
     context: &'b mut Context<'a>,
+    ids: Ids,
     builder: Builder<'b>,
-    handle: Function,
+    callees: &'b [FunctionData],
+    before: Counts,
+    /// Where the function is in the module.
+    start: u32,
     /// The block that is being filled, and where its body starts.
     open: Option<(Block, usize)>,
+    /// How many instructions are known to keep the IR's rules.
+    checked: usize,
     /// Each phi, and the offset of its instruction. Its operands can come later, so they are read last.
     phis: Vec<(Value, u32)>,
+    /// The ids that came to stand for constants, which no later function may use.
+    folded: Vec<u32>,
+
+    has_variable_pointers: bool,
+    has_non_uniform: bool,
 }
 
 pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
@@ -67,37 +70,51 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     let mut reached = SmallVec::<[usize; 16]>::new();
     EntryReader { parsed, evaluated, entry: shader.entry }
         .walk_calls(|index| reached.push(index), |_, _, _| {})?;
-    let mut declarations = evaluated.declarations.clone();
-    declarations.names.reserve(4 * preamble.annotations.name_words as usize + 16);
-    let name = declarations.names.add(&text(parsed.entry_name(&shader.entry)));
+    let (name, all_names) =
+        (text(parsed.entry_name(&shader.entry)), preamble.annotations.name_words);
+    let mut declarations = evaluated
+        .declarations
+        .clone_with_room(4 * all_names as usize + name.len() + 2 * Names::SHORT);
+    let name = declarations.names.add(&name);
     let mut context = Context {
         parsed,
-        evaluated,
-        items: IdMap::new(preamble.header.bound, parsed.words.len() / 2),
+        entry: &shader.entry_point,
         handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
         pointer_strides: IdMap::default(),
-        has_variable_pointers: preamble.has_variable_pointers,
         has_streams: false,
-        has_non_uniform: preamble.declares(&[Capability::ShaderNonUniform]),
     };
+    let mut ids = evaluated.ids.for_translation(preamble.header, parsed.words.len());
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
-    let mut growth = Budget::new(ceiling::CODE_GROWTH);
+    let (mut growth, mut before) = (Budget::new(ceiling::CODE_GROWTH), Counts::default());
     for index in reached {
         let FunctionSummary { words: range, size, .. } = parsed.summaries.functions[index].clone();
         // Some access chains are longer, and growing the tables would double them.
         let instructions = (size.instructions + size.instructions / 8) as usize;
-        let handle = functions.push(FunctionData::new(
-            Name::default(),
-            Type::VOID,
-            size.blocks as usize,
-            instructions,
-        ));
-        let builder = Builder::new(&mut declarations, &mut functions[handle], &mut growth);
-        let translator =
-            Translator { context: &mut context, builder, handle, open: None, phis: Vec::new() };
+        let mut function =
+            FunctionData::new(Name::default(), Type::VOID, size.blocks as usize, instructions);
+        let mut translator = Translator {
+            context: &mut context,
+            ids,
+            builder: Builder::new(&mut declarations, &mut function, &mut growth),
+            callees: functions.values(),
+            before,
+            start: range.start,
+            open: None,
+            checked: 0,
+            phis: Vec::new(),
+            folded: Vec::new(),
+
+            has_variable_pointers: preamble.has_variable_pointers,
+            has_non_uniform: preamble.capabilities.contains(&Capability::ShaderNonUniform),
+        };
         translator.function(Instructions::new(&parsed.words, range))?;
-        context.handles[index] = Some(handle);
+        ids = translator.ids;
+        before.values += function.instructions.len() as u32;
+        before.locals += function.locals.len() as u32;
+        before.blocks += function.blocks.len() as u32;
+        context.handles[index] = Some(functions.push(function));
     }
+    drop(ids);
     let (entry, mut capabilities) = (shader.entry_point.clone(), preamble.capabilities.clone());
     if context.has_streams && !preamble.declares(&[Capability::GeometryStreams]) {
         capabilities.push(Capability::GeometryStreams);
@@ -109,41 +126,104 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
 
 impl<'a> Translator<'a, '_> {
     #[inline(never)]
-    fn function(mut self, mut instructions: Instructions<'a>) -> Result<(), Fault> {
+    fn function(&mut self, mut instructions: Instructions<'a>) -> Result<(), Fault> {
         while let Some(instruction) = instructions.next()? {
             self.builder.word_offset = instruction.offset;
             self.builder.qualifiers = Qualifiers::empty();
             self.instruction(&instruction).map_err(|fault| fault.at(instruction.offset))?;
         }
+        self.folded.iter().for_each(|&id| self.ids.set(id, Definition::Other));
         Ok(())
     }
 
     #[inline(always)]
     fn instruction(&mut self, instruction: &Instruction<'a>) -> Result<(), Fault> {
-        let is_expression = instruction.form.results == 2
-            && !matches!(instruction.op(), Op::Function | Op::FunctionParameter);
-        if !is_expression {
-            return self.statement(instruction);
-        }
-        if self.is_non_semantic(instruction) {
-            return Ok(());
-        }
-        self.require_block(instruction)?;
-        let (ty, id) = (instruction.operands[0], instruction.operands[1]);
-        for annotation in
-            self.context.parsed.preamble.annotations.of(&self.context.evaluated.ids, id)
+        let value = match instruction.form.group {
+            Group::Load => self.begin(instruction).and_then(|()| self.load(instruction))?,
+            Group::AccessChain => {
+                self.begin(instruction).and_then(|()| self.access_chain(instruction))?
+            }
+            Group::Extract => self.begin(instruction).and_then(|()| self.extract(instruction))?,
+            Group::Arithmetic => {
+                self.begin(instruction).and_then(|()| self.arithmetic(instruction))?
+            }
+            Group::Store => {
+                return self.require_block(instruction).and_then(|_| self.store(instruction));
+            }
+            Group::Label => return self.label(instruction),
+            Group::Branch => return self.branch(instruction),
+            _ => return self.other(*instruction),
+        };
+        self.define_result(instruction, value)
+    }
+
+    #[inline(never)]
+    fn other(&mut self, instruction: Instruction<'a>) -> Result<(), Fault> {
+        let instruction = &instruction;
+        if instruction.form.results < 2
+            || matches!(instruction.op(), Op::Function | Op::FunctionParameter)
         {
+            self.statement(instruction)?;
+        } else if !self.is_non_semantic(instruction) {
+            self.begin(instruction)?;
+            self.expression(instruction)?;
+        }
+        self.check()
+    }
+
+    /// Starts on an instruction that has a result.
+    #[inline(always)]
+    fn begin(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        self.require_block(instruction)?;
+        if self.ids.annotations(instruction.operands[1]) != 0 {
+            self.qualify(instruction.operands[1]);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn qualify(&mut self, id: u32) {
+        for annotation in self.context.parsed.preamble.annotations.of(&self.ids, id) {
             self.builder.qualifiers |= annotation.qualifiers();
         }
-        let item = self.expression(instruction)?;
-        self.note_pointer_stride(ty, id);
-        self.define(instruction, id, item)
+    }
+
+    /// Holds the instructions that are new since the last time to the IR's rules.
+    #[inline(always)]
+    fn check(&mut self) -> Result<(), Fault> {
+        if self.checked < self.builder.function.instructions.len() {
+            self.check_new()
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn check_new(&mut self) -> Result<(), Fault> {
+        let Builder { declarations, function, .. } = &self.builder;
+        let Context { parsed, entry, .. } = *self.context;
+        let capabilities = &parsed.preamble.capabilities;
+        let rules = Rules { declarations, entry, capabilities, callees: self.callees, function };
+        let new = &function.instructions.values()[self.checked..];
+        self.checked += new.len();
+        new.iter().try_for_each(|instruction| rules.instruction(instruction))
+    }
+
+    /// Like [`Translator::check`], but takes the builder's word if `is_derived`: it worked out the
+    /// types of the new instructions itself, and no other rule concerns them.
+    #[inline(always)]
+    fn check_unless(&mut self, is_derived: bool) -> Result<(), Fault> {
+        if is_derived {
+            self.checked = self.builder.function.instructions.len();
+            return Ok(());
+        }
+        self.check_new()
     }
 
     #[inline(always)]
     fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
         matches!(instruction.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
-            && self.context.evaluated.ids.get(instruction.operands[2]) == Definition::NonSemantic
+            && self.ids.get(instruction.operands[2]) == Definition::NonSemantic
     }
 
     /// The open block, and where its body starts.
@@ -154,13 +234,14 @@ impl<'a> Translator<'a, '_> {
 
     #[inline(always)]
     fn note_pointer_stride(&mut self, ty: u32, id: u32) {
-        if self.context.has_variable_pointers {
+        if self.has_variable_pointers {
             let stride = self.array_stride(ty);
             *self.context.pointer_strides.get_mut(id) = Some(stride);
         }
     }
 
     /// The `ArrayStride` of type `ty`, or 0. It is looked for once, however many decorations that has.
+    #[inline(never)]
     fn array_stride(&mut self, ty: u32) -> u32 {
         let Context { parsed, pointer_strides, .. } = self.context;
         let declared = || {
@@ -174,48 +255,53 @@ impl<'a> Translator<'a, '_> {
     }
 
     #[inline(always)]
-    fn define(&mut self, instruction: &Instruction<'_>, id: u32, item: Item) -> Result<(), Fault> {
-        let header = self.context.parsed.preamble.header;
-        let is_free = header.admits(id) && self.context.evaluated.ids.get(id) == Definition::None;
-        match std::mem::replace(self.context.items.get_mut(id), (Some(self.handle), item)) {
-            (None, _) if is_free => Ok(()),
-            _ => Err(undefinable(header, instruction.site, id)),
-        }
+    fn define(&mut self, site: Site, id: u32, definition: Definition) -> Result<(), Fault> {
+        self.ids.define(self.context.parsed.preamble.header, site, id, definition)
     }
 
+    /// Makes `value` the instruction's result.
     #[inline(always)]
-    fn item(&self, id: u32) -> Item {
-        match *self.context.items.get(id) {
-            (owner, item) if owner == Some(self.handle) => item,
-            _ => Item::None,
-        }
+    fn define_result(&mut self, instruction: &Instruction<'_>, value: Value) -> Result<(), Fault> {
+        let id = instruction.operands[1];
+        self.note_pointer_stride(instruction.operands[0], id);
+        let definition = match value.as_constant() {
+            None => Definition::Value(self.before.values + value.index() as u32),
+            Some(constant) => {
+                self.folded.push(id);
+                Definition::Constant(constant)
+            }
+        };
+        self.define(instruction.site, id, definition)
     }
 
     /// The value of an operand. A variable gives a new deref each time.
     #[inline(always)]
     fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
-        match self.item(id) {
-            Item::Value(value) => Ok(value),
-            _ => self.other_value(instruction, id),
+        match self.ids.get(id) {
+            Definition::Value(number) if number >= self.before.values => {
+                Ok(Value::from_index((number - self.before.values) as usize))
+            }
+            Definition::Constant(constant) => Ok(constant.into()),
+            definition => self.root(definition).ok_or_else(|| undefined(instruction.site, id)),
         }
     }
 
+    /// A new deref, if `definition` is a variable that this function can name.
     #[inline(never)]
-    fn other_value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
-        let definition = self.context.evaluated.ids.get(id);
-        if let Definition::Constant(constant) = definition {
-            return Ok(constant.into());
-        }
+    fn root(&mut self, definition: Definition) -> Option<Value> {
         let qualifiers = std::mem::take(&mut self.builder.qualifiers);
-        let deref = match (self.item(id), definition) {
-            (Item::Local(local), _) => self.builder.local(local),
-            (_, Definition::Variable(variable) | Definition::BuiltInBlock(variable)) => {
+        let deref = match definition {
+            Definition::Local(number) => {
+                let index = number.checked_sub(self.before.locals)?;
+                self.builder.local(Local::from_index(index as usize))
+            }
+            Definition::Variable(variable) | Definition::BuiltInBlock(variable) => {
                 self.builder.variable(variable)
             }
-            _ => return Err(instruction.misuses(id, "a value that is defined before it")),
+            _ => return None,
         };
         self.builder.qualifiers = qualifiers;
-        Ok(deref)
+        Some(deref)
     }
 
     #[inline]
@@ -234,13 +320,23 @@ impl<'a> Translator<'a, '_> {
         if instruction.form.results < 2 {
             return Ok(Type::VOID);
         }
-        let ty = self.context.evaluated.ids.ty(instruction.site, instruction.operands[0])?;
+        let ty = self.ids.ty(instruction.site, instruction.operands[0])?;
         Ok(self.builder.declarations.types.bare(ty))
     }
 
     /// Emits `op` with the instruction's result type, and `ids` as its operands.
-    #[inline]
+    #[inline(never)]
     fn emit(
+        &mut self,
+        instruction: &Instruction<'_>,
+        op: ir::Op,
+        ids: &[u32],
+    ) -> Result<Value, Fault> {
+        self.emit_in_line(instruction, op, ids)
+    }
+
+    #[inline(always)]
+    fn emit_in_line(
         &mut self,
         instruction: &Instruction<'_>,
         op: ir::Op,
@@ -268,9 +364,9 @@ impl<'a> Translator<'a, '_> {
     }
 
     /// Passes `NonUniform` on from what an access is made of to the access itself.
-    #[inline]
+    #[inline(always)]
     fn inherit(&mut self, from: Value) {
-        if self.context.has_non_uniform
+        if self.has_non_uniform
             && let Some(source) = self.builder.function.instructions.get(from)
         {
             self.builder.qualifiers |= source.qualifiers & Qualifiers::NON_UNIFORM;
@@ -281,6 +377,11 @@ impl<'a> Translator<'a, '_> {
         let name = self.context.parsed.name(id);
         name.map_or(Name::default(), |name| self.builder.declarations.names.add(&name))
     }
+}
+
+#[cold]
+fn undefined(site: Site, id: u32) -> Fault {
+    site.misuses(id, "a value that is defined before it")
 }
 
 type Values = SmallVec<[Value; 8]>;

@@ -1,12 +1,12 @@
 //! Choosing the translation of an instruction, and those that only compute a value.
 
-use super::{Item, Translator};
+use super::Translator;
 use crate::binary::Instruction;
 use crate::frontend::ids::Definition;
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{
-    self, Atomic, Interpolation, Intrinsic, Literal, Math, Member, Name, Texture, Value,
+    self, Atomic, Interpolation, Intrinsic, Literal, Math, Member, Name, Texture, Type, Value,
 };
 use rspirv::spirv::{GlslStd450Op, Op};
 
@@ -15,31 +15,37 @@ impl Translator<'_, '_> {
     #[inline(always)]
     pub(super) fn effect(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         match instruction.op() {
-            Op::Store => self.store(instruction),
             Op::CopyMemory => self.copy_memory(instruction),
             Op::ImageWrite => self.image_write(instruction),
             _ => self.special(instruction).map(drop),
         }
     }
 
-    /// Translates an instruction that has a result.
     #[inline(always)]
-    pub(super) fn expression(&mut self, instruction: &Instruction<'_>) -> Result<Item, Fault> {
+    pub(super) fn arithmetic(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let alu = instruction.form.alu.ok_or_else(|| instruction.unexpected("as arithmetic"))?;
+        let value = self.emit_in_line(instruction, ir::Op::Alu(alu), &instruction.operands[2..])?;
+        self.check_new().map(|()| value)
+    }
+
+    #[inline(always)]
+    pub(super) fn extract(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let mut part = self.value(instruction, instruction.operands[2])?;
+        for &index in &instruction.operands[3..] {
+            part = self.builder.extract(part, index)?;
+        }
+        self.check_unless(self.builder.type_of(part) != Type::VOID)?;
+        self.as_result(instruction, part)
+    }
+
+    /// Translates any other instruction that has a result.
+    #[inline(always)]
+    pub(super) fn expression(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let operands = &instruction.operands[2..];
         let value = match instruction.op() {
-            Op::Load => self.load(instruction)?,
-            Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain => {
-                self.access_chain(instruction)?
-            }
-            Op::Variable => return self.variable(instruction).map(Item::Local),
+            Op::PtrAccessChain => self.pointer_access_chain(instruction)?,
+            Op::Variable => return self.variable(instruction),
             Op::CompositeConstruct => self.construct(instruction)?,
-            Op::CompositeExtract => {
-                let mut part = self.value(instruction, operands[0])?;
-                for &index in &operands[1..] {
-                    part = self.builder.extract(part, index)?;
-                }
-                self.as_result(instruction, part)?
-            }
             Op::CompositeInsert => {
                 ceiling::TYPE_NESTING.check(operands.len().saturating_sub(4) as u64)?;
                 let (part, whole) =
@@ -66,13 +72,13 @@ impl Translator<'_, '_> {
                     (self.result_type(instruction)?, self.value(instruction, operands[0])?);
                 self.builder.convert(value, ty)?
             }
-            Op::ImageTexelPointer => return Ok(Item::Texel(instruction.offset)),
-            _ => match instruction.form.alu {
-                Some(alu) => self.emit(instruction, ir::Op::Alu(alu), operands)?,
-                None => self.special(instruction)?,
-            },
+            Op::ImageTexelPointer => {
+                let texel = Definition::Texel(instruction.offset);
+                return self.define(instruction.site, instruction.operands[1], texel);
+            }
+            _ => self.special(instruction)?,
         };
-        Ok(Item::Value(value))
+        self.define_result(instruction, value)
     }
 
     /// Translates the instructions on images, memory and the machine that are too rare to inline.
@@ -137,7 +143,7 @@ impl Translator<'_, '_> {
     fn extended(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let (set, number, operands) =
             (instruction.operands[2], instruction.operands[3], &instruction.operands[4..]);
-        if self.context.evaluated.ids.get(set) != Definition::Glsl {
+        if self.ids.get(set) != Definition::Glsl {
             return Err(
                 instruction.malformed(format_args!("uses %{set}, which is not an instruction set"))
             );

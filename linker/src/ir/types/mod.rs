@@ -15,6 +15,7 @@ use super::{
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 
 /// A handle to a type in [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +71,13 @@ impl Type {
         let scalar = Scalar::ALL[self.0 as usize >> 4];
         let (rows, columns) = (self.0 & ROWS, (self.0 & COLUMNS) >> 2);
         Some(Shape { scalar, rows: rows as u8 + 1, columns: columns as u8 + 1 })
+    }
+
+    /// Whether it is a scalar or vector of one of `scalars`. This needs no look-up.
+    #[inline(always)]
+    pub(super) fn is_vector_of(self, scalars: RangeInclusive<Scalar>) -> bool {
+        let (first, last) = (*scalars.start() as u32, *scalars.end() as u32);
+        ((self.0 >> 4).wrapping_sub(first) <= last - first) & (self.0 & COLUMNS == 0)
     }
 
     #[inline]

@@ -1,20 +1,20 @@
 //! The types of texture and image operations.
 
-use super::Validator;
+use super::Rules;
 use crate::ir::signature::{floats, integers, is_integer_scalar};
 use crate::ir::*;
 
-impl Validator<'_> {
+impl Rules<'_> {
     /// A texture without its sampler, or if `storage` a storage image.
     fn image(&self, ty: Type, storage: bool) -> Option<Image> {
-        match self.types.kind(ty) {
+        match self.types().kind(ty) {
             Kind::Image(image) if image.storage == storage => Some(image),
             _ => None,
         }
     }
 
     fn sampled(&self, ty: Type) -> Option<Image> {
-        match self.types.kind(ty) {
+        match self.types().kind(ty) {
             Kind::SampledImage(image) => Some(image),
             _ => None,
         }
@@ -22,7 +22,7 @@ impl Validator<'_> {
 
     /// Whether `result` is `rows` texel components of `image`, after a residency code if `is_sparse`.
     fn is_texel(&self, result: Type, image: Image, rows: u8, is_sparse: bool) -> Option<bool> {
-        let texel = match (is_sparse, self.types.members_of(result)) {
+        let texel = match (is_sparse, self.types().members_of(result)) {
             (true, [code, texel]) if is_integer_scalar(code.ty) => texel.ty,
             (true, _) => return None,
             (false, _) => result,
@@ -140,7 +140,7 @@ impl Validator<'_> {
                 integers(ty)?.rows == image.dimensions() && value.as_constant().is_some()
             }
             Sources::CONSTANT_OFFSETS => {
-                let array = self.types.as_array(ty)?;
+                let array = self.types().as_array(ty)?;
                 array.length == 4
                     && integers(array.element)?.rows == 2
                     && value.as_constant().is_some()

@@ -1,12 +1,12 @@
 //! The types and modes of each operation.
 
-use super::Validator;
+use super::Rules;
 use crate::Stage;
 use crate::diagnostic::Fault;
-use crate::ir::signature::{floats, integers, is_integer_scalar};
+use crate::ir::signature::{floats, integers, is_integer_scalar, vector_of};
 use crate::ir::*;
 
-impl Validator<'_> {
+impl Rules<'_> {
     /// The mode and pointee of an operand, which must be a deref.
     #[inline(always)]
     fn deref(&self, value: Value) -> Option<(Mode, Type)> {
@@ -15,7 +15,7 @@ impl Validator<'_> {
             .instructions
             .get(value)
             .filter(|instruction| instruction.op.is_deref())?;
-        self.types.pointee(instruction.ty)
+        self.types().pointee(instruction.ty)
     }
 
     /// Whether a value of type `value` can be moved to or from `pointee` in one piece.
@@ -24,10 +24,10 @@ impl Validator<'_> {
         if pointee == value && value.shape().is_some() {
             return true;
         }
-        let facts = self.types.facts(pointee);
+        let facts = self.types().facts(pointee);
         let is_sized = !facts.contains.contains(Contains::RUNTIME_ARRAY) && value != Type::VOID;
         is_sized
-            && self.types.known_bare(pointee) == Some(value)
+            && self.types().known_bare(pointee) == Some(value)
             && (facts.depth == 0 || pointee == value)
     }
 
@@ -43,7 +43,7 @@ impl Validator<'_> {
         operands: &[Value],
         of: &[Type],
     ) -> Option<Result<(), Fault>> {
-        let (types, ty) = (self.types, instruction.ty);
+        let (types, ty) = (self.types(), instruction.ty);
         let is_typed = match (instruction.op, of) {
             (Op::Alu(alu), _) if alu.is_derivative() && self.stage() != Stage::Fragment => {
                 return Some(self.only_in(Stage::Fragment, "a derivative"));
@@ -107,7 +107,7 @@ impl Validator<'_> {
     /// `Some(true)` if a less common instruction has the result and operands that its operation takes.
     #[inline(never)]
     fn is_typed(&self, instruction: &Instruction, operands: &[Value], of: &[Type]) -> Option<bool> {
-        let (types, ty) = (self.types, instruction.ty);
+        let (types, ty) = (self.types(), instruction.ty);
         let is_numbers = |ty| floats(ty).or(integers(ty)).is_some();
         Some(match (instruction.op, of) {
             (Op::Cast, &[from]) => from == ty && types.pointee(ty).is_some(),
@@ -144,8 +144,7 @@ impl Validator<'_> {
                 *self.function.parameters.get(index as usize)? == ty && ty != Type::VOID
             }
             (Op::Call(callee), _) => {
-                let callee =
-                    self.executable.functions.get(callee).filter(|_| callee < self.handle)?;
+                let callee = self.callees.get(callee.index())?;
                 callee.result == ty && callee.parameters == of
             }
             (Op::Discard, []) => ty == Type::VOID,
@@ -169,21 +168,17 @@ impl Validator<'_> {
     }
 
     fn is_constructed(&self, ty: Type, parts: &[Type]) -> Option<bool> {
-        if let Some(shape) = ty.shape().filter(|shape| !shape.is_matrix()) {
-            let rows = |part: &Type| {
-                part.shape()
-                    .filter(|p| p.scalar == shape.scalar && !p.is_matrix())
-                    .map(|p| u32::from(p.rows))
-            };
-            return Some(
-                parts.iter().map(rows).sum::<Option<u32>>()? == shape.rows.into()
-                    && parts.len() > 1,
-            );
+        if let Some(Shape { scalar, rows, .. }) = vector_of(ty, Scalar::Bool..=Scalar::F64) {
+            let mut given = 0;
+            for &part in parts {
+                given += u32::from(vector_of(part, scalar..=scalar)?.rows);
+            }
+            return Some(given == rows.into() && parts.len() > 1);
         }
-        let is_composite =
-            ty.shape().is_some() || matches!(self.types.kind(ty), Kind::Array(_) | Kind::Struct(_));
-        let fits = (0..).zip(parts).all(|(at, &part)| self.types.child(ty, at) == Some(part));
-        Some(is_composite && fits && parts.len() == self.types.child_count(ty) as usize)
+        let is_composite = ty.shape().is_some()
+            || matches!(self.types().kind(ty), Kind::Array(_) | Kind::Struct(_));
+        let fits = (0..).zip(parts).all(|(at, &part)| self.types().child(ty, at) == Some(part));
+        Some(is_composite && fits && parts.len() == self.types().child_count(ty) as usize)
     }
 
     /// The rules on modes and stages, for an instruction whose types are right.
@@ -194,7 +189,7 @@ impl Validator<'_> {
         operands: &[Value],
         of: &[Type],
     ) -> Result<(), Fault> {
-        let mode = || self.types.pointee(of[0]).map_or(Mode::Function, |(mode, _)| mode);
+        let mode = || self.types().pointee(of[0]).map_or(Mode::Function, |(mode, _)| mode);
         match instruction.op {
             Op::Atomic(_)
                 if !matches!(mode(), Mode::StorageBlock | Mode::Shared | Mode::AtomicCounter) =>

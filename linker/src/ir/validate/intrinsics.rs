@@ -1,6 +1,6 @@
 //! The types, scopes and stages of atomics and intrinsics.
 
-use super::Validator;
+use super::Rules;
 use crate::Stage;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::signature::{integers, is_integer_scalar};
@@ -28,7 +28,7 @@ fn all_play((result_role, roles): (Role, &[Role]), result: Type, operands: &[Typ
         && roles.iter().zip(operands).all(|(&role, &ty)| plays(role, ty, result))
 }
 
-impl Validator<'_> {
+impl Rules<'_> {
     /// Whether `atomic` can act on memory of type `stored`.
     pub(super) fn is_atomic_typed(
         &self,
@@ -46,8 +46,7 @@ impl Validator<'_> {
         };
         let is_wide_enough = |scalar: Scalar| {
             scalar.bits() == 32
-                || scalar.bits() == 64
-                    && self.executable.capabilities.contains(&Capability::Int64Atomics)
+                || scalar.bits() == 64 && self.capabilities.contains(&Capability::Int64Atomics)
         };
         all_play(atomic.roles(), result, operands)
             && stored.as_scalar().is_some_and(|scalar| takes(scalar) && is_wide_enough(scalar))
@@ -89,7 +88,7 @@ impl Validator<'_> {
                 | (_, Some(Scope::Workgroup | Scope::Subgroup)) => true,
                 (Role::MemoryScope, Some(Scope::Device | Scope::Invocation)) => true,
                 (Role::MemoryScope, Some(Scope::QueueFamily)) => {
-                    self.executable.capabilities.contains(&Capability::VulkanMemoryModel)
+                    self.capabilities.contains(&Capability::VulkanMemoryModel)
                 }
                 _ => false,
             };
@@ -116,7 +115,7 @@ impl Validator<'_> {
                 self.only_in(Stage::Geometry, "emitting vertices")?;
                 let is_later_stream =
                     self.declarations.known(operands[0]).is_some_and(|stream| stream > 0);
-                if is_later_stream && !self.executable.entry.has_mode(ExecutionMode::OutputPoints) {
+                if is_later_stream && !self.entry.has_mode(ExecutionMode::OutputPoints) {
                     let fault = Code::StageMode
                         .error("the geometry stage emits to several streams, but not points");
                     return Err(fault.rule(

@@ -8,60 +8,37 @@
 //! - **Modes:** nothing writes to read-only memory, and an operation stays in the stages that have it.
 //! - **Derefs:** a chain lies in the block that uses it.
 
+mod flow;
 mod images;
 mod instructions;
 mod intrinsics;
 
+pub(crate) use flow::{check_flow, check_fresh_flow};
+
 use super::*;
 use crate::Stage;
 use crate::diagnostic::Fault;
-use smallvec::SmallVec;
 
 impl Executable {
     /// Checks every rule of the IR, and names the first that is broken.
     pub fn validate(&self) -> Result<(), Fault> {
         for (function, data) in self.functions.iter() {
-            if let Some(word_offset) = check_function(self, function, &Cfg::new(data), false)? {
+            if let Some(word_offset) = check_flow(self.rules(function), &Cfg::new(data))? {
                 return Err(invalid("a deref is used outside its block").at(word_offset));
             }
         }
         Ok(())
     }
-}
 
-/// Checks all but the rule on derefs, and gives the offset of an instruction that breaks that one.
-///
-/// In a function that `is_fresh` from the [`Builder`], the types that it derived are not derived again.
-pub(crate) fn check_function(
-    executable: &Executable,
-    handle: Function,
-    cfg: &Cfg,
-    is_fresh: bool,
-) -> Result<Option<u32>, Fault> {
-    let function = &executable.functions[handle];
-    let is_straight = matches!(
-        function.blocks.values(),
-        [BlockData { merge: Merge::None, exit: Exit::Return(_), .. }]
-    );
-    if !is_straight {
-        Structure::new(function, cfg)?;
+    pub(crate) fn rules(&self, function: Function) -> Rules<'_> {
+        Rules {
+            declarations: &self.declarations,
+            entry: &self.entry,
+            capabilities: &self.capabilities,
+            callees: &self.functions.values()[..function.index()],
+            function: &self.functions[function],
+        }
     }
-    let mut validator = Validator {
-        executable,
-        declarations: &executable.declarations,
-        types: &executable.declarations.types,
-        handle,
-        function,
-        cfg,
-        homes: &mut SmallVec::<[_; 256]>::from_elem(None, function.instructions.len()),
-        stray_deref: None,
-        is_fresh,
-    };
-    cfg.order().iter().try_for_each(|&block| validator.block(block))?;
-    if !function.incoming.is_empty() {
-        validator.phis()?;
-    }
-    Ok(validator.stray_deref)
 }
 
 impl FunctionData {
@@ -95,86 +72,45 @@ impl FunctionData {
     }
 }
 
-struct Validator<'a> {
-    executable: &'a Executable,
-    declarations: &'a Declarations,
-    types: &'a Types,
-    handle: Function,
-    function: &'a FunctionData,
-    cfg: &'a Cfg,
-    /// The block of each instruction that has been passed.
-    homes: &'a mut [Option<Block>],
-    stray_deref: Option<u32>,
-    is_fresh: bool,
+/// The rules on types, modes and stages. They concern one instruction at a time, so a frontend can
+/// apply them as it goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules<'a> {
+    pub declarations: &'a Declarations,
+    pub entry: &'a EntryPoint,
+    pub capabilities: &'a [Capability],
+    /// The functions before this one.
+    pub callees: &'a [FunctionData],
+    pub function: &'a FunctionData,
 }
 
-impl Validator<'_> {
+impl<'a> Rules<'a> {
     fn stage(&self) -> Stage {
-        self.executable.entry.stage
-    }
-
-    /// The type of `value` and its block, if it is available in `block`.
-    #[inline(always)]
-    fn available(&self, value: Value, block: Block) -> Result<(Type, Block), Fault> {
-        if let Some(constant) = value.as_constant() {
-            return Ok((self.declarations.constants.ty(constant), block));
-        }
-        match self.homes.get(value.index()) {
-            Some(&Some(home)) if home == block || self.cfg.dominates(home, block) => {
-                Ok((self.function.instructions[value].ty, home))
-            }
-            _ => Err(invalid("an operand is not defined on every path to its use")),
-        }
-    }
-
-    fn block(&mut self, block: Block) -> Result<(), Fault> {
-        let (function, data) = (self.function, &self.function.blocks[block]);
-        if !self.cfg.is_reachable(block) && data.body.len > 0 {
-            return Err(
-                invalid("a block that control cannot reach has instructions").at(data.word_offset)
-            );
-        }
-        if block == function.entry && !self.cfg.predecessors(block).is_empty() {
-            return Err(invalid("a branch leads to a function's first block").at(data.word_offset));
-        }
-
-        let phis = function.phis(block).len();
-        for (position, &value) in function.body(block).iter().enumerate() {
-            let instruction = &function.instructions[value];
-            if position >= phis {
-                self.instruction(block, instruction)
-                    .map_err(|fault| fault.at(instruction.word_offset))?;
-            } else if instruction.operands.len == 0 {
-                return Err(invalid("a phi has no operands").at(instruction.word_offset));
-            }
-            if self.homes[value.index()].replace(block).is_some() {
-                return Err(invalid("an instruction is in two places").at(instruction.word_offset));
-            }
-        }
-        self.exit(block, data.exit).map_err(|fault| fault.at(data.word_offset))
+        self.entry.stage
     }
 
     #[inline(always)]
-    fn instruction(&mut self, block: Block, instruction: &Instruction) -> Result<(), Fault> {
-        if self.is_fresh && matches!(instruction.op, Op::Variable(_) | Op::Local(_)) {
-            return Ok(());
-        }
+    fn types(&self) -> &'a Types {
+        &self.declarations.types
+    }
+
+    /// Checks an instruction that is not a phi. Its operands must be values of the function.
+    #[inline(always)]
+    pub fn instruction(&self, instruction: &Instruction) -> Result<(), Fault> {
         let operands = &self.function.operands[instruction.operands.range()];
-        let (mut few, mut many) = ([Type::VOID; 8], None);
-        let types = few
-            .get_mut(..operands.len())
-            .unwrap_or_else(|| many.insert(vec![Type::VOID; operands.len()]));
-        for (position, (&operand, ty)) in operands.iter().zip(&mut *types).enumerate() {
-            let home;
-            (*ty, home) = self.available(operand, block)?;
-            if home != block
-                && ty.shape().is_none()
-                && self.function.is_block_local(self.types, operand)
-                && !FunctionData::takes_any_pointer(instruction.op, position)
-            {
-                self.stray_deref = Some(instruction.word_offset);
+        let type_of = |&operand: &Value| self.function.type_of(self.declarations, operand);
+        let (mut few, many): (_, Vec<Type>);
+        few = [Type::VOID; 8];
+        let types = match few.get_mut(..operands.len()) {
+            Some(types) => {
+                types.iter_mut().zip(operands).for_each(|(ty, operand)| *ty = type_of(operand));
+                &*types
             }
-        }
+            None => {
+                many = operands.iter().map(type_of).collect();
+                &many
+            }
+        };
         match self.check(instruction, operands, types) {
             Some(verdict) => verdict,
             None => Err(self.mistyped(instruction, types)),
@@ -183,7 +119,7 @@ impl Validator<'_> {
 
     #[cold]
     fn mistyped(&self, instruction: &Instruction, types: &[Type]) -> Fault {
-        let name = |&ty: &Type| match self.types.pointee(ty) {
+        let name = |&ty: &Type| match self.types().pointee(ty) {
             Some((mode, pointee)) => {
                 format!("&{} {}", mode.name(), self.declarations.glsl(pointee, ""))
             }
@@ -194,9 +130,11 @@ impl Validator<'_> {
         invalid(format!("`{op}` cannot give `{result}` from ({})", operands.join(", ")))
     }
 
-    fn exit(&mut self, block: Block, mut exit: Exit) -> Result<(), Fault> {
-        let operand = exit.operand().map(|value| self.available(*value, block)).transpose()?;
-        let ty = operand.map_or(Type::VOID, |(ty, _)| ty);
+    /// Checks how a block ends. What that reads must be a value of the function.
+    #[inline]
+    fn exit(&self, mut exit: Exit) -> Result<(), Fault> {
+        let operand = exit.operand().map(|value| self.function.type_of(self.declarations, *value));
+        let ty = operand.unwrap_or(Type::VOID);
         match exit {
             Exit::If { .. } if ty != Type::BOOL => Err(invalid("a condition is not a `bool`")),
             Exit::Switch { .. } if !signature::is_integer_scalar(ty) => {
@@ -217,37 +155,5 @@ impl Validator<'_> {
             true => Ok(()),
             false => Err(invalid(format!("`{what}` is only for the {stage} stage"))),
         }
-    }
-
-    /// Checks phis last, since their operands can come from later blocks.
-    fn phis(&self) -> Result<(), Fault> {
-        // For each block, the phi that still awaits an operand from it.
-        let mut awaited =
-            SmallVec::<[Option<Value>; 32]>::from_elem(None, self.function.blocks.len());
-        for &block in self.cfg.order() {
-            let predecessors = self.cfg.predecessors(block);
-            for &phi in self.function.phis(block) {
-                let instruction = &self.function.instructions[phi];
-                let fault = |complaint| invalid(complaint).at(instruction.word_offset);
-                if self.function.incoming(phi).count() != predecessors.len() {
-                    return Err(fault("a phi does not have one operand for each predecessor"));
-                }
-                predecessors.iter().for_each(|from| awaited[from.index()] = Some(phi));
-                for (from, value) in self.function.incoming(phi) {
-                    if awaited[from.index()].take() != Some(phi) {
-                        return Err(fault(
-                            "a phi names a block that is not a predecessor, or one twice",
-                        ));
-                    }
-                    let (ty, _) = self
-                        .available(value, from)
-                        .map_err(|fault| fault.at(instruction.word_offset))?;
-                    if ty != instruction.ty || ty == Type::VOID {
-                        return Err(fault("a phi has an operand of another type"));
-                    }
-                }
-            }
-        }
-        Ok(())
     }
 }
