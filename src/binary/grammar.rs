@@ -80,25 +80,30 @@ const CORE: usize = 512;
 
 pub(crate) struct Grammar {
     core: [Form; CORE],
-    /// Sorted by opcode.
-    extended: Vec<Form>,
-    entries: Vec<&'static grammar::Instruction<'static>>,
+    /// Sorted by opcode. Few modules need them, so a process starts without.
+    extended: LazyLock<Vec<Form>>,
+    entries: LazyLock<Vec<&'static grammar::Instruction<'static>>>,
 }
 
 pub(crate) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
-    let entries = grammar::INSTRUCTION_TABLE.iter().collect();
-    let mut grammar =
-        Grammar { core: [UNKNOWN; CORE], extended: Vec::with_capacity(CORE), entries };
-    for (index, entry) in (0..).zip(grammar::INSTRUCTION_TABLE.iter()) {
-        let form = Form { index, ..Form::of(entry) };
-        match grammar.core.get_mut(form.op as usize) {
-            Some(slot) => *slot = form,
-            None => grammar.extended.push(form),
-        }
-    }
-    grammar.extended.sort_unstable_by_key(|form| form.op as u32);
-    grammar
+    let mut core = [UNKNOWN; CORE];
+    forms(true).for_each(|form| core[form.op as usize] = form);
+    let extended = || {
+        let mut forms: Vec<Form> = forms(false).collect();
+        forms.sort_unstable_by_key(|form| form.op as u32);
+        forms
+    };
+    let entries = || grammar::INSTRUCTION_TABLE.iter().collect();
+    Grammar { core, extended: LazyLock::new(extended), entries: LazyLock::new(entries) }
 });
+
+/// The forms of the core opcodes, or of the others.
+fn forms(of_core: bool) -> impl Iterator<Item = Form> {
+    let entries = (0..).zip(grammar::INSTRUCTION_TABLE.iter());
+    entries
+        .filter(move |(_, entry)| ((entry.opcode as usize) < CORE) == of_core)
+        .map(|(index, entry)| Form { index, ..Form::of(entry) })
+}
 
 /// The grammar's entry for `op`.
 pub(crate) fn grammar_of(op: Op) -> &'static grammar::Instruction<'static> {

@@ -1,15 +1,17 @@
 //! `glspv batch`.
 
 use crate::failure::{Failure, Status};
-use crate::manifest::{self, Job};
+use crate::manifest::{Job, Manifest};
 use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
 use crate::progress::Progress;
 use glspv::{Diagnostic, Printable};
-use rayon::prelude::*;
+
 use serde::Serialize;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -39,12 +41,12 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let jobs =
-        manifest::read(&arguments.manifest, &arguments.options.target, arguments.options.linking)?;
-    let bar = Progress::new(jobs.len());
-    let attempts = jobs.into_par_iter().map(|job| attempt(job, &arguments.manifest));
-    let programs: Vec<Outcome> = attempts.inspect(|_| bar.advance()).collect();
-    drop(bar);
+    let mut manifest = Manifest::open(&arguments.manifest, &arguments.options)?;
+    let programs = loop {
+        if let Some(programs) = link_all(&mut manifest, &arguments.manifest)? {
+            break programs;
+        }
+    };
     let count = |status| programs.iter().filter(|program| program.status == status).count();
     let worst = programs.iter().map(|program| program.status).max();
     let summary = Summary {
@@ -55,6 +57,33 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     };
     arguments.options.output.print(&summary, |out| summary.write(out))?;
     Ok(worst.unwrap_or(Status::Success))
+}
+
+/// Links while the manifest is still being read, which would otherwise keep all cores but one idle.
+/// It gives nothing if [`Manifest::read`] withdraws the jobs.
+fn link_all(manifest: &mut Manifest<'_>, path: &Path) -> Result<Option<Vec<Outcome>>, Failure> {
+    let (bar, is_withdrawn) = (&Progress::new(), &AtomicBool::new(false));
+    let outcomes = &Mutex::new(Vec::new());
+    let stands = rayon::scope(|scope| {
+        let mut count = 0;
+        let stands = manifest.read(|job| {
+            let index = count;
+            count += 1;
+            scope.spawn(move |_| {
+                if !is_withdrawn.load(Ordering::Relaxed) {
+                    let outcome = attempt(job, path);
+                    outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((index, outcome));
+                    bar.advance();
+                }
+            });
+        });
+        bar.set_total(count);
+        is_withdrawn.store(!matches!(stands, Ok(true)), Ordering::Relaxed);
+        stands
+    })?;
+    let mut outcomes = outcomes.lock().unwrap_or_else(PoisonError::into_inner);
+    outcomes.sort_by_cached_key(|&(index, _)| index);
+    Ok(stands.then(|| outcomes.drain(..).map(|(_, outcome)| outcome).collect()))
 }
 
 fn attempt(job: Job, manifest: &Path) -> Outcome {

@@ -42,10 +42,10 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 }
 
 /// Parses the `text` of a target file or a manifest.
-pub fn parse_ron<T>(
+pub fn parse_ron<'a, T>(
     path: &Path,
-    text: &str,
-    parse: fn(&str) -> Result<T, RonError>,
+    text: &'a str,
+    parse: impl FnOnce(&'a str) -> Result<T, RonError>,
 ) -> Result<T, Failure> {
     parse(text).map_err(|error| Failure::Trouble(format!("{}:{error}", path.display())))
 }

@@ -10,18 +10,28 @@ const STEPS: usize = 200;
 /// Shows on standard error, if that is a terminal, how much is done. It goes away when dropped.
 pub struct Progress {
     done: AtomicUsize,
-    total: usize,
+    /// Nothing is shown while this is 0.
+    total: AtomicUsize,
     is_shown: bool,
 }
 
 impl Progress {
-    pub fn new(total: usize) -> Progress {
-        Progress { done: AtomicUsize::new(0), total, is_shown: io::stderr().is_terminal() }
+    pub fn new() -> Progress {
+        let [done, total] = [0; 2].map(AtomicUsize::new);
+        Progress { done, total, is_shown: io::stderr().is_terminal() }
+    }
+
+    pub fn set_total(&self, total: usize) {
+        self.total.store(total, Ordering::Relaxed);
     }
 
     pub fn advance(&self) {
-        let (done, total) = (self.done.fetch_add(1, Ordering::Relaxed) + 1, self.total);
-        if self.is_shown && done * STEPS / total != (done - 1) * STEPS / total {
+        if !self.is_shown {
+            return;
+        }
+        let (done, total) =
+            (self.done.fetch_add(1, Ordering::Relaxed) + 1, self.total.load(Ordering::Relaxed));
+        if total > 0 && done * STEPS / total != (done - 1) * STEPS / total {
             draw(&format!("{:░<WIDTH$} {done}/{total}", "█".repeat(done * WIDTH / total)));
         }
     }

@@ -27,7 +27,7 @@ impl Writer<'_> {
         let [function] = self.executable.functions.values() else {
             return Err(invalid("calls have not been inlined"));
         };
-        let (main, cfg) = (self.id(), Cfg::new(function));
+        let main = self.id();
         self.name(main, None, self.executable.name);
         self.begin_function(main);
         let first_label = self.ids(function.blocks.len());
@@ -48,7 +48,7 @@ impl Writer<'_> {
             has_variable_pointers,
             first_label,
         };
-        cfg.order().iter().try_for_each(|&block| writer.block(block))?;
+        Cfg::order_of(function).into_iter().try_for_each(|block| writer.block(block))?;
         self.statement(Op::FunctionEnd, []);
         if let Some(discard) = self.discard {
             self.begin_function(discard);

@@ -143,7 +143,7 @@ impl EntryReader<'_> {
             |variable| Use { variable, members: 0, listed: false, file: Name::default(), line: 0 };
         let mut uses: Vec<Use> =
             self.evaluated.declarations.variables.handles().map(unused).collect();
-        for &(variable, line) in &self.evaluated.lines {
+        for &(variable, line) in self.evaluated.sources.iter().flat_map(|sources| &sources.lines) {
             self.locate(&mut uses[variable.index()], line);
         }
         for &id in self.entry.interface(&self.parsed.words) {
@@ -182,8 +182,10 @@ impl EntryReader<'_> {
     #[inline(never)]
     fn locate(&self, usage: &mut Use, offset: u32) {
         let operands = &self.parsed.words[offset as usize + 1..];
-        if let Definition::String(file) = self.evaluated.ids.get(operands[0]) {
-            (usage.file, usage.line) = (self.evaluated.strings[file as usize], operands[1]);
+        if let (Definition::String(file), Some(sources)) =
+            (self.evaluated.ids.get(operands[0]), &self.evaluated.sources)
+        {
+            (usage.file, usage.line) = (sources.strings[file as usize], operands[1]);
         }
     }
 
@@ -206,13 +208,14 @@ impl EntryReader<'_> {
             );
         }
         let (functions, all) = (&summaries.functions[..], &summaries.references[..]);
-        let references = |index: usize| all[functions[index].references.range()].iter();
+        let references = |index: usize| functions[index].references.range();
         // Most entry points call nothing, and then these stay empty.
         let mut visits = SmallVec::<[Visit; 32]>::new();
-        let mut callers = SmallVec::<[_; 8]>::new();
+        // Each caller, and the index of its next reference.
+        let mut callers = SmallVec::<[(u32, u32); 8]>::new();
         let (mut current, mut rest) = (root, references(root));
         loop {
-            match rest.next() {
+            match rest.next().map(|at| &all[at]) {
                 Some(&Reference::Global { variable, members, line }) => {
                     global(variable.index(), members, line)
                 }
@@ -226,7 +229,7 @@ impl EntryReader<'_> {
                         Visit::Done => {}
                         Visit::Open => return Err(self.recursion(callee).at(offset)),
                         Visit::Pending => {
-                            callers.push((current, rest));
+                            callers.push((current as u32, rest.start as u32));
                             ceiling::CALL_DEPTH
                                 .check(callers.len() as u64)
                                 .map_err(|fault| fault.at(offset))?;
@@ -237,9 +240,10 @@ impl EntryReader<'_> {
                 }
                 None => {
                     function(current);
-                    let Some(caller) = callers.pop() else { return Ok(()) };
+                    let Some((caller, next)) = callers.pop() else { return Ok(()) };
                     visits[current] = Visit::Done;
-                    (current, rest) = caller;
+                    current = caller as usize;
+                    rest = next as usize..references(current).end;
                 }
             }
         }

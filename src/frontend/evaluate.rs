@@ -18,14 +18,20 @@ use rspirv::spirv::Op;
 pub(super) struct Evaluated {
     pub declarations: Declarations,
     pub ids: Ids,
-    /// The text of each `OpString` that is short enough to be a file's name.
-    pub strings: Vec<Name>,
-    /// The offset of the `OpLine` before each variable that has one, in order.
-    pub lines: Vec<(Variable, u32)>,
+    /// Only a module with debug information has these.
+    pub sources: Option<Box<Sources>>,
     /// The constant that is decorated `WorkgroupSize`.
     pub work_group_size: Option<Constant>,
     /// An array length that is wrong under this specialization, though another may mend it.
     pub invalid_size: Option<Fault>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Sources {
+    /// The text of each `OpString` that is short enough to be a file's name.
+    pub strings: Vec<Name>,
+    /// The offset of the `OpLine` before each variable that has one, in order.
+    pub lines: Vec<(Variable, u32)>,
 }
 
 pub(super) struct Evaluator<'a> {
@@ -88,7 +94,7 @@ impl<'a> Evaluator<'a> {
             const LONGEST_PATH: u32 = 1024;
             let is_short = words[offset as usize] >> 16 <= LONGEST_PATH;
             let name = if is_short { evaluator.names.copy(offset) } else { Name::default() };
-            evaluator.out.strings.push(name);
+            evaluator.out.sources.get_or_insert_default().strings.push(name);
         }
         let range = preamble.declarations_start..census.functions_start;
         evaluator.declare_all(Instructions::new(words, range))?;

@@ -1,46 +1,10 @@
-//! Tables indexed by SPIR-V id, whose size follows the module's length and not its id bound.
+//! The table of SPIR-V ids, whose size follows the module's length and not its id bound.
 
 use crate::binary::{Header, Site};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Constant, Type, Variable};
 use hashbrown::HashMap;
 use std::hint::select_unpredictable;
-
-/// A map from ids, in which an id that was never set has the default value.
-#[derive(Clone, Debug, Default)]
-pub(super) struct IdMap<T> {
-    dense: Vec<T>,
-    /// Ids past the dense part. Only a module with a bound far above its needs has any.
-    sparse: Option<Box<HashMap<u32, T>>>,
-    unset: T,
-}
-
-impl<T: Copy + Default> IdMap<T> {
-    #[inline(always)]
-    pub fn get(&self, id: u32) -> &T {
-        self.dense.get(id as usize).unwrap_or_else(|| self.get_sparse(id))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn get_sparse(&self, id: u32) -> &T {
-        self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).unwrap_or(&self.unset)
-    }
-
-    #[inline(always)]
-    pub fn get_mut(&mut self, id: u32) -> &mut T {
-        match self.dense.get_mut(id as usize) {
-            Some(slot) => slot,
-            None => Self::sparse_slot(&mut self.sparse, id),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn sparse_slot(sparse: &mut Option<Box<HashMap<u32, T>>>, id: u32) -> &mut T {
-        sparse.get_or_insert_default().entry(id).or_default()
-    }
-}
 
 /// What an id stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -90,7 +54,11 @@ struct Record {
 /// What a module says of each id.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ids {
-    records: IdMap<Record>,
+    dense: Vec<Record>,
+    /// Ids past the dense part. Only a module with a bound far above its needs has any.
+    sparse: Option<Box<HashMap<u32, Record>>>,
+    /// How many of those to expect, if there is one.
+    sparse_room: u32,
     /// Whether a global variable has an id past the dense part.
     pub has_sparse_globals: bool,
 }
@@ -105,12 +73,41 @@ impl Ids {
         // Every other id of the dense part can be defined.
         dense.push(Record { definition: Definition::Other, annotations: 0 });
         dense.resize(room, Record::default());
-        self.records.dense = dense;
+        self.dense = dense;
+        self.sparse_room = if is_huge(header, words) { words as u32 / 8 } else { 0 };
+    }
+
+    #[inline(always)]
+    fn record(&self, id: u32) -> &Record {
+        self.dense.get(id as usize).unwrap_or_else(|| self.sparse_record(id))
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn sparse_record(&self, id: u32) -> &Record {
+        const UNSET: &Record = &Record { definition: Definition::None, annotations: 0 };
+        self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).unwrap_or(UNSET)
+    }
+
+    #[inline(always)]
+    fn record_mut(&mut self, id: u32) -> &mut Record {
+        if (id as usize) < self.dense.len() {
+            &mut self.dense[id as usize]
+        } else {
+            self.sparse_record_mut(id)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn sparse_record_mut(&mut self, id: u32) -> &mut Record {
+        let new = || Box::new(HashMap::with_capacity(self.sparse_room as usize));
+        self.sparse.get_or_insert_with(new).entry(id).or_default()
     }
 
     #[inline(always)]
     pub fn get(&self, id: u32) -> Definition {
-        self.records.get(id).definition
+        self.record(id).definition
     }
 
     #[inline(always)]
@@ -131,7 +128,7 @@ impl Ids {
 
     #[inline(always)]
     pub fn set(&mut self, id: u32, definition: Definition) {
-        self.records.get_mut(id).definition = definition;
+        self.record_mut(id).definition = definition;
     }
 
     /// Records what `id` stands for. An id is defined once, and lies below the bound.
@@ -152,7 +149,7 @@ impl Ids {
     /// Does what [`Ids::define`] does if that is simple, and says whether it was.
     #[inline(always)]
     pub fn try_define(&mut self, id: u32, definition: Definition) -> bool {
-        let record = self.records.dense.get_mut(id as usize);
+        let record = self.dense.get_mut(id as usize);
         let free = record.filter(|record| matches!(record.definition, Definition::None));
         free.map(|record| record.definition = definition).is_some()
     }
@@ -165,33 +162,36 @@ impl Ids {
         id: u32,
         definition: Definition,
     ) -> Result<(), Fault> {
-        if !header.admits(id) || self.get(id) != Definition::None {
-            return Err(undefinable(header, site, id));
+        match &mut self.record_mut(id).definition {
+            free @ Definition::None if header.admits(id) => *free = definition,
+            _ => return Err(undefinable(header, site, id)),
         }
-        self.set(id, definition);
         self.has_sparse_globals |= definition.is_global();
         Ok(())
     }
 
     /// A copy with room for the ids of the functions too, which an optimizer leaves further apart.
     pub fn for_translation(&self, header: Header, words: usize) -> Ids {
-        let IdMap { dense, sparse, .. } = &self.records;
+        let Ids { dense, sparse, .. } = self;
+        if is_huge(header, words) {
+            return self.clone();
+        }
         let room = (words - words / 4).min(header.bound as usize).max(dense.len());
         let mut ids = Ids::default();
-        ids.records.dense.reserve_exact(room);
-        ids.records.dense.extend_from_slice(dense);
-        ids.records.dense.resize(room, Record::default());
+        ids.dense.reserve_exact(room);
+        ids.dense.extend_from_slice(dense);
+        ids.dense.resize(room, Record::default());
         sparse
             .iter()
             .flat_map(|sparse| &**sparse)
-            .for_each(|(&id, &record)| *ids.records.get_mut(id) = record);
+            .for_each(|(&id, &record)| *ids.record_mut(id) = record);
         ids
     }
 
     /// Tells without a branch which ids are global variables, unless there are sparse ones.
     #[inline(always)]
     pub fn global_test(&self) -> impl Fn(u32) -> bool {
-        let dense = &self.records.dense[..];
+        let dense = &self.dense[..];
         move |id| {
             dense[select_unpredictable((id as usize) < dense.len(), id as usize, 0)]
                 .definition
@@ -201,13 +201,18 @@ impl Ids {
 
     #[inline(always)]
     pub fn annotations(&self, id: u32) -> u32 {
-        self.records.get(id).annotations
+        self.record(id).annotations
     }
 
     #[inline(always)]
     pub fn annotations_mut(&mut self, id: u32) -> &mut u32 {
-        &mut self.records.get_mut(id).annotations
+        &mut self.record_mut(id).annotations
     }
+}
+
+/// Whether the bound is too far above what a module of this many `words` needs for a table to follow it.
+fn is_huge(header: Header, words: usize) -> bool {
+    header.bound as usize / 2 > words
 }
 
 #[cold]

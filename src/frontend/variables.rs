@@ -105,7 +105,7 @@ impl Evaluator<'_> {
             self.initialize(site, variable, initializer)?;
         }
         if let Some(line) = self.line {
-            self.out.lines.push((variable, line));
+            self.out.sources.get_or_insert_default().lines.push((variable, line));
         }
         Ok(if has_built_ins {
             Definition::BuiltInBlock(variable)

@@ -72,6 +72,11 @@ impl<H: Handle, T> Arena<H, T> {
         vec![value; count].into()
     }
 
+    /// Keeps some items, whose handles then change.
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.items.retain(keep);
+    }
+
     pub fn reserve(&mut self, more: usize) {
         self.items.reserve(more);
     }

@@ -42,15 +42,41 @@ impl Merge {
     }
 }
 
+/// A reverse postorder in which a construct's blocks come before its continue target and merge block.
+/// It shows the target of each edge to `edge`.
+#[inline]
+fn find_order(function: &FunctionData, mut edge: impl FnMut(Block)) -> Vec<Block> {
+    let mut order = Vec::with_capacity(function.blocks.len());
+    let is_seen = &mut SmallVec::<[bool; 64]>::from_elem(false, function.blocks.len())[..];
+    let mut stack = Vec::with_capacity(function.blocks.len() + 8);
+    stack.push((function.entry, false));
+    while let Some((block, is_finished)) = stack.pop() {
+        if is_finished {
+            order.push(block);
+        } else if !std::mem::replace(&mut is_seen[block.index()], true) {
+            stack.push((block, true));
+            function.successors(block).for_each(|next| {
+                edge(next);
+                if !is_seen[next.index()] {
+                    stack.push((next, false));
+                }
+            });
+            function.blocks[block].merge.targets().rev().for_each(|next| stack.push((next, false)));
+        }
+    }
+    order.reverse();
+    order
+}
+
 impl Cfg {
     pub fn new(function: &FunctionData) -> Cfg {
-        let count = function.blocks.len();
-        let mut cfg = Cfg {
-            order: Vec::with_capacity(count),
-            nodes: vec![Node::default(); count],
-            predecessors: Vec::new(),
-        };
-        let edges = cfg.find_order(function);
+        let (mut nodes, mut edges) = (vec![Node::default(); function.blocks.len()], 0);
+        let order = find_order(function, |target| {
+            edges += 1;
+            nodes[target.index()].predecessors.start += 1;
+        });
+        (1..).zip(&order).for_each(|(rank, block)| nodes[block.index()].rank = rank);
+        let mut cfg = Cfg { order, nodes, predecessors: Vec::new() };
         if edges > 0 {
             cfg.find_predecessors(function, edges);
         }
@@ -58,39 +84,13 @@ impl Cfg {
         cfg
     }
 
-    fn node(&mut self, block: Block) -> &mut Node {
-        &mut self.nodes[block.index()]
+    /// Just [`Cfg::order`], at a fraction of the cost.
+    pub fn order_of(function: &FunctionData) -> Vec<Block> {
+        find_order(function, |_| {})
     }
 
-    /// A reverse postorder in which a construct's blocks come before its continue target and merge block.
-    /// It also counts the edges into each block, and returns their total.
-    fn find_order(&mut self, function: &FunctionData) -> usize {
-        let (mut stack, mut edges) = (SmallVec::<[(Block, bool); 32]>::new(), 0);
-        stack.push((function.entry, false));
-        while let Some((block, is_finished)) = stack.pop() {
-            if is_finished {
-                self.order.push(block);
-            } else if std::mem::replace(&mut self.node(block).rank, 1) == 0 {
-                stack.push((block, true));
-                function.successors(block).for_each(|next| {
-                    edges += 1;
-                    self.node(next).predecessors.start += 1;
-                    if self.node(next).rank == 0 {
-                        stack.push((next, false));
-                    }
-                });
-                function.blocks[block]
-                    .merge
-                    .targets()
-                    .rev()
-                    .for_each(|next| stack.push((next, false)));
-            }
-        }
-        self.order.reverse();
-        for (rank, block) in (1..).zip(&self.order) {
-            self.nodes[block.index()].rank = rank;
-        }
-        edges
+    fn node(&mut self, block: Block) -> &mut Node {
+        &mut self.nodes[block.index()]
     }
 
     /// Lists each block's predecessors once each, in order.

@@ -7,7 +7,7 @@ use spirv::GroupOperation;
 ///
 /// A *deref* is a pointer built by the first six. A chain of them starts at `Variable`, `Local`,
 /// `Cast` or `PointerElement`, and lies in the block that uses it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     Variable(Variable),
     Local(Local),
@@ -129,7 +129,7 @@ impl Op {
 }
 
 /// Where an input is interpolated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Interpolation {
     Centroid,
     Sample,
@@ -137,7 +137,7 @@ pub enum Interpolation {
 }
 
 /// A texture look-up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Texture {
     pub kind: TextureKind,
     pub sources: Sources,
@@ -146,7 +146,7 @@ pub struct Texture {
     pub is_sparse: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TextureKind {
     /// Gives four components, or with a comparator one.
     Sample,
@@ -157,8 +157,8 @@ pub enum TextureKind {
 
 bitflags::bitflags! {
     /// The operands that follow a texture's coordinate, in the order of these bits.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Sources: u16 {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sources: u16 {
         const COMPARATOR = 1;
         const COMPONENT = 1 << 1;
         const BIAS = 1 << 2;

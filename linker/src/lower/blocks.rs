@@ -4,6 +4,7 @@ use super::{BlockIndices, Edit, Editor, access, origins};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::Place;
 use crate::ir::*;
+use smallvec::SmallVec;
 
 /// A variable pointer becomes its block index and byte offset.
 const POINTER: Type = Type::vector(Scalar::U32, 2);
@@ -23,11 +24,15 @@ struct Address {
 }
 
 pub(super) fn lower(editor: Editor<'_>, indices: &BlockIndices) -> Result<(), Fault> {
-    let order = Cfg::new(editor.function).order().to_vec();
+    let order = Cfg::order_of(editor.function);
     let (origins, has_variable_pointers) = origins::find(&editor, &order, indices)?;
+    let pointers = origins.values().iter().flatten().count();
     let mut lowering = Lowering {
         indices,
-        addresses: Arena::filled(None, origins.len()),
+        addresses: Addresses {
+            places: Arena::filled(0, origins.len()),
+            all: Vec::with_capacity(pointers),
+        },
         origins,
         has_variable_pointers,
     };
@@ -36,10 +41,28 @@ pub(super) fn lower(editor: Editor<'_>, indices: &BlockIndices) -> Result<(), Fa
     })
 }
 
+/// The address of each deref so far. An address is large, and few values have one.
+struct Addresses {
+    /// One more than the index in `all`, or 0.
+    places: Arena<Value, u32>,
+    all: Vec<Address>,
+}
+
+impl Addresses {
+    fn get(&self, deref: Value) -> Option<Address> {
+        Some(self.all[self.places.get(deref)?.checked_sub(1)? as usize])
+    }
+
+    fn set(&mut self, deref: Value, address: Address) {
+        self.all.push(address);
+        self.places[deref] = self.all.len() as u32;
+    }
+}
+
 struct Lowering<'a> {
     indices: &'a BlockIndices,
     origins: Arena<Value, Option<Variable>>,
-    addresses: Arena<Value, Option<Address>>,
+    addresses: Addresses,
     has_variable_pointers: bool,
 }
 
@@ -59,7 +82,7 @@ impl Lowering<'_> {
         if op.is_deref() {
             let mut address = self.address(editor, value, op, &operands)?;
             address.qualifiers |= access::of_link(editor.declarations, editor.function, value);
-            self.addresses[value] = Some(address);
+            self.addresses.set(value, address);
             if !self.has_variable_pointers {
                 return Ok(Edit::Remove);
             }
@@ -72,7 +95,7 @@ impl Lowering<'_> {
         }
         let address = operands
             .first()
-            .and_then(|&deref| *self.addresses.get(deref)?)
+            .and_then(|&deref| self.addresses.get(deref))
             .filter(|address| address.block_levels == 0)
             .map(|address| Address { qualifiers: address.qualifiers | qualifiers, ..address });
         match (op, address) {
@@ -150,7 +173,7 @@ impl Lowering<'_> {
         let lost = || invalid("a deref leads into no block");
         let (variable, (_, ty)) = (self.origins[deref].ok_or_else(lost)?, editor.pointee(deref)?);
         if matches!(op, Op::Member(_) | Op::Element) {
-            let parent = self.addresses[operands[0]].ok_or_else(lost)?;
+            let parent = self.addresses.get(operands[0]).ok_or_else(lost)?;
             return step(editor, parent, op, operands).ok_or_else(lost);
         }
         let (place, qualifiers) = (Place::root(ty), Qualifiers::empty());
@@ -216,7 +239,9 @@ fn emit_access(
     ty: Type,
     rest: &[Value],
 ) -> Value {
-    let operands = [&[address.index, offset(builder, address)], rest].concat();
+    let mut operands =
+        SmallVec::<[Value; 8]>::from_slice(&[address.index, offset(builder, address)]);
+    operands.extend_from_slice(rest);
     let access = builder.emit(op, ty, &operands);
     builder.function.instructions[access].qualifiers = address.qualifiers;
     access

@@ -1,7 +1,7 @@
 //! Removing the instructions that nothing observable depends on.
 
 use super::access;
-use crate::ir::{Arena, Declarations, FunctionData, Local, Op, Span, Value};
+use crate::ir::{Arena, Declarations, FunctionData, Handle, Local, Op, Span, Value};
 
 pub(super) fn remove(declarations: &Declarations, function: &mut FunctionData) {
     let is_read = read_locals(function);
@@ -36,6 +36,31 @@ pub(super) fn remove(declarations: &Declarations, function: &mut FunctionData) {
         block.body =
             if kept == 0 { Span::default() } else { Span { len: kept as u32, ..block.body } };
     }
+    compact(function, &is_live);
+}
+
+/// Moves the live instructions together, so that later sweeps read no dead ones into the cache.
+fn compact(function: &mut FunctionData, is_live: &Arena<Value, bool>) {
+    let mut count = 0;
+    let renumber = |&is_live: &bool| {
+        count += usize::from(is_live);
+        Value::from_index(count.saturating_sub(1))
+    };
+    let moved: Arena<Value, Value> =
+        is_live.values().iter().map(renumber).collect::<Vec<_>>().into();
+    if count == moved.len() {
+        return;
+    }
+    let mut lives = is_live.values().iter();
+    function.instructions.retain(|_| lives.next() == Some(&true));
+    let update = |value: &mut Value| *value = *moved.get(*value).unwrap_or(value);
+    function.operands.iter_mut().chain(&mut function.schedule).for_each(update);
+    function
+        .blocks
+        .values_mut()
+        .iter_mut()
+        .filter_map(|block| block.exit.operand())
+        .for_each(update);
 }
 
 /// A store to a local matters only if something else refers to that local.

@@ -14,13 +14,13 @@ pub(super) fn localize(editor: Editor<'_>) -> Result<(), Fault> {
     if function.blocks.len() == 1 && !has_casts() {
         return Ok(());
     }
-    let cfg = Cfg::new(function);
-    localize_in(editor, &cfg)
+    let order = Cfg::order_of(function);
+    localize_in(editor, &order)
 }
 
-pub(super) fn localize_in(editor: Editor<'_>, cfg: &Cfg) -> Result<(), Fault> {
+pub(super) fn localize_in(editor: Editor<'_>, order: &[Block]) -> Result<(), Fault> {
     let mut copies = Copies::filled(None, editor.function.instructions.len());
-    editor.rewrite_blocks(cfg.order().iter().copied(), |editor, block, body| {
+    editor.rewrite_blocks(order.iter().copied(), |editor, block, body| {
         editor.edit_all(body, |editor, value| {
             let op = editor.function.instructions[value].op;
             if matches!(op, Op::Cast) {

@@ -9,6 +9,7 @@ mod derefs;
 mod editor;
 mod inline;
 mod linked;
+mod lists;
 mod origins;
 mod promote;
 mod prune;
@@ -145,7 +146,10 @@ impl<'a> Passes<'a> {
     pub fn split_selects(&mut self) -> Result<(), Fault> {
         let Executable { declarations, functions, .. } = &*self.executable;
         let has_any = |function: &FunctionData| {
-            function.scheduled().any(|value| selects::is_too_new(declarations, function, value))
+            function
+                .instructions
+                .handles()
+                .any(|value| selects::is_too_new(declarations, function, value))
         };
         if functions.values().iter().any(has_any) {
             self.each("split selects", selects::split)
@@ -173,7 +177,7 @@ pub fn settle(executable: &mut Executable) -> Result<(), Fault> {
                 &mut executable.functions[handle],
                 growth,
             );
-            derefs::localize_in(editor, &cfg)?;
+            derefs::localize_in(editor, cfg.order())?;
         }
     }
     if cfg!(debug_assertions) { executable.validate() } else { Ok(()) }

@@ -2,7 +2,7 @@
 
 use super::{BlockIndices, Editor};
 use crate::diagnostic::{Code, Fault};
-use crate::ir::{Arena, Block, Op, Value, Variable};
+use crate::ir::{Arena, Block, Instruction, Op, Value, Variable};
 
 /// The variable that each pointer to be lowered points into, and whether any is a variable pointer.
 pub(super) fn find(
@@ -11,11 +11,14 @@ pub(super) fn find(
     indices: &BlockIndices,
 ) -> Result<(Arena<Value, Option<Variable>>, bool), Fault> {
     let function = &*editor.function;
-    let is_pointer = |&value: &Value| {
-        editor.declarations.types.pointee(editor.type_of(value)).is_some_and(|p| p.0.is_block())
-    };
-    let values = order.iter().flat_map(|&block| function.body(block)).copied();
-    let pointers: Vec<Value> = values.clone().filter(is_pointer).collect();
+    let (mut pointers, mut has_comparisons) = (Vec::new(), false);
+    for &value in order.iter().flat_map(|&block| function.body(block)) {
+        let Instruction { op, ty, .. } = function.instructions[value];
+        has_comparisons |= matches!(op, Op::ComparePointers(_) | Op::PointerDifference { .. });
+        if editor.declarations.types.pointee(ty).is_some_and(|(mode, _)| mode.is_block()) {
+            pointers.push(value);
+        }
+    }
     // A phi can have its only source on a back edge, so origins flow along sorted (source, user) pairs.
     let (mut flows, mut pending) = (Vec::new(), Vec::new());
     for &pointer in &pointers {
@@ -46,12 +49,11 @@ pub(super) fn find(
             .error(message)
             .at(function.instructions[pointer].word_offset));
     }
-    let is_variable = |value| match function.instructions[value].op {
-        Op::Variable(_) | Op::Member(_) | Op::Element => false,
-        Op::ComparePointers(_) | Op::PointerDifference { .. } => true,
-        _ => origins[value].is_some(),
+    let is_variable = |&value: &Value| {
+        !matches!(function.instructions[value].op, Op::Variable(_) | Op::Member(_) | Op::Element)
+            && origins[value].is_some()
     };
-    let has_variable_pointers = values.clone().any(is_variable);
+    let has_variable_pointers = has_comparisons || pointers.iter().any(is_variable);
     for origin in origins.values_mut() {
         *origin = origin.filter(|&variable| indices[variable].is_some());
     }

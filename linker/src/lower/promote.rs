@@ -1,5 +1,6 @@
 //! Promoting locals to SSA values, with phis at the iterated dominance frontiers of their stores.
 
+use super::lists::Lists;
 use super::{Edit, Editor};
 use crate::diagnostic::Fault;
 use crate::ir::*;
@@ -34,12 +35,12 @@ pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
         Renamer { current: Arena::filled(None, candidates.len()), candidates, undo: Vec::new() };
     // The blocks that dominate the present one, each with the length of `undo` before it.
     let mut scopes: Vec<(Block, usize)> = Vec::new();
-    let mut edges: Arena<Block, Vec<(Block, usize)>> = Arena::filled(Vec::new(), phis.len());
-    for &block in cfg.order().iter().filter(|&&block| !phis[block].is_empty()) {
-        cfg.predecessors(block)
-            .iter()
-            .enumerate()
-            .for_each(|(position, &from)| edges[from].push((block, position)));
+    // For each block: the successors that have phis, and its place among their predecessors.
+    let mut edges = Lists::<(Block, u32)>::new(editor.function.blocks.len());
+    for &block in cfg.order().iter().rev().filter(|&&block| phis.of(block).next().is_some()) {
+        (0..)
+            .zip(cfg.predecessors(block))
+            .for_each(|(position, &from)| edges.push(from, (block, position)));
     }
     editor.rewrite_blocks(cfg.dominator_order(), |editor, block, body| {
         while let Some((_, kept)) = scopes.pop_if(|scope| !cfg.dominates(scope.0, block)) {
@@ -50,15 +51,17 @@ pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
                 .for_each(|(local, value)| renamer.current[local] = value);
         }
         scopes.push((block, renamer.undo.len()));
-        for &(local, phi) in &phis[block] {
+        let start = editor.function.schedule.len();
+        for (local, phi) in phis.of(block) {
             editor.function.schedule.push(phi);
             renamer.write(local, phi);
         }
+        editor.function.schedule[start..].reverse();
         editor.edit_all(body, |editor, value| renamer.rename(editor, value))?;
-        for &(target, position) in &edges[block] {
-            for &(local, phi) in &phis[target] {
+        for (target, position) in edges.of(block) {
+            for (local, phi) in phis.of(target) {
                 let value = renamer.read(editor, local);
-                editor.set_operand(phi, position, value);
+                editor.set_operand(phi, position as usize, value);
             }
         }
         Ok(())
@@ -118,23 +121,24 @@ fn place_phis(
     editor: &mut Editor<'_>,
     cfg: &Cfg,
     candidates: &mut Candidates,
-) -> Result<Arena<Block, Vec<(Local, Value)>>, Fault> {
+) -> Result<Lists<(Local, Value)>, Fault> {
     let count = editor.function.blocks.len();
-    let mut frontiers: Arena<Block, SmallVec<[Block; 4]>> = Arena::filled(SmallVec::new(), count);
+    let mut frontiers = Lists::<Block>::new(count);
     for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
         for &from in cfg.predecessors(join) {
             let mut next = Some(from);
             while let Some(block) = next.filter(|&block| {
-                next != cfg.dominator(join) && frontiers[block].last() != Some(&join)
+                next != cfg.dominator(join) && frontiers.of(block).next() != Some(join)
             }) {
                 // Only blocks deep in loops have long frontiers, and only those are paid for.
-                editor.growth.spend(u64::from(frontiers[block].len() % 16 == 15))?;
-                frontiers[block].push(join);
+                let total = frontiers.total();
+                editor.growth.spend(u64::from(total > 16 * count && total.is_multiple_of(16)))?;
+                frontiers.push(block, join);
                 next = cfg.dominator(block);
             }
         }
     }
-    let mut phis: Arena<Block, Vec<(Local, Value)>> = Arena::filled(Vec::new(), count);
+    let mut phis = Lists::new(count);
     let (mut pending, mut joins) = (Vec::new(), Vec::new());
     let mut joined_for: Arena<Block, Option<Local>> = Arena::filled(None, count);
     for local in candidates.handles() {
@@ -145,9 +149,8 @@ fn place_phis(
         joins.clear();
         pending.extend_from_slice(&candidate.stored_in);
         while let Some(block) = pending.pop() {
-            for &join in frontiers[block]
-                .iter()
-                .filter(|&&join| joined_for[join].replace(local) != Some(local))
+            for join in
+                frontiers.of(block).filter(|&join| joined_for[join].replace(local) != Some(local))
             {
                 joins.push(join);
                 pending.push(join);
@@ -163,7 +166,7 @@ fn place_phis(
             let incoming: SmallVec<[_; 4]> =
                 cfg.predecessors(join).iter().map(|&from| (from, phi)).collect();
             editor.function.set_incoming(phi, &incoming);
-            phis[join].push((local, phi));
+            phis.push(join, (local, phi));
         }
     }
     Ok(phis)

@@ -4,6 +4,7 @@ use crate::output::FAINT;
 use anstyle::{AnsiColor, Style};
 use glspv::ir::layout::Place;
 use glspv::ir::{Array, Types};
+use std::fmt::Write;
 use std::ops::Range;
 
 const ROW: u64 = 16;
@@ -129,7 +130,7 @@ pub fn lines(types: &Types, block: Place, size: u32) -> Vec<String> {
 }
 
 fn draw(row: [Content; ROW as usize]) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(128);
     for word in row.chunks(4) {
         text.push(' ');
         for alike in word.chunk_by(|a, b| a == b) {
@@ -138,7 +139,9 @@ fn draw(row: [Content; ROW as usize]) -> String {
                 Content::Repeats => ('~', FAINT),
                 Content::Padding => ('.', FAINT),
             };
-            text += &format!("{style}{}{style:#}", String::from(mark).repeat(alike.len()));
+            _ = write!(text, "{style}");
+            text.extend(std::iter::repeat_n(mark, alike.len()));
+            _ = write!(text, "{style:#}");
         }
     }
     text

@@ -6,7 +6,8 @@ use glspv::Printable;
 use std::io::{self, Write};
 
 /// A longer cell sticks out, so that one long name does not widen every row.
-const WIDEST: usize = 48;
+const WIDEST: usize = SPACES.len();
+const SPACES: &str = "                                                ";
 
 /// A table. A column whose title starts with `>` is aligned right, and an empty one is left out.
 pub struct Table<const N: usize> {
@@ -26,7 +27,9 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn push_styled(&mut self, cells: [String; N], first: Style) {
-        let cells = cells.map(|cell| Printable(&cell).to_string());
+        let cells = cells.map(|cell| {
+            if cell.contains(Printable::escapes) { Printable(&cell).to_string() } else { cell }
+        });
         for ((width, cell), title) in self.widths.iter_mut().zip(&cells).zip(self.titles) {
             if !cell.is_empty() {
                 let title = title.trim_start_matches('>').len();
@@ -37,14 +40,16 @@ impl<const N: usize> Table<N> {
     }
 
     fn line(&self, cells: [&str; N], first: Style) -> String {
-        let mut line = String::new();
-        for (column, cell) in cells.into_iter().enumerate() {
-            let style = if column == 0 { first } else { Style::new() };
-            line += &match self.widths[column] {
-                0 => continue,
-                width if self.titles[column].starts_with('>') => format!("  {cell:>width$}"),
-                width => format!("  {style}{cell:width$}{style:#}"),
-            };
+        let mut line = String::with_capacity(self.widths.iter().sum::<usize>() + 4 * N);
+        for (column, cell) in cells.into_iter().enumerate().filter(|&(at, _)| self.widths[at] > 0) {
+            let padding = &SPACES[..self.widths[column].saturating_sub(cell.chars().count())];
+            if self.titles[column].starts_with('>') {
+                line.extend(["  ", padding, cell]);
+            } else if column == 0 && !first.is_plain() {
+                line += &format!("  {first}{cell}{padding}{first:#}");
+            } else {
+                line.extend(["  ", cell, padding]);
+            }
         }
         line
     }

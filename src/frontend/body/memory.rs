@@ -53,7 +53,7 @@ impl Translator<'_, '_> {
     /// The `ArrayStride` of the type of pointer `id`, or 0.
     fn pointer_stride(&mut self, id: u32) -> u32 {
         let Definition::Variable(variable) = self.ids.get(id) else {
-            return self.context.pointer_strides.get(id).unwrap_or(0);
+            return self.context.pointer_strides.get(&id).copied().unwrap_or(0);
         };
         let ty = self.context.parsed.words
             [self.builder.declarations.variables[variable].word_offset as usize + 1];

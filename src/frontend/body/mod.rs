@@ -7,7 +7,7 @@ mod memory;
 mod values;
 
 use super::entry::EntryReader;
-use super::ids::{Definition, IdMap, Ids};
+use super::ids::{Definition, Ids};
 use super::module::Parsed;
 use super::roles::Role;
 use super::shader::Shader;
@@ -19,6 +19,7 @@ use glspv_linker::ir::{
     self, Arena, Block, Builder, EntryPoint, Executable, Function, FunctionData, Handle, Local,
     Name, Names, Qualifiers, Rules, Type, Value,
 };
+use hashbrown::HashMap;
 use rspirv::spirv::{Capability, Op};
 use smallvec::SmallVec;
 
@@ -30,7 +31,7 @@ struct Context<'a> {
     /// The handle of each of the module's functions that has been translated.
     handles: SmallVec<[Option<Function>; 16]>,
     /// The `ArrayStride` of each pointer type, and of each pointer's type. Only variable pointers have them.
-    pointer_strides: IdMap<Option<u32>>,
+    pointer_strides: HashMap<u32, u32>,
     has_streams: bool,
 }
 
@@ -80,7 +81,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         parsed,
         entry: &shader.entry_point,
         handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
-        pointer_strides: IdMap::default(),
+        pointer_strides: HashMap::new(),
         has_streams: false,
     };
     let mut ids = evaluated.ids.for_translation(preamble.header, parsed.words.len());
@@ -234,9 +235,10 @@ impl<'a> Translator<'a, '_> {
 
     #[inline(always)]
     fn note_pointer_stride(&mut self, ty: u32, id: u32) {
-        if self.has_variable_pointers {
-            let stride = self.array_stride(ty);
-            *self.context.pointer_strides.get_mut(id) = Some(stride);
+        if self.has_variable_pointers
+            && let stride @ 1.. = self.array_stride(ty)
+        {
+            self.context.pointer_strides.insert(id, stride);
         }
     }
 
@@ -251,7 +253,7 @@ impl<'a> Translator<'a, '_> {
                 .value(&parsed.defaults.ids, ty, Role::ArrayStride)
                 .unwrap_or(0)
         };
-        *pointer_strides.get_mut(ty).get_or_insert_with(declared)
+        *pointer_strides.entry(ty).or_insert_with(declared)
     }
 
     #[inline(always)]

@@ -18,8 +18,8 @@ impl Printer<'_> {
 
     pub(super) fn function(&mut self, handle: Function) -> fmt::Result {
         let function = &self.executable.functions[handle];
-        let cfg = Cfg::new(function);
-        let used = self.number_values(function, &cfg);
+        let order = Cfg::order_of(function);
+        let used = self.number_values(function, &order);
         self.out.push_str("\nfunction ");
         self.callee(handle)?;
         self.out.push('(');
@@ -30,9 +30,9 @@ impl Printer<'_> {
         for (local, data) in function.locals.iter().filter(|(local, _)| used[*local]) {
             write!(self.out, "  local {}.{}: ", self.name(data.name), local.index())?;
             self.ty(data.ty)?;
-            self.out.push('\n');
+            self.end_line()?;
         }
-        for &block in cfg.order() {
+        for block in order {
             self.block(block)?;
             self.out.push_str(":\n");
             function.body(block).iter().try_for_each(|&value| self.instruction(function, value))?;
@@ -42,15 +42,12 @@ impl Printer<'_> {
     }
 
     /// Numbers blocks and values in the order of the text, and finds the locals that are in use.
-    fn number_values(&mut self, function: &FunctionData, cfg: &Cfg) -> Arena<Local, bool> {
+    fn number_values(&mut self, function: &FunctionData, order: &[Block]) -> Arena<Local, bool> {
         let mut used = Arena::filled(false, function.locals.len());
         (self.values, self.blocks) =
             (vec![0; function.instructions.len()], vec![0; function.blocks.len()]);
-        cfg.order()
-            .iter()
-            .enumerate()
-            .for_each(|(number, block)| self.blocks[block.index()] = number);
-        let values = cfg.order().iter().flat_map(|&block| function.body(block));
+        order.iter().enumerate().for_each(|(number, block)| self.blocks[block.index()] = number);
+        let values = order.iter().flat_map(|&block| function.body(block));
         for (number, &value) in
             values.filter(|&&value| function.instructions[value].ty != Type::VOID).enumerate()
         {
@@ -73,6 +70,20 @@ impl Printer<'_> {
         }
     }
 
+    fn mnemonic(&mut self, op: Op) {
+        // These have too many values of their fields to remember each.
+        let key = match op {
+            Op::Variable(_) => Op::Variable(Variable::from_index(0)),
+            Op::Local(_) => Op::Local(Local::from_index(0)),
+            Op::Call(_) => Op::Call(Function::from_index(0)),
+            Op::Member(_) => Op::Member(0),
+            Op::Extract(_) => Op::Extract(0),
+            Op::Phi(_) => Op::Phi(Span::default()),
+            _ => op,
+        };
+        self.out.push_str(self.mnemonics.entry(key).or_insert_with(|| mnemonic(op)));
+    }
+
     fn instruction(&mut self, function: &FunctionData, value: Value) -> fmt::Result {
         let Instruction { op, ty, qualifiers, .. } = function.instructions[value];
         self.out.push_str("  ");
@@ -82,7 +93,7 @@ impl Printer<'_> {
             self.ty(ty)?;
             self.out.push_str(" = ");
         }
-        self.out.push_str(&mnemonic(op));
+        self.mnemonic(op);
         self.fields(function, op, ty)?;
         let operands = function.operands(value);
         self.out.push_str(if operands.is_empty() { "" } else { " " });
@@ -104,7 +115,7 @@ impl Printer<'_> {
             _ => self.list(operands.iter().copied(), Self::value),
         }?;
         self.qualifiers(qualifiers)?;
-        writeln!(self.out)
+        self.end_line()
     }
 
     /// What an operation holds besides its name.
@@ -185,6 +196,6 @@ impl Printer<'_> {
         {
             write!(self.out, " {}", snake_case(hint))?;
         }
-        writeln!(self.out)
+        self.end_line()
     }
 }

@@ -48,12 +48,13 @@ impl fmt::Display for Executable {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut printer = Printer::new(self);
         printer.entry()?;
+        f.write_str(&std::mem::take(&mut printer.out))?;
         self.entry.uses.iter().try_for_each(|usage| printer.variable(usage.variable))?;
         self.functions.handles().try_for_each(|function| printer.function(function))?;
-        let body = std::mem::take(&mut printer.out);
-        let (head, body) = body.split_once('\n').unwrap_or_default();
+        // The definitions come first, but only now is it known which are needed.
+        let body = printer.take_pages();
         printer.definitions()?;
-        write!(f, "{head}\n{}{body}", printer.out)
+        printer.take_pages().iter().chain(&body).try_for_each(|page| f.write_str(page))
     }
 }
 
@@ -68,6 +69,10 @@ struct Printer<'a> {
     executable: &'a Executable,
     types: &'a Types,
     out: String,
+    /// What came before `out`. One buffer for all of it would need up to twice the room.
+    pages: Vec<Box<str>>,
+    /// The names of the operations so far, as working one out takes longer than the rest of its line.
+    mnemonics: HashMap<Op, String>,
     named: Vec<Named>,
     numbers: HashMap<Named, usize>,
     /// The numbers of the current function's values and blocks, in the order of the text.
@@ -78,8 +83,23 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn new(executable: &'a Executable) -> Self {
         let types = &executable.declarations.types;
-        let (named, numbers, values, blocks) = Default::default();
-        Printer { executable, types, out: String::new(), named, numbers, values, blocks }
+        let (out, pages, mnemonics, named, numbers, values, blocks) = Default::default();
+        Printer { executable, types, out, pages, mnemonics, named, numbers, values, blocks }
+    }
+
+    fn end_line(&mut self) -> fmt::Result {
+        const PAGE: usize = 4096;
+        self.out.push('\n');
+        if self.out.len() >= PAGE {
+            self.pages.push(self.out.as_str().into());
+            self.out.clear();
+        }
+        Ok(())
+    }
+
+    fn take_pages(&mut self) -> Vec<Box<str>> {
+        self.pages.push(std::mem::take(&mut self.out).into());
+        std::mem::take(&mut self.pages)
     }
 
     /// A name from the module, cut short since it is written at each use.
@@ -189,7 +209,7 @@ impl<'a> Printer<'a> {
                     self.composite(constant)?;
                 }
             }
-            self.out.push('\n');
+            self.end_line()?;
             next += 1;
         }
         Ok(())
@@ -205,7 +225,7 @@ impl<'a> Printer<'a> {
             self.ty(member.ty)?;
             self.placement(*self.types.placement(member), member.offset)?;
             self.qualifiers(member.qualifiers)?;
-            self.out.push('\n');
+            self.end_line()?;
         }
         self.out.write_char('}')
     }
@@ -279,6 +299,6 @@ impl<'a> Printer<'a> {
             self.out.push_str(" = ");
             self.constant(initializer)?;
         }
-        writeln!(self.out)
+        self.end_line()
     }
 }
