@@ -1,6 +1,6 @@
 //! What the Khronos grammar says of each opcode, packed so that reading an instruction is one look-up.
 
-use glspv_linker::ir::{Alu, Texture};
+use glspv_linker::ir::Alu;
 use rspirv::grammar::{self, OperandKind, OperandQuantifier};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
@@ -28,18 +28,6 @@ pub(crate) enum Group {
     Unknown,
 }
 
-/// Which word of an instruction can be a pointer, unless pointers are variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pointer {
-    None = 0,
-    /// The first operand, where there is no result.
-    Second = 1,
-    /// The first operand after the result.
-    Fourth = 3,
-    /// Any id may be one, or the instruction is not a plain one of a block.
-    Any = 4,
-}
-
 /// The form of one opcode's instructions.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(16))]
@@ -51,7 +39,7 @@ pub(crate) struct Form {
     pub optional: u16,
     /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
     pub ids: u16,
-    pub pointer: Pointer,
+
     /// About how many instructions of IR it becomes.
     pub size: u8,
     /// The operation, if it is plain arithmetic.
@@ -68,7 +56,7 @@ const UNKNOWN: Form = Form {
     least: 1,
     optional: u16::MAX,
     ids: 0,
-    pointer: Pointer::Any,
+
     size: 0,
     alu: None,
     results: 0,
@@ -76,7 +64,7 @@ const UNKNOWN: Form = Form {
 };
 
 /// The core opcodes are below this. Those of extensions are few, and spread far above it.
-const CORE: usize = 512;
+pub(crate) const CORE: usize = 512;
 
 pub(crate) struct Grammar {
     core: [Form; CORE],
@@ -113,13 +101,7 @@ pub(crate) fn grammar_of(op: Op) -> &'static grammar::Instruction<'static> {
 impl Grammar {
     #[inline]
     pub fn form(&self, opcode: u16) -> &Form {
-        self.core_form(opcode).unwrap_or_else(|| self.extended_form(opcode))
-    }
-
-    /// The form of `opcode`, unless that comes from an extension.
-    #[inline(always)]
-    pub fn core_form(&self, opcode: u16) -> Option<&Form> {
-        self.core.get(usize::from(opcode))
+        self.core.get(usize::from(opcode)).unwrap_or_else(|| self.extended_form(opcode))
     }
 
     #[cold]
@@ -164,32 +146,7 @@ impl Form {
             Op::Function | Op::FunctionEnd | Op::Variable | Op::Line | Op::NoLine => 0,
             _ => u8::from(op == Op::Phi || !op.is_control_flow()),
         };
-        let pointer = match op {
-            Op::Store => Pointer::Second,
-            Op::Load | Op::AccessChain | Op::InBoundsAccessChain => Pointer::Fourth,
-            Op::Variable
-            | Op::CompositeExtract
-            | Op::CompositeConstruct
-            | Op::CompositeInsert
-            | Op::VectorShuffle
-            | Op::Label
-            | Op::Branch
-            | Op::BranchConditional
-            | Op::SelectionMerge
-            | Op::LoopMerge
-            | Op::Return => Pointer::None,
-            _ if alu.is_some_and(|alu| alu != Alu::Select) || Texture::from_spirv(op).is_some() => {
-                Pointer::None
-            }
-            _ => Pointer::Any,
-        };
-        Form {
-            optional: if is_fixed { form.optional } else { u16::MAX },
-            pointer,
-            size,
-            alu,
-            ..form
-        }
+        Form { optional: if is_fixed { form.optional } else { u16::MAX }, size, alu, ..form }
     }
 }
 

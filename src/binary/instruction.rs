@@ -133,44 +133,17 @@ impl<'a> Instructions<'a> {
         }
     }
 
-    /// Shows `look` each instruction's form and first four words, which may reach into the next one.
-    /// It gives what that finds with the instruction's offset, and stops near an error or the end.
+    /// The words that are left.
     #[inline(always)]
-    pub fn find_quickly(
-        &mut self,
-        mut look: impl FnMut(&Form, &[u32; 4]) -> Step,
-    ) -> Option<(u32, u32)> {
-        let (mut rest, mut found) = (&self.words[self.next..], None);
-        while let Some(start) = rest.first_chunk::<4>() {
-            let (Some(form), count) = (self.grammar.core_form(start[0] as u16), start[0] >> 16)
-            else {
-                break;
-            };
-            let Some(after) = rest.get(count as usize..).filter(|_| form.takes(count)) else {
-                break;
-            };
-            match look(form, start) {
-                Step::Pass => rest = after,
-                Step::Stop => break,
-                Step::Found(word) => {
-                    found = Some((word, (self.words.len() - rest.len()) as u32));
-                    rest = after;
-                    break;
-                }
-            }
-        }
-        self.next = self.words.len() - rest.len();
-        found
+    pub fn rest(&self) -> &'a [u32] {
+        &self.words[self.next..]
     }
-}
 
-/// What [`Instructions::find_quickly`] does about an instruction.
-pub(crate) enum Step {
-    Pass,
-    /// Stop before it.
-    Stop,
-    /// Stop after it.
-    Found(u32),
+    /// Moves on to where `rest` is all that is left.
+    #[inline(always)]
+    pub fn skip_to(&mut self, rest: &[u32]) {
+        self.next = self.words.len() - rest.len();
+    }
 }
 
 #[cold]

@@ -27,5 +27,4 @@ pub(crate) const MEMORY_MODEL: u16 = Op::MemoryModel as u16;
 pub(crate) const ENTRY_POINT: u16 = Op::EntryPoint as u16;
 pub(crate) const EXECUTION_MODE: u16 = Op::ExecutionMode as u16;
 pub(crate) const CAPABILITY: u16 = Op::Capability as u16;
-pub(crate) const RETURN: u16 = Op::Return as u16;
 pub(crate) const FUNCTION_END: u16 = Op::FunctionEnd as u16;

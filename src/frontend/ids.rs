@@ -4,7 +4,6 @@ use crate::binary::{Header, Site};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Constant, Type, Variable};
 use hashbrown::HashMap;
-use std::hint::select_unpredictable;
 
 /// What an id stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,13 +36,6 @@ pub(super) enum Definition {
     Texel(u32),
 }
 
-impl Definition {
-    #[inline(always)]
-    pub fn is_global(self) -> bool {
-        matches!(self, Definition::Variable(_) | Definition::BuiltInBlock(_))
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default)]
 struct Record {
     definition: Definition,
@@ -59,8 +51,6 @@ pub(super) struct Ids {
     sparse: Option<Box<HashMap<u32, Record>>>,
     /// How many of those to expect, if there is one.
     sparse_room: u32,
-    /// Whether a global variable has an id past the dense part.
-    pub has_sparse_globals: bool,
 }
 
 impl Ids {
@@ -166,7 +156,7 @@ impl Ids {
             free @ Definition::None if header.admits(id) => *free = definition,
             _ => return Err(undefinable(header, site, id)),
         }
-        self.has_sparse_globals |= definition.is_global();
+
         Ok(())
     }
 
@@ -186,17 +176,6 @@ impl Ids {
             .flat_map(|sparse| &**sparse)
             .for_each(|(&id, &record)| *ids.record_mut(id) = record);
         ids
-    }
-
-    /// Tells without a branch which ids are global variables, unless there are sparse ones.
-    #[inline(always)]
-    pub fn global_test(&self) -> impl Fn(u32) -> bool {
-        let dense = &self.dense[..];
-        move |id| {
-            dense[select_unpredictable((id as usize) < dense.len(), id as usize, 0)]
-                .definition
-                .is_global()
-        }
     }
 
     #[inline(always)]

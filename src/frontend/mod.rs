@@ -17,6 +17,7 @@ mod preamble;
 mod requirements;
 mod roles;
 mod shader;
+mod skim;
 mod structs;
 mod summary;
 mod types;

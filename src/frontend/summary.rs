@@ -1,14 +1,15 @@
 //! One quick pass over the functions: which globals each names, and which functions it calls.
 
 use super::evaluate::Evaluated;
-use super::ids::{Definition, Ids};
+use super::ids::Definition;
 use super::preamble::Preamble;
-use crate::binary::{Form, Instruction, Instructions, Pointer, Site, Step, opcode};
+use super::skim::{Size, skim};
+use crate::binary::{Instruction, Instructions, Site, opcode};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Span, Type, Use, Variable};
+use glspv_linker::ir::{Span, Type, Use, Variable, VariableData};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
-use std::hint::select_unpredictable;
+
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -19,22 +20,6 @@ pub(super) struct FunctionSummary {
     pub size: Size,
     /// Whether it returns nothing and takes nothing, as an entry point must.
     pub is_procedure: bool,
-}
-
-/// The room that a function's IR needs.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Size {
-    pub blocks: u32,
-    /// As long as each pointer operand needs one deref.
-    pub instructions: u32,
-}
-
-impl Size {
-    #[inline(always)]
-    fn add(&mut self, form: &Form) {
-        self.blocks += u32::from(form.op == Op::Label);
-        self.instructions += u32::from(form.size);
-    }
 }
 
 /// Something that a function names.
@@ -62,8 +47,9 @@ struct Scanner<'a> {
     words: &'a [u32],
     evaluated: &'a mut Evaluated,
     references: &'a mut SmallVec<[Reference; 6]>,
-    /// The globals that this function has named. Until it ends, their ids stand for nothing of note.
-    hidden: SmallVec<[(u32, Variable); 32]>,
+    /// By id, whether it may be a global of which this function's references do not yet tell all.
+    /// The last stands for all ids from there on.
+    watched: &'a mut [bool],
     line: u32,
     has_variable_pointers: bool,
 }
@@ -77,11 +63,24 @@ impl Summaries {
         evaluated: &mut Evaluated,
     ) -> Result<(), Fault> {
         self.references.reserve_exact(evaluated.declarations.variables.len());
+        let variables = evaluated.declarations.variables.values();
+        let highest = variables.iter().fold(0, |highest, data| id_of(words, data).max(highest));
+        // No table follows a huge id. The ids past it are all watched.
+        let length = (highest + 2).min(2 * words.len());
+        let (mut few, mut many);
+        let watched = if length <= 128 {
+            few = [false; 128];
+            &mut few[..length]
+        } else {
+            many = vec![false; length];
+            &mut many[..]
+        };
+        variables.iter().for_each(|data| watched[id_of(words, data).min(length - 1)] = true);
         let mut scanner = Scanner {
             words,
             evaluated,
             references: &mut self.references,
-            hidden: SmallVec::new(),
+            watched,
             line: 0,
             has_variable_pointers: preamble.has_variable_pointers,
         };
@@ -105,6 +104,11 @@ impl Summaries {
     }
 }
 
+#[inline]
+fn id_of(module: &[u32], variable: &VariableData) -> usize {
+    module[variable.word_offset as usize + 2] as usize
+}
+
 impl Scanner<'_> {
     /// Scans from after `header` to the end of its function.
     #[inline(always)]
@@ -116,24 +120,20 @@ impl Scanner<'_> {
         let first = self.references.len();
         let (mut size, mut has_parameters) = (Size::default(), false);
         loop {
-            if !self.has_variable_pointers && !self.evaluated.ids.has_sparse_globals {
-                while let Some((id, offset)) =
-                    next_global(instructions, &self.evaluated.ids, &mut size)
-                {
-                    self.operand(id, offset);
-                }
+            if !self.has_variable_pointers {
+                self.skim(instructions, &mut size);
             }
             match instructions.peek() {
-                Some((Site { opcode: opcode::RETURN, .. }, [])) => instructions.pass(&[]),
                 Some((Site { opcode: opcode::FUNCTION_END, .. }, [])) => {
                     break instructions.pass(&[]);
                 }
                 _ => has_parameters |= self.other(instructions, &mut size)?,
             }
         }
-        let ids = &mut self.evaluated.ids;
-        self.hidden.iter().for_each(|&(id, variable)| ids.set(id, Definition::Variable(variable)));
-        self.hidden.clear();
+        if !instructions.rest().is_empty() {
+            self.watch_again(first);
+        }
+        let ids = &self.evaluated.ids;
         self.line = 0;
         Ok(FunctionSummary {
             words: header.offset..instructions.offset(),
@@ -141,6 +141,24 @@ impl Scanner<'_> {
             size,
             is_procedure: !has_parameters && ids.ty(header.site, header.operands[0])? == Type::VOID,
         })
+    }
+
+    #[inline(never)]
+    fn skim(&mut self, instructions: &mut Instructions<'_>, size: &mut Size) {
+        let watched = std::mem::take(&mut self.watched);
+        skim(instructions, watched, size, |id, offset| self.operand(id, offset));
+        self.watched = watched;
+    }
+
+    /// Watches the globals that the references from `first` on have named, for the next function.
+    #[inline(never)]
+    fn watch_again(&mut self, first: usize) {
+        for reference in &self.references[first..] {
+            if let &Reference::Global { variable, .. } = reference {
+                let id = id_of(self.words, &self.evaluated.declarations.variables[variable]);
+                self.watched[id.min(self.watched.len() - 1)] = true;
+            }
+        }
     }
 
     fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
@@ -159,16 +177,15 @@ impl Scanner<'_> {
             let message = "the module is truncated: its last function has no `OpFunctionEnd`";
             return Err(Code::Malformed.error(message).at(instructions.offset()));
         };
-        size.add(instruction.form);
+        size.blocks += u32::from(instruction.op() == Op::Label);
+        size.instructions += u32::from(instruction.form.size);
         match instruction.op() {
             Op::FunctionParameter => return Ok(true),
             op @ (Op::Line | Op::NoLine) => {
                 self.line = if op == Op::Line { instruction.offset } else { 0 };
                 return Ok(false);
             }
-            _ if instruction.form.pointer == Pointer::None && !self.has_variable_pointers => {
-                return Ok(false);
-            }
+
             _ if self.is_non_semantic(instruction) => return Ok(false),
             Op::FunctionCall => self.references.push(Reference::Call {
                 callee: instruction.operands[2],
@@ -182,29 +199,30 @@ impl Scanner<'_> {
         }
         for position in instruction.form.results.into()..instruction.operands.len() {
             let id = instruction.operands[position];
-            if self.evaluated.ids.get(id).is_global() && instruction.uses_id_at(position) {
-                self.operand(id, instruction.offset);
+            let (slot, last) = (id as usize, self.watched.len() - 1);
+            if self.watched[slot.min(last)] && instruction.uses_id_at(position) {
+                self.watched[slot.min(last)] = self.operand(id, instruction.offset) || slot >= last;
             }
         }
         Ok(false)
     }
 
-    /// Notes that the instruction at `offset` names `id`.
-    #[inline(always)]
-    fn operand(&mut self, id: u32, offset: u32) {
+    /// Notes that the instruction at `offset` names `id`, and says whether naming it again may tell more.
+    #[inline(never)]
+    fn operand(&mut self, id: u32, offset: u32) -> bool {
         let (variable, members) = match self.evaluated.ids.get(id) {
-            Definition::Variable(variable) => {
-                self.evaluated.ids.set(id, Definition::Other);
-                self.hidden.push((id, variable));
-                (variable, None)
-            }
+            Definition::Variable(variable) => (variable, None),
             Definition::BuiltInBlock(variable) => {
                 (variable, self.members_reached(offset, variable))
             }
-            _ => return,
+            _ => return false,
         };
-        let members = members.unwrap_or(Use::ALL_MEMBERS);
-        self.references.push(Reference::Global { variable, members, line: self.line });
+        self.references.push(Reference::Global {
+            variable,
+            members: members.unwrap_or(Use::ALL_MEMBERS),
+            line: self.line,
+        });
+        members.is_some()
     }
 
     /// The one member of a block of built-ins that an access chain at `offset` picks.
@@ -220,26 +238,4 @@ impl Scanner<'_> {
         };
         Some(1 << declarations.constants.bits(index)?.min(15))
     }
-}
-
-/// Passes over the instructions that have one pointer at most, with no branch on what they are.
-/// It stops after one that names a global, and gives that id and the instruction's offset.
-#[inline(never)]
-fn next_global(
-    instructions: &mut Instructions<'_>,
-    ids: &Ids,
-    size: &mut Size,
-) -> Option<(u32, u32)> {
-    let (is_global, mut passed) = (ids.global_test(), *size);
-    let found = instructions.find_quickly(|form, words| {
-        if form.pointer == Pointer::Any {
-            return Step::Stop;
-        }
-        passed.add(form);
-        let word = words[form.pointer as usize % words.len()];
-        let id = select_unpredictable(form.pointer == Pointer::None, 0, word);
-        if is_global(id) { Step::Found(id) } else { Step::Pass }
-    });
-    *size = passed;
-    found
 }
