@@ -279,3 +279,26 @@ fn samplers_without_a_location_pair_by_unit() {
         "[3.0] for glspv",
     );
 }
+
+#[test]
+fn missing_padding_excuses_only_its_own_buffer() {
+    let module = |offset: u32| {
+        let source = format!(
+            "struct Inner {{ double wide; float narrow; }};
+            struct Outer {{ Inner inner; float after; }};
+            layout(location = 0, xfb_buffer = 0, xfb_offset = 0) out Outer padded;
+            layout(location = 8, xfb_buffer = 1, xfb_offset = {offset}, xfb_stride = 64) out int other;
+            void main() {{ padded = Outer(Inner(1, 2), 3); other = 4; }}"
+        );
+        glsl(Stage::Vertex, &source)
+    };
+    let (ours, theirs) = (module(32), module(28));
+    assert_finding(
+        &honest(Stage::Vertex, &ours),
+        Judgement::DriverFault,
+        Witness::Query,
+        "does not pad",
+    );
+    let [ours, theirs] = [&ours, &theirs].map(|bytes| SpirvStage::new(Stage::Vertex, bytes));
+    assert_finding(&verdict_of(ours, theirs), Judgement::Failure, Witness::Query, "`other`");
+}

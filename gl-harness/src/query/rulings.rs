@@ -238,9 +238,23 @@ impl<'a> Evidence<'a> {
         };
         let has_later_buffers =
             self.program.capture_buffers().iter().any(|buffer| buffer.binding != 0);
-        let is_moved = |offset: u32| self.padded_capture_offsets().any(|padded| padded <= offset);
+        let binding = entry.get(TransformFeedbackBufferIndex).or(entry.get(BufferBinding));
+        let paddings_up_to = |offset: u32| {
+            self.padded_captures()
+                .filter(|padded| Some(padded.0) == binding && padded.1 <= offset)
+                .count() as u32
+        };
+        let is_moved = |offset: u32| paddings_up_to(offset) > 0;
+        let is_unpadded = |ours: &query::CapturedVarying| {
+            let buffer = &self.program.capture_buffers()[ours.buffer_index as usize];
+            Some(buffer.binding) == binding
+                && is_moved(ours.offset)
+                && entry.get(Offset) == Some(ours.offset - 4 * paddings_up_to(ours.offset))
+                && entry.get(Type) == Some(ours.ty.gl_enum())
+        };
         match *difference {
             Missing if entry.get(Offset).is_some_and(is_moved) => Some(UNPADDED),
+            Extra if self.program.captured_varyings().iter().any(is_unpadded) => Some(UNPADDED),
             Value(Offset | ActiveVariables, ours, theirs)
                 if ours != theirs
                     && ours.len() == theirs.len()
@@ -268,9 +282,9 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// The 32-bit captures that only the padding of a struct with a double (GLSL 4.60, 4.4.2.1)
-    /// parts from the capture before them.
-    fn padded_capture_offsets(&self) -> impl Iterator<Item = u32> {
+    /// The binding and offset of each 32-bit capture that only the padding of a struct with a double
+    /// (GLSL 4.60, 4.4.2.1) parts from the capture before them.
+    fn padded_captures(&self) -> impl Iterator<Item = (u32, u32)> {
         let varyings = self.program.captured_varyings();
         let name = |at: usize| self.program.name(TransformFeedbackVarying, at as u32);
         let owner = move |at: usize| Some(name(at)?.split_once('.')?.0.split('[').next());
@@ -282,7 +296,9 @@ impl<'a> Evidence<'a> {
             let is_sibling = |other: usize| owner(at).is_some() && owner(other) == owner(at);
             let has_double = (0..varyings.len()).any(|other| is_sibling(other) && is_wide(other));
             let is_padded = end + 4 == offset && offset.is_multiple_of(8) && !is_wide(at);
-            (is_padded && is_sibling(at - 1) && has_double).then_some(offset)
+            let buffer = &self.program.capture_buffers()[varyings[at].buffer_index as usize];
+            let follows = is_sibling(at - 1) && before.buffer_index == varyings[at].buffer_index;
+            (is_padded && follows && has_double).then_some((buffer.binding, offset))
         })
     }
 }
