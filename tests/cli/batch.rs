@@ -100,3 +100,29 @@ fn a_missing_file_is_reported_with_its_line() {
     folder.write("number.ron", "(programs: [(files: [\n7])])");
     folder.fails("batch number.ron", 2, "number.ron:2:");
 }
+
+#[test]
+fn settings_hold_wherever_they_stand_and_programs_keep_their_order() {
+    let folder = Folder::new();
+    folder.write("tiny.ron", "(limits: (max_vertex_attribs: 1))");
+    let list: String =
+        (0..200).map(|at| format!(r#"(name: "{at}", files: ["lit.vert.spv"]),"#)).collect();
+    let (programs, target) = (format!("programs: [{list}]"), r#"target: "tiny.ron""#);
+    folder.write("before.ron", format!("({target}, {programs})"));
+    folder.write("after.ron", format!("({programs}, {target})"));
+    let summary = folder.json("batch before.ron", 1);
+    assert_eq!(summary["rejected"], 200);
+    assert!((0..200).all(|at| summary["programs"][at]["name"] == json!(at.to_string())));
+    assert_eq!(folder.json("batch after.ron", 1), summary);
+
+    for (text, cause) in [
+        (format!("({programs}, target: \"phone\")"), "phone: neither a file"),
+        (format!("({programs}, {programs})"), "`programs`"),
+        (format!("({programs}, seperable: true)"), "`seperable`"),
+        (format!("({target})"), "`programs`"),
+        ("(programs: [])".to_owned(), "cannot be empty"),
+    ] {
+        folder.write("wrong.ron", text);
+        folder.fails("batch wrong.ron", 2, cause);
+    }
+}

@@ -207,3 +207,44 @@ fn a_stream_that_no_output_names_is_held_to_the_limit() {
     assert!(emitting_to(3).unwrap().capabilities.contains(&Capability::GeometryStreams));
     assert!(emitting_to(4).unwrap_err().has(Code::Limit));
 }
+
+#[test]
+fn an_id_of_another_function_is_refused() {
+    let log = |line: &str| {
+        let text = format!(
+            "; ---\n; ---\n%local = OpTypePointer Function %uint\n; ---
+            %first = OpFunction %void None %action %entry = OpLabel %variable = OpVariable %local Function
+            %sum = OpIAdd %uint %u1 %u2 %constant = OpUndef %uint OpReturn OpFunctionEnd
+            %main = OpFunction %void None %action %start = OpLabel %own = OpVariable %local Function
+            %product = OpIMul %uint %u1 %u2 %call = OpFunctionCall %void %first
+            {line} OpReturn OpFunctionEnd"
+        );
+        let shader = shader(&assembly(&compute(&text)), &Target::desktop()).unwrap();
+        shader.translate().err().map(|log| log.to_string())
+    };
+    assert_eq!(log("OpStore %own %product"), None);
+    for line in ["OpStore %own %sum", "OpStore %own %constant", "OpStore %variable %u1"] {
+        assert!(log(line).unwrap().contains("not a value that is defined before it"), "{line}");
+    }
+    assert!(log("OpBranch %entry %next = OpLabel").unwrap().contains("a second time"));
+}
+
+#[test]
+fn an_instruction_is_held_to_its_types_wherever_it_stands() {
+    for (line, cause) in [
+        ("%x = OpIAdd %bool %u1 %u2", "`i_add` cannot give `bool`"),
+        ("OpReturn %dead = OpLabel %x = OpIAdd %bool %u1 %u2", "`i_add` cannot give `bool`"),
+        (
+            "%no = OpIEqual %bool %u1 %u2 %x = OpAccessChain %at %data %u0 %no",
+            "`element` cannot give",
+        ),
+        (
+            "OpBranch %next %next = OpLabel %x = OpNot %uint %u1 %y = OpPhi %uint %u1 %start",
+            "`phi` cannot give",
+        ),
+        ("%x = OpPhi %uint", "a phi has no operands"),
+    ] {
+        let log = log("", line).unwrap();
+        assert!(log.contains(cause), "{line}: {log}");
+    }
+}

@@ -92,6 +92,33 @@ fn decorations_arrive_through_groups() {
 }
 
 #[test]
+fn a_matrix_s_decorations_can_stand_apart() {
+    let decorations = "OpMemberDecorate %Block 0 RowMajor OpMemberDecorate %Block 1 MatrixStride 16
+        OpMemberDecorate %Block 0 MatrixStride 32 OpMemberDecorate %Block 1 RowMajor
+        OpMemberDecorate %Block 0 Offset 0 OpMemberDecorate %Block 1 Offset 64";
+    let types = "%vec2 = OpTypeVector %float 2 %mat2 = OpTypeMatrix %vec2 2 %Block = OpTypeStruct %mat2 %mat2";
+    assert_eq!(strides(&compute("", decorations, types)), [(0, 32, true), (0, 16, true)]);
+}
+
+#[test]
+fn names_of_every_length_arrive_whole() {
+    for length in (1..70).step_by(3).chain([31, 32, 33]) {
+        let [outer, inner] = ["é", "n"].map(|letter| letter.repeat(length / letter.len() + 1));
+        let names = format!(
+            r#"OpMemberName %Block 0 "{outer}" OpMemberName %Pair 0 "{inner}" OpMemberName %Pair 1 "z""#
+        );
+        let decorations = "OpMemberDecorate %Block 0 Offset 0 OpMemberDecorate %Pair 0 Offset 0 OpMemberDecorate %Pair 1 Offset 4";
+        let types = "%Pair = OpTypeStruct %int %int %Block = OpTypeStruct %Pair";
+        let program =
+            support::link(&[assembly(&compute("", &format!("{names} {decorations}"), types))])
+                .unwrap();
+        let listed: Vec<_> =
+            program.buffer_variables().iter().map(|variable| &program[variable.name]).collect();
+        assert_eq!(listed, [format!("{outer}.{inner}"), format!("{outer}.z")]);
+    }
+}
+
+#[test]
 fn matrix_layout_reaches_through_arrays_and_stays_with_its_member() {
     let decorations = "OpDecorate %pair ArrayStride 64 OpDecorate %grid ArrayStride 128
         OpMemberDecorate %Block 0 Offset 0 OpMemberDecorate %Block 0 RowMajor OpMemberDecorate %Block 0 MatrixStride 32

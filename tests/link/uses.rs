@@ -74,3 +74,41 @@ fn entry_points_are_chosen_by_name_and_stage() {
     assert!(module.specialize(Stage::Vertex, "shadow", &[]).unwrap_err().has(Code::EntryStage));
     assert!(module.specialize(Stage::Vertex, "main", &[]).unwrap_err().has(Code::EntryPoint));
 }
+
+#[test]
+fn a_pointer_is_a_use_in_each_place_that_can_hold_one() {
+    let module = |id: u32, line: &str| {
+        assembly(&format!(
+            r#"OpCapability Shader %glsl = OpExtInstImport "GLSL.std.450" OpMemoryModel Logical GLSL450
+            OpEntryPoint Vertex %main "main" %{id} OpDecorate %{id} Location 0
+            %void = OpTypeVoid %procedure = OpTypeFunction %void %float = OpTypeFloat 32
+            %bool = OpTypeBool %true = OpConstantTrue %bool %one = OpConstant %float 1
+            %pointer = OpTypePointer Output %float %{id} = OpVariable %pointer Output %none = OpUndef %pointer
+            %uncalled = OpFunction %void None %procedure %first = OpLabel OpStore %{id} %one OpReturn OpFunctionEnd
+            %main = OpFunction %void None %procedure %start = OpLabel OpBranch %end
+            %end = OpLabel {} OpReturn OpFunctionEnd"#,
+            line.replace('@', &format!("%{id}"))
+        ))
+    };
+    // A low id, one past the table of ids, and one past any table.
+    for id in [1, 150, 4_000_000] {
+        let outputs = |line| support::link(&[module(id, line)]).unwrap().outputs().len();
+        assert_eq!(outputs("%x = OpExtInst %float %glsl FMin %one %one"), 0, "{id}");
+        for line in [
+            "OpStore @ %one",
+            "%x = OpLoad %float @",
+            "%x = OpAccessChain %pointer @",
+            "%x = OpCopyObject %pointer @",
+            "%x = OpExtInst %float %glsl Modf %one @",
+            "%x = OpExtInst %float %glsl InterpolateAtCentroid @",
+            "%x = OpExtInst %float %glsl InterpolateAtOffset @ %one",
+            "%x = OpSelect %pointer %true @ %none",
+            "%x = OpSelect %pointer %true %none @",
+            "%x = OpPhi %pointer @ %start",
+            "%x = OpPhi %pointer %none %start @ %end",
+            "%x = OpPhi %pointer %none %start %none %end @ %first",
+        ] {
+            assert_eq!(outputs(line), 1, "{line} with id {id}");
+        }
+    }
+}
