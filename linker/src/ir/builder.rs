@@ -31,7 +31,7 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let start = self.function.operands.len();
-        self.function.operands.extend_from_slice(operands);
+        operands.iter().for_each(|&operand| self.function.operands.push(operand));
         self.emit_pooled(op, ty, start)
     }
 

@@ -31,7 +31,10 @@ pub(super) fn localize_in(editor: Editor<'_>, order: &[Block]) -> Result<(), Fau
                     return Ok(Edit::Replace(source));
                 }
             }
-            if !matches!(op, Op::Phi(_)) {
+            let is_foreign = |&operand: &Value| {
+                copies.get(operand).is_some_and(|&copy| copy != Some((block, operand)))
+            };
+            if !matches!(op, Op::Phi(_)) && editor.function.operands(value).iter().any(is_foreign) {
                 localize_operands(editor, &mut copies, block, value)?;
             }
             copies[value] = Some((block, value));
