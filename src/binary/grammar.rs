@@ -39,7 +39,6 @@ pub(crate) struct Form {
     pub optional: u16,
     /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
     pub ids: u16,
-
     /// About how many instructions of IR it becomes.
     pub size: u8,
     /// The operation, if it is plain arithmetic.
@@ -56,7 +55,6 @@ const UNKNOWN: Form = Form {
     least: 1,
     optional: u16::MAX,
     ids: 0,
-
     size: 0,
     alu: None,
     results: 0,

@@ -6,12 +6,11 @@ use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
 use crate::progress::Progress;
 use glspv::{Diagnostic, Printable};
-
+use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -62,28 +61,42 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 /// Links while the manifest is still being read, which would otherwise keep all cores but one idle.
 /// It gives nothing if [`Manifest::read`] withdraws the jobs.
 fn link_all(manifest: &mut Manifest<'_>, path: &Path) -> Result<Option<Vec<Outcome>>, Failure> {
-    let (bar, is_withdrawn) = (&Progress::new(), &AtomicBool::new(false));
-    let outcomes = &Mutex::new(Vec::new());
-    let stands = rayon::scope(|scope| {
+    let (bar, stands) = (&Progress::new(), &OnceLock::new());
+    let (done, held) = (&Mutex::new(Vec::new()), &Mutex::new(Vec::new()));
+    let run = &|(index, job): (usize, Job)| {
+        let outcome = attempt(job, path);
+        lock(done).push((index, outcome));
+        bar.advance();
+    };
+    let is_kept = rayon::scope(|scope| {
         let mut count = 0;
-        let stands = manifest.read(|job| {
-            let index = count;
+        let verdict = manifest.read(|job| {
+            let numbered = (count, job);
             count += 1;
-            scope.spawn(move |_| {
-                if !is_withdrawn.load(Ordering::Relaxed) {
-                    let outcome = attempt(job, path);
-                    outcomes.lock().unwrap_or_else(PoisonError::into_inner).push((index, outcome));
-                    bar.advance();
+            scope.spawn(move |_| match stands.get() {
+                // A pipe cannot be read twice, and may keep the report of a mistake waiting.
+                None if !numbered.1.sources.files.iter().all(|file| file.is_file()) => {
+                    lock(held).push(numbered)
                 }
+                None | Some(true) => run(numbered),
+                Some(false) => {}
             });
         });
         bar.set_total(count);
-        is_withdrawn.store(!matches!(stands, Ok(true)), Ordering::Relaxed);
-        stands
+        stands.get_or_init(|| matches!(verdict, Ok(true)));
+        verdict
     })?;
-    let mut outcomes = outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-    outcomes.sort_by_cached_key(|&(index, _)| index);
-    Ok(stands.then(|| outcomes.drain(..).map(|(_, outcome)| outcome).collect()))
+    if !is_kept {
+        return Ok(None);
+    }
+    std::mem::take(&mut *lock(held)).into_par_iter().for_each(run);
+    let mut done = lock(done);
+    done.sort_by_cached_key(|&(index, _)| index);
+    Ok(Some(done.drain(..).map(|(_, outcome)| outcome).collect()))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn attempt(job: Job, manifest: &Path) -> Outcome {

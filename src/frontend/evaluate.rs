@@ -48,7 +48,7 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// Fills `out`, which holds only `definitions` so far.
+    /// Fills `out`, which holds only `ids` so far.
     #[inline]
     pub fn run(
         words: &[u32],

@@ -27,8 +27,8 @@ pub(super) enum Definition {
     NonSemantic,
     /// Something that needs no IR: a function type, a decoration group or a texel pointer type.
     Other,
-    /// These four are only in the table of a translation. Each is numbered on from one function to
-    /// the next, so that a function can tell its own.
+    /// The rest are only in the table of a translation. These three are numbered on from one function
+    /// to the next, so that a function can tell its own.
     Value(u32),
     Local(u32),
     Block(u32),

@@ -6,10 +6,9 @@ use super::preamble::Preamble;
 use super::skim::{Size, skim};
 use crate::binary::{Instruction, Instructions, Site, opcode};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Span, Type, Use, Variable, VariableData};
+use glspv_linker::ir::{Handle, Span, Type, Use, Variable, VariableData};
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
-
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -50,6 +49,10 @@ struct Scanner<'a> {
     /// By id, whether it may be a global of which this function's references do not yet tell all.
     /// The last stands for all ids from there on.
     watched: &'a mut [bool],
+    /// For each variable, one more than the index of its last reference.
+    latest: &'a mut [u32],
+    /// The index of this function's first reference.
+    first: usize,
     line: u32,
     has_variable_pointers: bool,
 }
@@ -76,11 +79,14 @@ impl Summaries {
             &mut many[..]
         };
         variables.iter().for_each(|data| watched[id_of(words, data).min(length - 1)] = true);
+        let mut latest = SmallVec::<[u32; 32]>::from_elem(0, variables.len());
         let mut scanner = Scanner {
             words,
             evaluated,
             references: &mut self.references,
             watched,
+            latest: &mut latest,
+            first: 0,
             line: 0,
             has_variable_pointers: preamble.has_variable_pointers,
         };
@@ -117,7 +123,7 @@ impl Scanner<'_> {
         header: &Instruction<'_>,
         instructions: &mut Instructions<'_>,
     ) -> Result<FunctionSummary, Fault> {
-        let first = self.references.len();
+        self.first = self.references.len();
         let (mut size, mut has_parameters) = (Size::default(), false);
         loop {
             if !self.has_variable_pointers {
@@ -131,13 +137,13 @@ impl Scanner<'_> {
             }
         }
         if !instructions.rest().is_empty() {
-            self.watch_again(first);
+            self.watch_again();
         }
         let ids = &self.evaluated.ids;
         self.line = 0;
         Ok(FunctionSummary {
             words: header.offset..instructions.offset(),
-            references: Span::between(first, self.references.len()),
+            references: Span::between(self.first, self.references.len()),
             size,
             is_procedure: !has_parameters && ids.ty(header.site, header.operands[0])? == Type::VOID,
         })
@@ -150,10 +156,10 @@ impl Scanner<'_> {
         self.watched = watched;
     }
 
-    /// Watches the globals that the references from `first` on have named, for the next function.
+    /// Watches the globals that this function has named, for the next one.
     #[inline(never)]
-    fn watch_again(&mut self, first: usize) {
-        for reference in &self.references[first..] {
+    fn watch_again(&mut self) {
+        for reference in &self.references[self.first..] {
             if let &Reference::Global { variable, .. } = reference {
                 let id = id_of(self.words, &self.evaluated.declarations.variables[variable]);
                 self.watched[id.min(self.watched.len() - 1)] = true;
@@ -217,11 +223,15 @@ impl Scanner<'_> {
             }
             _ => return false,
         };
-        self.references.push(Reference::Global {
-            variable,
-            members: members.unwrap_or(Use::ALL_MEMBERS),
-            line: self.line,
-        });
+        let (reached, latest) =
+            (members.unwrap_or(Use::ALL_MEMBERS), &mut self.latest[variable.index()]);
+        if *latest as usize <= self.first {
+            self.references.push(Reference::Global { variable, members: reached, line: self.line });
+            *latest = self.references.len() as u32;
+        } else if let Reference::Global { members, .. } = &mut self.references[*latest as usize - 1]
+        {
+            *members |= reached;
+        }
         members.is_some()
     }
 

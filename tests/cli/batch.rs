@@ -1,8 +1,9 @@
 //! `glspv batch` and its manifests.
 
-use crate::folder::Folder;
+use crate::folder::{Folder, finish};
 use crate::support;
 use serde_json::json;
+use std::io::Write;
 
 #[test]
 fn the_example_manifest_links() {
@@ -125,4 +126,19 @@ fn settings_hold_wherever_they_stand_and_programs_keep_their_order() {
         folder.write("wrong.ron", text);
         folder.fails("batch wrong.ron", 2, cause);
     }
+}
+
+#[test]
+fn a_pipe_is_read_once_though_a_setting_comes_late() {
+    let folder = Folder::new();
+    let more = r#"(files: ["lit.vert.spv"]),"#.repeat(500);
+    folder.write(
+        "late.ron",
+        format!(r#"(programs: [(files: ["/dev/stdin"]), {more}], separable: true)"#),
+    );
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(&folder.read("lit.vert.spv")).unwrap();
+    drop(writer);
+    let printed = finish(folder.command("batch late.ron").stdin(reader), 0);
+    assert_eq!(printed.out, "501 of 501 programs linked\n");
 }

@@ -230,10 +230,11 @@ fn an_id_of_another_function_is_refused() {
 }
 
 #[test]
-fn an_instruction_is_held_to_its_types_wherever_it_stands() {
+fn an_instruction_is_held_to_the_rules_where_control_can_reach_it() {
+    assert_eq!(log("", "OpReturn %dead = OpLabel %x = OpIAdd %bool %u1 %u2"), None);
     for (line, cause) in [
         ("%x = OpIAdd %bool %u1 %u2", "`i_add` cannot give `bool`"),
-        ("OpReturn %dead = OpLabel %x = OpIAdd %bool %u1 %u2", "`i_add` cannot give `bool`"),
+        ("OpBranch %next %next = OpLabel %x = OpIAdd %bool %u1 %u2", "`i_add` cannot give `bool`"),
         (
             "%no = OpIEqual %bool %u1 %u2 %x = OpAccessChain %at %data %u0 %no",
             "`element` cannot give",
@@ -247,4 +248,23 @@ fn an_instruction_is_held_to_its_types_wherever_it_stands() {
         let log = log("", line).unwrap();
         assert!(log.contains(cause), "{line}: {log}");
     }
+}
+
+#[test]
+fn a_texel_pointer_of_a_later_function_is_refused() {
+    let translate = |in_main: &str, in_callee: &str| {
+        let text = format!(
+            "; ---\nOpDecorate %image Binding 0\n; ---
+            %Image = OpTypeImage %uint 2D 0 0 0 2 R32ui %to_image = OpTypePointer UniformConstant %Image
+            %image = OpVariable %to_image UniformConstant %to_texel = OpTypePointer Image %uint
+            %uvec2 = OpTypeVector %uint 2 %corner = OpConstantNull %uvec2\n; ---
+            %main = OpFunction %void None %action %start = OpLabel %call = OpFunctionCall %void %callee
+            {in_main} %old = OpAtomicIAdd %uint %texel %u1 %u0 %u1 OpReturn OpFunctionEnd
+            %callee = OpFunction %void None %action %entry = OpLabel {in_callee} OpReturn OpFunctionEnd"
+        );
+        shader(&assembly(&compute(&text)), &Target::desktop()).unwrap().translate().map(drop)
+    };
+    let pointer = "%texel = OpImageTexelPointer %to_texel %image %corner %u0";
+    assert_eq!(translate(pointer, ""), Ok(()));
+    assert!(translate("", pointer).unwrap_err().has(Code::Malformed));
 }

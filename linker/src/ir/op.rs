@@ -158,7 +158,7 @@ pub enum TextureKind {
 bitflags::bitflags! {
     /// The operands that follow a texture's coordinate, in the order of these bits.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sources: u16 {
+    pub struct Sources: u16 {
         const COMPARATOR = 1;
         const COMPONENT = 1 << 1;
         const BIAS = 1 << 2;

@@ -81,7 +81,6 @@ impl Side {
         Side {
             stage,
             is_output,
-
             cells: SmallVec::new(),
             second_cells: SmallVec::new(),
             sums: Sums::default(),

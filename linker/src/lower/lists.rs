@@ -1,32 +1,28 @@
 //! A short list for each block, all in one pool.
 
-use crate::ir::{Arena, Block};
+use crate::ir::{Block, Handle};
 
 pub(super) struct Lists<T> {
-    /// For each block, one more than the index of its newest item, or 0.
-    newest: Arena<Block, u32>,
-    /// Each item, and the link to the one before it in its list.
-    items: Vec<(T, u32)>,
+    /// Where each block's items start, and then where the last one's end.
+    starts: Vec<u32>,
+    items: Vec<T>,
 }
 
 impl<T: Copy> Lists<T> {
-    pub fn new(blocks: usize) -> Self {
-        Lists { newest: Arena::filled(0, blocks), items: Vec::new() }
+    /// Sorts `pairs` into a list for each of `blocks`, keeping their order.
+    pub fn new(blocks: usize, pairs: Vec<(Block, T)>) -> Self {
+        let mut starts = vec![0; blocks + 1];
+        pairs.iter().for_each(|(block, _)| starts[block.index()] += 1);
+        (0..blocks).for_each(|block| starts[block + 1] += starts[block]);
+        let mut items: Vec<T> = pairs.iter().map(|pair| pair.1).collect();
+        for &(block, item) in pairs.iter().rev() {
+            starts[block.index()] -= 1;
+            items[starts[block.index()] as usize] = item;
+        }
+        Lists { starts, items }
     }
 
-    pub fn push(&mut self, block: Block, item: T) {
-        self.items.push((item, self.newest[block]));
-        self.newest[block] = self.items.len() as u32;
-    }
-
-    /// The items of `block`, newest first.
-    pub fn of(&self, block: Block) -> impl Iterator<Item = T> {
-        let at = |link: u32| self.items.get((link as usize).wrapping_sub(1));
-        std::iter::successors(at(self.newest[block]), move |item| at(item.1)).map(|item| item.0)
-    }
-
-    /// How many items all lists have.
-    pub fn total(&self) -> usize {
-        self.items.len()
+    pub fn of(&self, block: Block) -> &[T] {
+        &self.items[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
     }
 }

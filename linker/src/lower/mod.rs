@@ -161,16 +161,17 @@ impl<'a> Passes<'a> {
 
 /// Makes a freshly translated executable valid, or says why it cannot be.
 ///
-/// Its instructions must have been held to the [`Rules`](crate::ir::Rules), and made one block after another.
-pub fn settle(executable: &mut Executable) -> Result<(), Fault> {
+/// It has been made one block after another. If it `is_sound`, its instructions have passed the
+/// [`Rules`](crate::ir::Rules), and are not held to them again.
+pub fn settle(executable: &mut Executable, is_sound: bool) -> Result<(), Fault> {
     for handle in executable.functions.handles() {
-        if let Some(verdict) = executable.rules(handle).check_straight() {
+        if is_sound && let Some(verdict) = executable.rules(handle).check_straight() {
             verdict?;
             continue;
         }
         let Executable { declarations, functions, .. } = executable;
         let cfg = pruned_cfg(declarations, &mut functions[handle]);
-        if validate::check_fresh_flow(executable.rules(handle), &cfg)?.is_some() {
+        if validate::check_flow(executable.rules(handle), &cfg, is_sound)?.is_some() {
             let growth = &mut Budget::new(ceiling::CODE_GROWTH);
             let editor = Editor::new(
                 &mut executable.declarations,

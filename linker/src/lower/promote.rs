@@ -36,12 +36,11 @@ pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
     // The blocks that dominate the present one, each with the length of `undo` before it.
     let mut scopes: Vec<(Block, usize)> = Vec::new();
     // For each block: the successors that have phis, and its place among their predecessors.
-    let mut edges = Lists::<(Block, u32)>::new(editor.function.blocks.len());
-    for &block in cfg.order().iter().rev().filter(|&&block| phis.of(block).next().is_some()) {
-        (0..)
-            .zip(cfg.predecessors(block))
-            .for_each(|(position, &from)| edges.push(from, (block, position)));
-    }
+    let joins = cfg.order().iter().filter(|&&block| !phis.of(block).is_empty());
+    let edges = joins.flat_map(|&join| {
+        (0_u32..).zip(cfg.predecessors(join)).map(move |(position, &from)| (from, (join, position)))
+    });
+    let edges = Lists::new(editor.function.blocks.len(), edges.collect());
     editor.rewrite_blocks(cfg.dominator_order(), |editor, block, body| {
         while let Some((_, kept)) = scopes.pop_if(|scope| !cfg.dominates(scope.0, block)) {
             renamer
@@ -51,15 +50,14 @@ pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
                 .for_each(|(local, value)| renamer.current[local] = value);
         }
         scopes.push((block, renamer.undo.len()));
-        let start = editor.function.schedule.len();
-        for (local, phi) in phis.of(block) {
+        for &(local, phi) in phis.of(block) {
             editor.function.schedule.push(phi);
             renamer.write(local, phi);
         }
-        editor.function.schedule[start..].reverse();
+
         editor.edit_all(body, |editor, value| renamer.rename(editor, value))?;
-        for (target, position) in edges.of(block) {
-            for (local, phi) in phis.of(target) {
+        for &(target, position) in edges.of(block) {
+            for &(local, phi) in phis.of(target) {
                 let value = renamer.read(editor, local);
                 editor.set_operand(phi, position as usize, value);
             }
@@ -116,6 +114,26 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
     candidates
 }
 
+/// The dominance frontier of each block.
+fn frontiers(editor: &mut Editor<'_>, cfg: &Cfg) -> Result<Lists<Block>, Fault> {
+    let (count, mut pairs) = (editor.function.blocks.len(), Vec::new());
+    let mut last_join: Arena<Block, Option<Block>> = Arena::filled(None, count);
+    for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
+        for &from in cfg.predecessors(join) {
+            let mut next = Some(from);
+            while let Some(block) = next.filter(|&block| {
+                next != cfg.dominator(join) && last_join[block].replace(join) != Some(join)
+            }) {
+                // Only blocks deep in loops have long frontiers, and only those are paid for.
+                editor.growth.spend(u64::from(pairs.len() > 4 * count && pairs.len() % 16 == 0))?;
+                pairs.push((block, join));
+                next = cfg.dominator(block);
+            }
+        }
+    }
+    Ok(Lists::new(count, pairs))
+}
+
 /// Makes the phis of each block, which are not yet scheduled and have yet to get their operands.
 fn place_phis(
     editor: &mut Editor<'_>,
@@ -123,22 +141,7 @@ fn place_phis(
     candidates: &mut Candidates,
 ) -> Result<Lists<(Local, Value)>, Fault> {
     let count = editor.function.blocks.len();
-    let mut frontiers = Lists::<Block>::new(count);
-    for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
-        for &from in cfg.predecessors(join) {
-            let mut next = Some(from);
-            while let Some(block) = next.filter(|&block| {
-                next != cfg.dominator(join) && frontiers.of(block).next() != Some(join)
-            }) {
-                // Only blocks deep in loops have long frontiers, and only those are paid for.
-                let total = frontiers.total();
-                editor.growth.spend(u64::from(total > 16 * count && total.is_multiple_of(16)))?;
-                frontiers.push(block, join);
-                next = cfg.dominator(block);
-            }
-        }
-    }
-    let mut phis = Lists::new(count);
+    let (frontiers, mut phis) = (frontiers(editor, cfg)?, Vec::new());
     let (mut pending, mut joins) = (Vec::new(), Vec::new());
     let mut joined_for: Arena<Block, Option<Local>> = Arena::filled(None, count);
     for local in candidates.handles() {
@@ -149,8 +152,10 @@ fn place_phis(
         joins.clear();
         pending.extend_from_slice(&candidate.stored_in);
         while let Some(block) = pending.pop() {
-            for join in
-                frontiers.of(block).filter(|&join| joined_for[join].replace(local) != Some(local))
+            for &join in frontiers
+                .of(block)
+                .iter()
+                .filter(|&&join| joined_for[join].replace(local) != Some(local))
             {
                 joins.push(join);
                 pending.push(join);
@@ -166,10 +171,10 @@ fn place_phis(
             let incoming: SmallVec<[_; 4]> =
                 cfg.predecessors(join).iter().map(|&from| (from, phi)).collect();
             editor.function.set_incoming(phi, &incoming);
-            phis.push(join, (local, phi));
+            phis.push((join, (local, phi)));
         }
     }
-    Ok(phis)
+    Ok(Lists::new(count, phis))
 }
 
 struct Renamer {

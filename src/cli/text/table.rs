@@ -27,9 +27,7 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn push_styled(&mut self, cells: [String; N], first: Style) {
-        let cells = cells.map(|cell| {
-            if cell.contains(Printable::escapes) { Printable(&cell).to_string() } else { cell }
-        });
+        let cells = cells.map(|cell| Printable(&cell).to_string());
         for ((width, cell), title) in self.widths.iter_mut().zip(&cells).zip(self.titles) {
             if !cell.is_empty() {
                 let title = title.trim_start_matches('>').len();

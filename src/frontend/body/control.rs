@@ -34,7 +34,6 @@ impl<'a> Translator<'a, '_> {
             Op::Kill | Op::TerminateInvocation => Exit::Discard,
             Op::Unreachable => Exit::Unreachable,
             Op::Line | Op::NoLine | Op::Nop => return Ok(()),
-
             Op::SelectionMerge | Op::LoopMerge => return self.merge(instruction),
             Op::Function | Op::FunctionParameter | Op::FunctionEnd => {
                 return self.frame(instruction);
@@ -171,7 +170,8 @@ impl<'a> Translator<'a, '_> {
         let follows_phi = self.phis.last().is_some_and(|last| last.0.index() + 1 == phi.index());
         self.phis.push((phi, instruction.offset));
         // The rules for single instructions take no phi, so they refuse one that is out of place.
-        self.check_unless(phi.index() == start || follows_phi).map(|()| phi)
+        self.check_unless(phi.index() == start || follows_phi);
+        Ok(phi)
     }
 
     fn finish_phis(&mut self) -> Result<(), Fault> {

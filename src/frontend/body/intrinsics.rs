@@ -39,7 +39,7 @@ impl Translator<'_, '_> {
         self.require_capability(instruction)?;
         let operands = &instruction.operands[instruction.form.results.into()..];
         let (op, mut values) = match self.ids.get(operands[0]) {
-            Definition::Texel(offset) if offset > self.start => {
+            Definition::Texel(offset) if self.words.contains(&offset) => {
                 let pointer = Instructions::at(&self.context.parsed.words, offset)?;
                 let deref = self.deref(&pointer, pointer.operands[2])?;
                 let image = self.builder.load(deref)?;

@@ -92,7 +92,7 @@ impl Translator<'_, '_> {
             self.builder.type_of(deref),
             &[deref, element],
         );
-        self.check()?;
+        self.check();
         self.follow(instruction, deref, &indices[1..])
     }
 
@@ -110,7 +110,8 @@ impl Translator<'_, '_> {
             are_words &= matches!(self.builder.type_of(index), Type::I32 | Type::U32);
             deref = self.builder.step(deref, index)?;
         }
-        self.check_unless(are_words).map(|()| deref)
+        self.check_unless(are_words);
+        Ok(deref)
     }
 
     /// Whether nothing but its mode can keep a value of `ty` from being loaded or stored.
@@ -143,7 +144,7 @@ impl Translator<'_, '_> {
         let deref = self.deref(instruction, instruction.operands[2])?;
         self.memory_operands(instruction, 3);
         let value = self.builder.load(deref)?;
-        self.check_unless(self.is_data(self.builder.type_of(value)))?;
+        self.check_unless(self.is_data(self.builder.type_of(value)));
         self.as_result(instruction, value)
     }
 
@@ -154,7 +155,8 @@ impl Translator<'_, '_> {
         self.memory_operands(instruction, 2);
         let (mode, ty) = self.builder.pointee(deref)?;
         self.builder.store(deref, value)?;
-        self.check_unless(mode.is_writable() & self.is_data(ty))
+        self.check_unless(mode.is_writable() & self.is_data(ty));
+        Ok(())
     }
 
     pub(super) fn copy_memory(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {

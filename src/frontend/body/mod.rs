@@ -22,17 +22,20 @@ use glspv_linker::ir::{
 use hashbrown::HashMap;
 use rspirv::spirv::{Capability, Op};
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// What lasts from one function to the next.
 struct Context<'a> {
     parsed: &'a Parsed<'a>,
     entry: &'a EntryPoint,
-
     /// The handle of each of the module's functions that has been translated.
     handles: SmallVec<[Option<Function>; 16]>,
     /// The `ArrayStride` of each pointer type, and of each pointer's type. Only variable pointers have them.
     pointer_strides: HashMap<u32, u32>,
     has_streams: bool,
+    /// Whether every instruction so far keeps the IR's rules. One that does not is an error only if
+    /// control can reach it, which is found out at the end.
+    is_sound: bool,
 }
 
 /// How many of each the functions so far have.
@@ -51,16 +54,15 @@ struct Translator<'a, 'b> {
     callees: &'b [FunctionData],
     before: Counts,
     /// Where the function is in the module.
-    start: u32,
+    words: Range<u32>,
     /// The block that is being filled, and where its body starts.
     open: Option<(Block, usize)>,
-    /// How many instructions are known to keep the IR's rules.
+    /// How many instructions have been held to the IR's rules.
     checked: usize,
     /// Each phi, and the offset of its instruction. Its operands can come later, so they are read last.
     phis: Vec<(Value, u32)>,
     /// The ids that came to stand for constants, which no later function may use.
     folded: Vec<u32>,
-
     has_variable_pointers: bool,
     has_non_uniform: bool,
 }
@@ -83,6 +85,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
         pointer_strides: HashMap::new(),
         has_streams: false,
+        is_sound: true,
     };
     let mut ids = evaluated.ids.for_translation(preamble.header, parsed.words.len());
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
@@ -99,12 +102,11 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
             builder: Builder::new(&mut declarations, &mut function, &mut growth),
             callees: functions.values(),
             before,
-            start: range.start,
+            words: range.clone(),
             open: None,
             checked: 0,
             phis: Vec::new(),
             folded: Vec::new(),
-
             has_variable_pointers: preamble.has_variable_pointers,
             has_non_uniform: preamble.capabilities.contains(&Capability::ShaderNonUniform),
         };
@@ -121,7 +123,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         capabilities.push(Capability::GeometryStreams);
     }
     let mut executable = Executable { declarations, entry, name, capabilities, functions };
-    glspv_linker::lower::settle(&mut executable)?;
+    glspv_linker::lower::settle(&mut executable, context.is_sound)?;
     Ok(executable)
 }
 
@@ -169,7 +171,10 @@ impl<'a> Translator<'a, '_> {
             self.begin(instruction)?;
             self.expression(instruction)?;
         }
-        self.check()
+        if self.checked < self.builder.function.instructions.len() {
+            self.check();
+        }
+        Ok(())
     }
 
     /// Starts on an instruction that has a result.
@@ -190,35 +195,25 @@ impl<'a> Translator<'a, '_> {
     }
 
     /// Holds the instructions that are new since the last time to the IR's rules.
-    #[inline(always)]
-    fn check(&mut self) -> Result<(), Fault> {
-        if self.checked < self.builder.function.instructions.len() {
-            self.check_new()
-        } else {
-            Ok(())
-        }
-    }
-
     #[inline(never)]
-    fn check_new(&mut self) -> Result<(), Fault> {
+    fn check(&mut self) {
         let Builder { declarations, function, .. } = &self.builder;
-        let Context { parsed, entry, .. } = *self.context;
+        let Context { parsed, entry, is_sound, .. } = *self.context;
         let capabilities = &parsed.preamble.capabilities;
         let rules = Rules { declarations, entry, capabilities, callees: self.callees, function };
         let new = &function.instructions.values()[self.checked..];
         self.checked += new.len();
-        new.iter().try_for_each(|instruction| rules.instruction(instruction))
+        self.context.is_sound = is_sound && new.iter().all(|new| rules.instruction(new).is_ok());
     }
 
     /// Like [`Translator::check`], but takes the builder's word if `is_derived`: it worked out the
     /// types of the new instructions itself, and no other rule concerns them.
     #[inline(always)]
-    fn check_unless(&mut self, is_derived: bool) -> Result<(), Fault> {
-        if is_derived {
-            self.checked = self.builder.function.instructions.len();
-            return Ok(());
+    fn check_unless(&mut self, is_derived: bool) {
+        match is_derived {
+            true => self.checked = self.builder.function.instructions.len(),
+            false => self.check(),
         }
-        self.check_new()
     }
 
     #[inline(always)]

@@ -25,7 +25,8 @@ impl Translator<'_, '_> {
     pub(super) fn arithmetic(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let alu = instruction.form.alu.ok_or_else(|| instruction.unexpected("as arithmetic"))?;
         let value = self.emit_in_line(instruction, ir::Op::Alu(alu), &instruction.operands[2..])?;
-        self.check_new().map(|()| value)
+        self.check();
+        Ok(value)
     }
 
     #[inline(always)]
@@ -34,7 +35,7 @@ impl Translator<'_, '_> {
         for &index in &instruction.operands[3..] {
             part = self.builder.extract(part, index)?;
         }
-        self.check_unless(self.builder.type_of(part) != Type::VOID)?;
+        self.check_unless(self.builder.type_of(part) != Type::VOID);
         self.as_result(instruction, part)
     }
 

@@ -94,9 +94,10 @@ impl Type {
         (self.0 < NUMERIC_END && last > 0).then_some((Type(self.0 & !field), last + 1))
     }
 
+    /// Its place in the table of types, or one past any table if it is spelled out.
     #[inline]
-    fn entry(self) -> Option<usize> {
-        (FIRST_INTERNED..1 << MODE_SHIFT).contains(&self.0).then(|| (self.0 - FIRST_INTERNED) as _)
+    fn entry_index(self) -> usize {
+        self.0.wrapping_sub(FIRST_INTERNED) as usize
     }
 }
 
@@ -333,7 +334,7 @@ impl Types {
     /// One comparison tells whether `ty` is in the table, and checks the index.
     #[inline(always)]
     fn entry(&self, ty: Type) -> Option<&Entry> {
-        self.entries.get(ty.0.wrapping_sub(FIRST_INTERNED) as usize)
+        self.entries.get(ty.entry_index())
     }
 
     #[inline]
@@ -405,17 +406,17 @@ impl Types {
     /// `ty` without layout or interface decorations: the type of a value or local variable.
     #[inline(always)]
     pub fn bare(&mut self, ty: Type) -> Type {
-        if ty.entry().is_none() { ty } else { self.bare_entry(ty) }
+        if self.entry(ty).is_none() { ty } else { self.bare_entry(ty) }
     }
 
     /// What [`Types::bare`] returns, unless that type has yet to be made.
     #[inline]
     pub fn known_bare(&self, ty: Type) -> Option<Type> {
-        let Some(index) = ty.entry() else { return Some(ty) };
-        match &self.entries[index] {
+        let Some(entry) = self.entry(ty) else { return Some(ty) };
+        match entry {
             entry if !entry.facts.contains.has_layout() => Some(ty),
             Entry { kind: Kind::Numeric(shape, _), .. } => Some(Type::numeric(*shape)),
-            _ => *self.bare.get(index)?,
+            _ => *self.bare.get(ty.entry_index())?,
         }
     }
 
@@ -438,10 +439,8 @@ impl Types {
             }
             _ => ty,
         };
-        if let Some(index) = ty.entry() {
-            self.bare.resize(self.entries.len(), None);
-            self.bare[index] = Some(bare);
-        }
+        self.bare.resize(self.entries.len(), None);
+        self.bare[ty.entry_index()] = Some(bare);
         bare
     }
 }

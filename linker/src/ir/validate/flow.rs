@@ -6,17 +6,14 @@ use crate::ir::*;
 use smallvec::SmallVec;
 
 /// Checks every rule but that on derefs, and gives the offset of an instruction that breaks that one.
-pub(crate) fn check_flow(rules: Rules<'_>, cfg: &Cfg) -> Result<Option<u32>, Fault> {
-    check(rules, cfg, false)
-}
-
-/// Like [`check_flow`], for a function whose instructions have passed [`Rules::instruction`], lie
-/// in the order of their handles, and but for phis use only earlier ones.
-pub(crate) fn check_fresh_flow(rules: Rules<'_>, cfg: &Cfg) -> Result<Option<u32>, Fault> {
-    check(rules, cfg, true)
-}
-
-fn check(rules: Rules<'_>, cfg: &Cfg, is_fresh: bool) -> Result<Option<u32>, Fault> {
+///
+/// In a function that `is_fresh`, the instructions have passed [`Rules::instruction`], lie in the
+/// order of their handles, and but for phis use only earlier ones.
+pub(crate) fn check_flow(
+    rules: Rules<'_>,
+    cfg: &Cfg,
+    is_fresh: bool,
+) -> Result<Option<u32>, Fault> {
     let function = rules.function;
     Structure::new(function, cfg)?;
     let homes = &mut SmallVec::<[_; 256]>::from_elem(None, function.instructions.len());
@@ -29,7 +26,7 @@ fn check(rules: Rules<'_>, cfg: &Cfg, is_fresh: bool) -> Result<Option<u32>, Fau
 }
 
 impl Rules<'_> {
-    /// Does all of [`check_fresh_flow`] if the function is one block that returns, and so needs no graph.
+    /// Does all of [`check_flow`] for a fresh function if that is one block that returns, and so needs no graph.
     pub(crate) fn check_straight(&self) -> Option<Result<(), Fault>> {
         let &[BlockData { merge: Merge::None, exit: exit @ Exit::Return(_), word_offset, .. }] =
             self.function.blocks.values()

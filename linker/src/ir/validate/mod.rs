@@ -13,7 +13,7 @@ mod images;
 mod instructions;
 mod intrinsics;
 
-pub(crate) use flow::{check_flow, check_fresh_flow};
+pub(crate) use flow::check_flow;
 
 use super::*;
 use crate::Stage;
@@ -23,7 +23,7 @@ impl Executable {
     /// Checks every rule of the IR, and names the first that is broken.
     pub fn validate(&self) -> Result<(), Fault> {
         for (function, data) in self.functions.iter() {
-            if let Some(word_offset) = check_flow(self.rules(function), &Cfg::new(data))? {
+            if let Some(word_offset) = check_flow(self.rules(function), &Cfg::new(data), false)? {
                 return Err(invalid("a deref is used outside its block").at(word_offset));
             }
         }
