@@ -58,52 +58,65 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(worst.unwrap_or(Status::Success))
 }
 
+/// Some jobs in a row, and the outcome of each that has been tried.
+type Share = Vec<(Job, Option<Outcome>)>;
+
 /// Links while the manifest is still being read, which would otherwise keep all cores but one idle.
 /// It gives nothing if [`Manifest::read`] withdraws the jobs.
 fn link_all(manifest: &mut Manifest<'_>, path: &Path) -> Result<Option<Vec<Outcome>>, Failure> {
+    const SHARE: usize = 64;
     let (bar, stands) = (&Progress::new(), &OnceLock::new());
-    let (done, held) = (&Mutex::new(Vec::new()), &Mutex::new(Vec::new()));
-    let run = &|(index, job): (usize, Job)| {
-        let outcome = attempt(job, path);
-        lock(done).push((index, outcome));
-        bar.advance();
+    // Jobs are kept to the end: a thread that frees another's memory has to wait for its heap.
+    let shares = &Mutex::new(Vec::new());
+    let try_all = &|share: &mut Share| {
+        share.par_iter_mut().filter(|(_, outcome)| outcome.is_none()).for_each(|(job, outcome)| {
+            // A pipe cannot be read twice, and may keep the report of a mistake waiting.
+            let is_safe = || job.sources.files.iter().all(|file| file.is_file());
+            if stands.get().copied().unwrap_or_else(is_safe) {
+                *outcome = Some(attempt(job, path));
+                bar.advance();
+            }
+        });
     };
     let is_kept = rayon::scope(|scope| {
-        let mut count = 0;
+        let (mut count, mut share) = (0, Share::new());
+        let start = |count: usize, mut share: Share| {
+            scope.spawn(move |_| {
+                try_all(&mut share);
+                lock(shares).push((count - share.len(), share));
+            })
+        };
         let verdict = manifest.read(|job| {
-            let numbered = (count, job);
+            share.push((job, None));
             count += 1;
-            scope.spawn(move |_| match stands.get() {
-                // A pipe cannot be read twice, and may keep the report of a mistake waiting.
-                None if !numbered.1.sources.files.iter().all(|file| file.is_file()) => {
-                    lock(held).push(numbered)
-                }
-                None | Some(true) => run(numbered),
-                Some(false) => {}
-            });
+            if share.len() == SHARE {
+                start(count, std::mem::replace(&mut share, Share::with_capacity(SHARE)));
+            }
         });
         bar.set_total(count);
         stands.get_or_init(|| matches!(verdict, Ok(true)));
+        start(count, share);
         verdict
     })?;
-    if !is_kept {
-        return Ok(None);
-    }
-    std::mem::take(&mut *lock(held)).into_par_iter().for_each(run);
-    let mut done = lock(done);
-    done.sort_by_cached_key(|&(index, _)| index);
-    Ok(Some(done.drain(..).map(|(_, outcome)| outcome).collect()))
+    // The process is about to end, and freeing them would be work for one core alone.
+    let shares = std::mem::take(&mut *lock(shares)).leak();
+    shares.sort_unstable_by_key(|&(first, _)| first);
+    let is_untried = |share: &&mut Share| share.iter().any(|(_, outcome)| outcome.is_none());
+    shares.iter_mut().map(|(_, share)| share).filter(is_untried).for_each(try_all);
+    let outcomes =
+        shares.iter_mut().flat_map(|(_, share)| share).filter_map(|(_, outcome)| outcome.take());
+    Ok(is_kept.then(|| outcomes.collect()))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn attempt(job: Job, manifest: &Path) -> Outcome {
+fn attempt(job: &Job, manifest: &Path) -> Outcome {
     let stages = job.sources.load(&job.target).map_err(|failure| job.locate(manifest, failure));
     let failure = stages.and_then(|stages| Ok(job.linking.link(&stages, &job.target)?)).err();
     Outcome {
-        name: job.name,
+        name: job.name.clone(),
         link_status: failure.is_none(),
         info_log: failure.as_ref().map(Failure::to_string).unwrap_or_default(),
         status: failure.as_ref().map_or(Status::Success, Failure::status),

@@ -5,7 +5,7 @@ use crate::load::Loaded;
 use glspv::ir::Executable;
 use glspv::{Diagnostics, LinkOptions, Program, Target};
 
-/// How to link.
+// How to link.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct Linking {
     /// Links a separable program, which can start and end at any stage

@@ -22,7 +22,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(Status::Success)
 }
 
-/// The `--target` option.
+// The `--target` option.
 #[derive(clap::Args, Debug)]
 pub struct TargetOption {
     /// The driver to link for: desktop (the default; for plain `ir`, vulkan), gl46-min, vulkan, or a target file

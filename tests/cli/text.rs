@@ -71,3 +71,16 @@ fn names_cannot_steer_a_terminal() {
     let name = &folder.json("link odd.spv", 0)["resources"]["uniform"][3]["name"];
     assert_eq!(name, "Scene.\u{1b}]0;\"\n\u{9b}\u{202e}\u{7f}\u{fffd}!");
 }
+
+#[test]
+fn each_subcommand_s_help_starts_with_its_description() {
+    let folder = Folder::new();
+    let overview = folder.run("--help", 0).out;
+    for name in ["link", "check", "ir", "convert", "batch", "target"] {
+        let listed = overview.lines().find_map(|line| line.strip_prefix(&format!("  {name} ")));
+        assert_eq!(
+            folder.run(&format!("{name} --help"), 0).out.lines().next(),
+            listed.map(str::trim)
+        );
+    }
+}
