@@ -49,8 +49,8 @@ pub(super) struct Ids {
     dense: Vec<Record>,
     /// Ids past the dense part. Only a module with a bound far above its needs has any.
     sparse: Option<Box<HashMap<u32, Record>>>,
-    /// How many of those to expect, if there is one.
-    sparse_room: u32,
+    /// The ids below this belong to the dense part.
+    room: u32,
 }
 
 impl Ids {
@@ -58,13 +58,20 @@ impl Ids {
     #[inline]
     pub fn make_room(&mut self, header: Header, words: usize) {
         // This covers a compactly numbered module.
-        let room = (words / 3).min(header.bound as usize).max(1);
-        let mut dense = Vec::with_capacity(room);
+        self.room = (words / 3).min(header.bound as usize) as u32;
+        // Under a huge bound all ids may be high, so the first low one makes the dense part.
+        if !is_huge(header, words) {
+            self.make_dense();
+        }
+    }
+
+    #[inline(always)]
+    fn make_dense(&mut self) {
+        let mut dense = Vec::with_capacity(self.room as usize);
         // Every other id of the dense part can be defined.
         dense.push(Record { definition: Definition::Other, annotations: 0 });
-        dense.resize(room, Record::default());
+        dense.resize(self.room.max(1) as usize, Record::default());
         self.dense = dense;
-        self.sparse_room = if is_huge(header, words) { words as u32 / 8 } else { 0 };
     }
 
     #[inline(always)]
@@ -91,7 +98,12 @@ impl Ids {
     #[cold]
     #[inline(never)]
     fn sparse_record_mut(&mut self, id: u32) -> &mut Record {
-        let new = || Box::new(HashMap::with_capacity(self.sparse_room as usize));
+        if id < self.room {
+            self.make_dense();
+            return &mut self.dense[id as usize];
+        }
+        let expected = if self.dense.is_empty() { self.room as usize / 2 } else { 0 };
+        let new = || Box::new(HashMap::with_capacity(expected));
         self.sparse.get_or_insert_with(new).entry(id).or_default()
     }
 

@@ -54,7 +54,8 @@ struct Scanner<'a> {
     /// The index of this function's first reference.
     first: usize,
     line: u32,
-    has_variable_pointers: bool,
+    /// Whether a skim can pass anything: not if any operand can be a pointer, or any id a global.
+    skims: bool,
 }
 
 impl Summaries {
@@ -68,8 +69,8 @@ impl Summaries {
         self.references.reserve_exact(evaluated.declarations.variables.len());
         let variables = evaluated.declarations.variables.values();
         let highest = variables.iter().fold(0, |highest, data| id_of(words, data).max(highest));
-        // No table follows a huge id. The ids past it are all watched.
-        let length = (highest + 2).min(2 * words.len());
+        // No table follows a huge id; then every id is watched.
+        let length = if highest < 2 * words.len() { highest + 2 } else { 1 };
         let (mut few, mut many);
         let watched = if length <= 128 {
             few = [false; 128];
@@ -88,7 +89,7 @@ impl Summaries {
             latest: &mut latest,
             first: 0,
             line: 0,
-            has_variable_pointers: preamble.has_variable_pointers,
+            skims: !preamble.has_variable_pointers && length > 1,
         };
         let mut instructions =
             Instructions::new(words, preamble.census.functions_start..words.len() as u32);
@@ -126,7 +127,7 @@ impl Scanner<'_> {
         self.first = self.references.len();
         let (mut size, mut has_parameters) = (Size::default(), false);
         loop {
-            if !self.has_variable_pointers {
+            if self.skims {
                 self.skim(instructions, &mut size);
             }
             match instructions.peek() {
