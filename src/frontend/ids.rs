@@ -168,7 +168,6 @@ impl Ids {
             free @ Definition::None if header.admits(id) => *free = definition,
             _ => return Err(undefinable(header, site, id)),
         }
-
         Ok(())
     }
 

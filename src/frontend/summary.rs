@@ -192,7 +192,6 @@ impl Scanner<'_> {
                 self.line = if op == Op::Line { instruction.offset } else { 0 };
                 return Ok(false);
             }
-
             _ if self.is_non_semantic(instruction) => return Ok(false),
             Op::FunctionCall => self.references.push(Reference::Call {
                 callee: instruction.operands[2],

@@ -1,6 +1,7 @@
 //! Variables, pointers, loads and stores.
 
-use super::{Translator, undefined};
+use super::Translator;
+use super::operands::undefined;
 use crate::binary::Instruction;
 use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::{Code, Fault};

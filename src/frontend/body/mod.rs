@@ -4,20 +4,20 @@ mod control;
 mod images;
 mod intrinsics;
 mod memory;
+mod operands;
 mod values;
 
 use super::entry::EntryReader;
 use super::ids::{Definition, Ids};
 use super::module::Parsed;
-use super::roles::Role;
 use super::shader::Shader;
 use super::summary::FunctionSummary;
-use crate::binary::{Group, Instruction, Instructions, Site, text};
+use crate::binary::{Group, Instruction, Instructions, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
-    self, Arena, Block, Builder, EntryPoint, Executable, Function, FunctionData, Handle, Local,
-    Name, Names, Qualifiers, Rules, Type, Value,
+    self, Arena, Block, Builder, EntryPoint, Executable, Function, FunctionData, Name, Names,
+    Qualifiers, Rules, Type, Value,
 };
 use hashbrown::HashMap;
 use rspirv::spirv::{Capability, Op};
@@ -228,99 +228,6 @@ impl<'a> Translator<'a, '_> {
         self.open.ok_or_else(|| instruction.malformed("is outside a block"))
     }
 
-    #[inline(always)]
-    fn note_pointer_stride(&mut self, ty: u32, id: u32) {
-        if self.has_variable_pointers
-            && let stride @ 1.. = self.array_stride(ty)
-        {
-            self.context.pointer_strides.insert(id, stride);
-        }
-    }
-
-    /// The `ArrayStride` of type `ty`, or 0. It is looked for once, however many decorations that has.
-    #[inline(never)]
-    fn array_stride(&mut self, ty: u32) -> u32 {
-        let Context { parsed, pointer_strides, .. } = self.context;
-        let declared = || {
-            parsed
-                .preamble
-                .annotations
-                .value(&parsed.defaults.ids, ty, Role::ArrayStride)
-                .unwrap_or(0)
-        };
-        *pointer_strides.entry(ty).or_insert_with(declared)
-    }
-
-    #[inline(always)]
-    fn define(&mut self, site: Site, id: u32, definition: Definition) -> Result<(), Fault> {
-        self.ids.define(self.context.parsed.preamble.header, site, id, definition)
-    }
-
-    /// Makes `value` the instruction's result.
-    #[inline(always)]
-    fn define_result(&mut self, instruction: &Instruction<'_>, value: Value) -> Result<(), Fault> {
-        let id = instruction.operands[1];
-        self.note_pointer_stride(instruction.operands[0], id);
-        let definition = match value.as_constant() {
-            None => Definition::Value(self.before.values + value.index() as u32),
-            Some(constant) => {
-                self.folded.push(id);
-                Definition::Constant(constant)
-            }
-        };
-        self.define(instruction.site, id, definition)
-    }
-
-    /// The value of an operand. A variable gives a new deref each time.
-    #[inline(always)]
-    fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
-        match self.ids.get(id) {
-            Definition::Value(number) if number >= self.before.values => {
-                Ok(Value::from_index((number - self.before.values) as usize))
-            }
-            Definition::Constant(constant) => Ok(constant.into()),
-            definition => self.root(definition).ok_or_else(|| undefined(instruction.site, id)),
-        }
-    }
-
-    /// A new deref, if `definition` is a variable that this function can name.
-    #[inline(never)]
-    fn root(&mut self, definition: Definition) -> Option<Value> {
-        let qualifiers = std::mem::take(&mut self.builder.qualifiers);
-        let deref = match definition {
-            Definition::Local(number) => {
-                let index = number.checked_sub(self.before.locals)?;
-                self.builder.local(Local::from_index(index as usize))
-            }
-            Definition::Variable(variable) | Definition::BuiltInBlock(variable) => {
-                self.builder.variable(variable)
-            }
-            _ => return None,
-        };
-        self.builder.qualifiers = qualifiers;
-        Some(deref)
-    }
-
-    #[inline]
-    fn values(
-        &mut self,
-        instruction: &Instruction<'_>,
-        ids: &[u32],
-        values: &mut Values,
-    ) -> Result<(), Fault> {
-        ids.iter().try_for_each(|&id| self.value(instruction, id).map(|value| values.push(value)))
-    }
-
-    /// The bare form of the instruction's result type; `void` if it has no result.
-    #[inline(always)]
-    fn result_type(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
-        if instruction.form.results < 2 {
-            return Ok(Type::VOID);
-        }
-        let ty = self.ids.ty(instruction.site, instruction.operands[0])?;
-        Ok(self.builder.declarations.types.bare(ty))
-    }
-
     /// Emits `op` with the instruction's result type, and `ids` as its operands.
     #[inline(never)]
     fn emit(
@@ -374,11 +281,6 @@ impl<'a> Translator<'a, '_> {
         let name = self.context.parsed.name(id);
         name.map_or(Name::default(), |name| self.builder.declarations.names.add(&name))
     }
-}
-
-#[cold]
-fn undefined(site: Site, id: u32) -> Fault {
-    site.misuses(id, "a value that is defined before it")
 }
 
 type Values = SmallVec<[Value; 8]>;
