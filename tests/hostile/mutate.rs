@@ -47,7 +47,8 @@ pub fn mutate(bytes: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
             12 => *instruction = donor,
             13 => all.swap(at, other),
             14 => all.insert(at, (false, donor)),
-            _ => drop(all.remove(at)),
+            _ if all.len() > 1 => drop(all.remove(at)),
+            _ => {}
         }
     }
     for (_, instruction) in all.iter_mut().filter(|(is_header, _)| !is_header) {

@@ -65,3 +65,12 @@ fn emitting() {
 fn converting() {
     survives(exercise::convert, &originals(&["-V", "--target-env", "spirv1.4"]));
 }
+
+#[test]
+fn the_mutator_leaves_an_instruction_of_the_shortest_input() {
+    let two_instructions = [1_u32 << 16; 2].map(u32::to_ne_bytes).concat();
+    for seed in 0..20_000 {
+        let mutant = mutate(&two_instructions, &mut fastrand::Rng::with_seed(seed)).unwrap();
+        assert!(!mutant.is_empty(), "seed {seed}");
+    }
+}
