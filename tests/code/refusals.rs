@@ -268,3 +268,54 @@ fn a_texel_pointer_of_a_later_function_is_refused() {
     assert_eq!(translate(pointer, ""), Ok(()));
     assert!(translate("", pointer).unwrap_err().has(Code::Malformed));
 }
+
+/// A loop whose continue construct is `blocks`, from `%continue` on.
+fn continuing_with(blocks: &str) -> Vec<u8> {
+    let main = format!(
+        "%main = OpFunction %void None %action
+        %start = OpLabel
+        %first = OpAccessChain %at %data %u0 %u0
+        %count = OpLoad %uint %first
+        %is_small = OpULessThan %bool %count %u3
+        OpBranch %loop
+        %loop = OpLabel
+        OpLoopMerge %after %continue None
+        OpBranchConditional %is_small %continue %after
+        %continue = OpLabel
+        {blocks}
+        %after = OpLabel
+        OpReturn
+        OpFunctionEnd"
+    );
+    assembly(&compute(&["", "", "", &main].join("\n; ---\n")))
+}
+
+#[test]
+fn a_back_edge_from_inside_a_selection_is_refused() {
+    let module = continuing_with(
+        "OpSelectionMerge %never None
+        OpSwitch %count %back
+        %back = OpLabel
+        OpBranch %loop
+        %never = OpLabel
+        OpUnreachable",
+    );
+    let log = shader(&module, &Target::desktop()).unwrap().translate().unwrap_err().to_string();
+    assert!(log.contains("not structured") && !log.contains("after the pass"), "{log}");
+}
+
+#[test]
+fn a_dead_end_does_not_become_a_second_back_edge() {
+    let module = continuing_with(
+        "OpBranchConditional %is_small %loop %select
+        %select = OpLabel
+        OpSelectionMerge %never None
+        OpSwitch %count %leave
+        %leave = OpLabel
+        OpBranch %after
+        %never = OpLabel
+        OpUnreachable",
+    );
+    let linked = Linked::new(&module, &Target::desktop());
+    shader(&linked.emit(false).unwrap(), &Target::desktop()).unwrap().translate().unwrap();
+}

@@ -123,7 +123,7 @@ impl Structure {
         let is_legal = if cfg.is_back_edge(from, target) {
             // Only one block is the last predecessor, so a loop has one back edge.
             let is_last = cfg.predecessors(target).last() == Some(&from);
-            nest.continuing == Some(target) && nest.innermost_loop == Some(target) && is_last
+            nest.continuing == Some(target) && nest.innermost == Some(target) && is_last
         } else if node.continue_of.is_some() {
             node.continue_of == nest.innermost_loop
         } else if node.merge_of.is_some() {

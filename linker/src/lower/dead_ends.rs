@@ -24,7 +24,12 @@ pub(super) fn lead_on(mut editor: Editor<'_>) -> Result<(), Fault> {
     for &block in cfg.order().iter().filter(|&&block| !cfg.is_reachable(block)) {
         let (nest, blocks) = (structure.nest(block), &mut editor.function.blocks);
         let target = match nest.continuing.and(nest.innermost) {
-            header if header == nest.continuing => header,
+            // A loop has only one back edge.
+            header if header == nest.continuing => header.filter(|&header| {
+                let is_back_edge = |&from: &Block| cfg.is_back_edge(from, header);
+                arrivals[header].is_empty()
+                    && !cfg.predecessors(header).last().is_some_and(is_back_edge)
+            }),
             header => header.and_then(|header| blocks[header].merge.targets().next()),
         };
         if let Some(target) = target.filter(|_| blocks[block].exit == Exit::Unreachable) {
