@@ -86,23 +86,20 @@ pub(super) fn trim_capabilities(executable: &mut Executable) {
         return;
     }
     let declarations = &executable.declarations;
-    let (mut reads_unformatted, mut has_variable_pointers) = (false, false);
-    for function in executable.functions.values() {
-        for value in function.scheduled() {
-            let Instruction { op, ty, .. } = function.instructions[value];
-            if let Op::ImageLoad { .. } = op {
-                let image = declarations
-                    .types
-                    .kind(function.type_of(declarations, function.operands(value)[0]));
-                reads_unformatted |=
-                    matches!(image, Kind::Image(image) if image.format == ImageFormat::Unknown);
-            }
-            let is_plain =
-                matches!(op, Op::Variable(_) | Op::Local(_) | Op::Member(_) | Op::Element);
-            has_variable_pointers |= !is_plain && declarations.types.pointee(ty).is_some()
-                || matches!(op, Op::ComparePointers(_) | Op::PointerDifference { .. });
-        }
-    }
+    let reads_unformatted = executable.functions.values().iter().any(|function| {
+        function.scheduled().any(|value| {
+            let image = || {
+                declarations.types.kind(function.type_of(declarations, function.operands(value)[0]))
+            };
+            matches!(function.instructions[value].op, Op::ImageLoad { .. })
+                && matches!(image(), Kind::Image(image) if image.format == ImageFormat::Unknown)
+        })
+    });
+    let variable_pointers =
+        [Capability::VariablePointers, Capability::VariablePointersStorageBuffer];
+    let has_variable_pointers =
+        variable_pointers.iter().any(|one| executable.capabilities.contains(one))
+            && has_variable_pointers(executable);
     let gl = Target::desktop();
     executable.capabilities.retain(|capability| match capability {
         Capability::StoragePushConstant16 => {
@@ -119,6 +116,31 @@ pub(super) fn trim_capabilities(executable: &mut Executable) {
         }
         _ => gl.has_capability(*capability),
     });
+}
+
+/// Whether any pointer is more than a plain deref, or any variable holds one.
+fn has_variable_pointers(executable: &Executable) -> bool {
+    let (declarations, types) = (&executable.declarations, &executable.declarations.types);
+    let holds_pointer = |ty| types.facts(ty).contains.contains(Contains::ABSTRACT);
+    let is_variable = |function: &FunctionData, value| {
+        let Instruction { op, ty, .. } = function.instructions[value];
+        let is_plain = matches!(op, Op::Variable(_) | Op::Local(_) | Op::Member(_) | Op::Element);
+        let mut constants =
+            function.operands(value).iter().filter_map(|operand| operand.as_constant());
+        matches!(op, Op::ComparePointers(_) | Op::PointerDifference { .. })
+            || constants.any(|constant| holds_pointer(declarations.constants.ty(constant)))
+            || match types.pointee(ty) {
+                Some((_, pointee)) => !is_plain || holds_pointer(pointee),
+                None => ty != Type::VOID && holds_pointer(ty),
+            }
+    };
+    let mut functions = executable.functions.values().iter();
+    executable
+        .entry
+        .uses
+        .iter()
+        .any(|usage| holds_pointer(declarations.variables[usage.variable].ty))
+        || functions.any(|function| function.scheduled().any(|value| is_variable(function, value)))
 }
 
 /// Drops the capabilities for sizes of numbers that the emitted `words` do not have, and says

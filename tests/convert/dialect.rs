@@ -136,3 +136,47 @@ fn coherent_images_stay_coherent_under_vulkans_memory_model() {
     let text = convert(&[storing(declarations, &values)]).assembly();
     assert!(text.contains("%picture Coherent") && !text.contains("Vulkan"), "{text}");
 }
+
+#[test]
+fn variable_pointers_stay_declared_while_a_type_holds_a_pointer() {
+    let converted = |code: &str| {
+        let source = format!(
+            r#"OpCapability Shader
+            OpCapability VariablePointers
+            OpExtension "SPV_KHR_variable_pointers"
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main "main"
+            OpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %block Block
+            OpMemberDecorate %block 0 Offset 0
+            OpDecorate %data DescriptorSet 0
+            OpDecorate %data Binding 0
+            %void = OpTypeVoid
+            %action = OpTypeFunction %void
+            %uint = OpTypeInt 32 0
+            %zero = OpConstant %uint 0
+            %block = OpTypeStruct %uint
+            %to_block = OpTypePointer StorageBuffer %block
+            %at = OpTypePointer StorageBuffer %uint
+            %to_pointer = OpTypePointer Private %at
+            %null = OpConstantNull %at
+            %data = OpVariable %to_block StorageBuffer
+            %kept = OpVariable %to_pointer Private
+            %main = OpFunction %void None %action
+            %start = OpLabel
+            %first = OpAccessChain %at %data %zero
+            {code}
+            OpReturn
+            OpFunctionEnd"#
+        );
+        let module = tools::assemble(&source, "vulkan1.1").unwrap();
+        tools::validate(&module, "vulkan1.1").unwrap();
+        let gl = try_convert(&[module], &Default::default()).unwrap();
+        gl.link(&Target::desktop()).unwrap_or_else(|errors| panic!("{code}: {errors}"));
+        gl.assembly()
+    };
+    assert!(!converted("OpStore %first %zero").contains("VariablePointers"));
+    for code in ["OpStore %kept %first", "OpStore %kept %null", "OpStore %null %zero"] {
+        assert!(converted(code).contains("VariablePointers"), "{code}");
+    }
+}
