@@ -319,3 +319,47 @@ fn a_dead_end_does_not_become_a_second_back_edge() {
     let linked = Linked::new(&module, &Target::desktop());
     shader(&linked.emit(false).unwrap(), &Target::desktop()).unwrap().translate().unwrap();
 }
+
+#[test]
+fn a_variable_pointer_needs_its_capability() {
+    let declarations = "%true = OpConstantTrue %bool
+        %null = OpConstantNull %at
+        %giving = OpTypeFunction %at
+        %taking = OpTypeFunction %void %at";
+    for code in [
+        "%p = OpSelect %at %true %first %first",
+        "OpBranch %next\n%next = OpLabel\n%p = OpPhi %at %first %start",
+        "%p = OpFunctionCall %at %give",
+        "%x = OpFunctionCall %void %take %null",
+        "OpStore %null %u1",
+        "%p = OpUndef %at\nOpStore %p %u1",
+    ] {
+        let functions = format!(
+            "%main = OpFunction %void None %action
+            %start = OpLabel
+            %first = OpAccessChain %at %data %u0 %u0
+            {code}
+            OpReturn
+            OpFunctionEnd
+            %give = OpFunction %at None %giving
+            %giver = OpLabel
+            %given = OpAccessChain %at %data %u0 %u1
+            OpReturnValue %given
+            OpFunctionEnd
+            %take = OpFunction %void None %taking
+            %taken = OpFunctionParameter %at
+            %taker = OpLabel
+            OpStore %taken %u1
+            OpReturn
+            OpFunctionEnd"
+        );
+        let translated = |needs| {
+            let module =
+                assembly(&compute(&[needs, "", declarations, &functions].join("\n; ---\n")));
+            shader(&module, &Target::desktop()).unwrap().translate()
+        };
+        translated("OpCapability VariablePointers\nOpExtension \"SPV_KHR_variable_pointers\"")
+            .unwrap();
+        assert!(translated("").is_err_and(|log| log.has(Code::Capability)), "{code}");
+    }
+}

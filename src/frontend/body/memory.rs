@@ -42,12 +42,15 @@ impl Translator<'_, '_> {
         if self.builder.function.op(pointer).is_some_and(ir::Op::is_deref) {
             return Ok(pointer);
         }
-        self.cast(pointer)
+        self.cast(instruction, pointer)
     }
 
     #[inline(never)]
-    fn cast(&mut self, pointer: Value) -> Result<Value, Fault> {
+    fn cast(&mut self, instruction: &Instruction<'_>, pointer: Value) -> Result<Value, Fault> {
         self.builder.pointee(pointer)?;
+        if pointer.as_constant().is_some() {
+            self.require_variable_pointers(instruction)?;
+        }
         Ok(self.builder.emit(ir::Op::Cast, self.builder.type_of(pointer), &[pointer]))
     }
 
@@ -59,6 +62,17 @@ impl Translator<'_, '_> {
         let ty = self.context.parsed.words
             [self.builder.declarations.variables[variable].word_offset as usize + 1];
         self.array_stride(ty)
+    }
+
+    /// For the type of a value that no variable, parameter or access chain gives.
+    #[inline(never)]
+    pub(super) fn admit_if_pointer(
+        &self,
+        instruction: &Instruction<'_>,
+        ty: Type,
+    ) -> Result<(), Fault> {
+        let pointee = self.builder.declarations.types.pointee(ty);
+        pointee.map_or(Ok(()), |_| self.require_variable_pointers(instruction))
     }
 
     fn require_variable_pointers(&self, instruction: &Instruction<'_>) -> Result<(), Fault> {

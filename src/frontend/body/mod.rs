@@ -247,6 +247,9 @@ impl<'a> Translator<'a, '_> {
         ids: &[u32],
     ) -> Result<Value, Fault> {
         let (ty, start) = (self.result_type(instruction)?, self.builder.function.operands.len());
+        if ty.shape().is_none() {
+            self.admit_if_pointer(instruction, ty)?;
+        }
         // The derefs that `value` may emit have no operands, so these stay together.
         for &id in ids {
             let value = self.value(instruction, id)?;

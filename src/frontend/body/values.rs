@@ -57,12 +57,7 @@ impl Translator<'_, '_> {
             Op::VectorShuffle => self.shuffle(instruction)?,
             Op::ExtInst => self.extended(instruction)?,
             Op::Phi => self.phi(instruction)?,
-            Op::FunctionCall => {
-                let index = self.context.parsed.function_index(operands[0], instruction.offset)?;
-                let callee = self.context.handles[index]
-                    .ok_or_else(|| instruction.malformed("calls its own caller"))?;
-                self.emit(instruction, ir::Op::Call(callee), &operands[1..])?
-            }
+            Op::FunctionCall => self.call(instruction)?,
             Op::Undef => {
                 let ty = self.result_type(instruction)?;
                 self.builder.constant(ty, Literal::Undefined)
@@ -100,6 +95,20 @@ impl Translator<'_, '_> {
             Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => self.compare_pointers(instruction),
             _ => self.image_operation(instruction),
         }
+    }
+
+    fn call(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
+        let index =
+            self.context.parsed.function_index(instruction.operands[2], instruction.offset)?;
+        let callee = self.context.handles[index]
+            .ok_or_else(|| instruction.malformed("calls its own caller"))?;
+        let call = self.emit(instruction, ir::Op::Call(callee), &instruction.operands[3..])?;
+        for &argument in self.builder.function.operands(call) {
+            if argument.as_constant().is_some() {
+                self.admit_if_pointer(instruction, self.builder.type_of(argument))?;
+            }
+        }
+        Ok(call)
     }
 
     fn construct(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
