@@ -174,11 +174,7 @@ impl<'a> Evaluator<'a> {
             Op::TypeRuntimeArray => self.array(site, operands[0], operands[1], None)?,
             // It has an encoding.
             Op::TypeFloat => self.scalar(site, None)?,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
-                if self.out.ids.get(operands[2]) == Definition::NonSemantic =>
-            {
-                Definition::NonSemantic
-            }
+            _ if self.out.ids.is_non_semantic(&instruction) => Definition::NonSemantic,
             _ if instruction.form.group == Group::Constant => {
                 Definition::Constant(self.other_constant(&instruction)?)
             }

@@ -1,9 +1,10 @@
 //! The table of SPIR-V ids, whose size follows the module's length and not its id bound.
 
-use crate::binary::{Header, Site};
+use crate::binary::{Header, Instruction, Site};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Constant, Type, Variable};
 use hashbrown::HashMap;
+use rspirv::spirv::Op;
 
 /// What an id stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,6 +127,13 @@ impl Ids {
             Definition::Constant(constant) => Ok(constant),
             _ => Err(site.misuses(id, "a constant")),
         }
+    }
+
+    /// Whether `instruction` is from a set that can be dropped.
+    #[inline(always)]
+    pub fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
+        matches!(instruction.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
+            && self.get(instruction.operands[2]) == Definition::NonSemantic
     }
 
     #[inline(always)]

@@ -71,14 +71,7 @@ impl Summaries {
         let highest = variables.iter().fold(0, |highest, data| id_of(words, data).max(highest));
         // No table follows a huge id; then every id is watched.
         let length = if highest < 2 * words.len() { highest + 2 } else { 1 };
-        let (mut few, mut many);
-        let watched = if length <= 128 {
-            few = [false; 128];
-            &mut few[..length]
-        } else {
-            many = vec![false; length];
-            &mut many[..]
-        };
+        let watched = &mut SmallVec::<[bool; 128]>::from_elem(false, length)[..];
         variables.iter().for_each(|data| watched[id_of(words, data).min(length - 1)] = true);
         let mut latest = SmallVec::<[u32; 32]>::from_elem(0, variables.len());
         let mut scanner = Scanner {
@@ -169,8 +162,7 @@ impl Scanner<'_> {
     }
 
     fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
-        instruction.op() == Op::ExtInst
-            && self.evaluated.ids.get(instruction.operands[2]) == Definition::NonSemantic
+        instruction.op() == Op::ExtInst && self.evaluated.ids.is_non_semantic(instruction)
     }
 
     /// Scans any next instruction, and says whether that is a parameter.

@@ -239,11 +239,10 @@ impl<'a> Evidence<'a> {
         let has_later_buffers =
             self.program.capture_buffers().iter().any(|buffer| buffer.binding != 0);
         let binding = entry.get(TransformFeedbackBufferIndex).or(entry.get(BufferBinding));
-        let paddings_up_to = |offset: u32| {
-            self.padded_captures()
-                .filter(|padded| Some(padded.0) == binding && padded.1 <= offset)
-                .count() as u32
-        };
+        let paddings: Vec<_> =
+            self.padded_captures().filter(|padded| Some(padded.0) == binding).collect();
+        let paddings_up_to =
+            |offset: u32| paddings.iter().filter(|padded| padded.1 <= offset).count() as u32;
         let is_moved = |offset: u32| paddings_up_to(offset) > 0;
         let is_unpadded = |ours: &query::CapturedVarying| {
             let buffer = &self.program.capture_buffers()[ours.buffer_index as usize];

@@ -95,15 +95,12 @@ impl Constants {
         ty: Type,
         parts: impl ExactSizeIterator<Item = Result<Constant, E>>,
     ) -> Result<Option<Constant>, E> {
-        let (start, members) = (self.parts.len(), types.members_of(ty));
-        let (element, count) = types
-            .elements(ty)
-            .map_or((None, members.len()), |(element, count)| (Some(element), count as usize));
-        let mut fits = parts.len() == count && ty.as_scalar().is_none();
+        let start = self.parts.len();
+        let mut fits = parts.len() == types.child_count(ty) as usize && ty.as_scalar().is_none();
         let mut is_specialized = false;
-        for (at, part) in parts.enumerate() {
+        for (at, part) in (0..).zip(parts) {
             let part = part?;
-            fits &= element.or_else(|| Some(members.get(at)?.ty)) == Some(self.ty(part));
+            fits &= types.child(ty, at) == Some(self.ty(part));
             is_specialized |= self.recipe(part).is_some();
             self.parts.push(part);
         }

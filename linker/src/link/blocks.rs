@@ -7,7 +7,7 @@ use super::{Global, Linker, block_mismatch};
 use crate::Stages;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Leaf, Path, Place};
-use crate::ir::{Array, Kind, Member, Mode, Name, Struct, Type, Types};
+use crate::ir::{Array, Kind, Member, Mode, Name, Type, Types};
 use crate::query::{
     BlockMember, Buffer, BufferVariable, GlType, ProgramInterface, Slot, Uniform, UniformStorage,
 };
@@ -91,9 +91,7 @@ impl<'a> Linker<'a> {
     fn check_block(&mut self, global: &Global<'a>, views: &mut Views<'a>) -> Result<(), Fault> {
         let (types, mode) = (global.types(), global.data.mode);
         let (block, count) = types.without_arrays(global.data.ty);
-        let Some(Struct { name, .. }) =
-            types.as_struct(block).filter(|found| found.is_block && count > 0)
-        else {
+        let Some(name) = global.block_name().filter(|_| count > 0) else {
             let complaint = "is not a `Block` struct, or an array of them with a length";
             self.errors.push(global.error(Code::InvalidType, noun(mode), complaint));
             return Ok(());
@@ -217,7 +215,6 @@ impl<'a> Linker<'a> {
                     &Path::root(view.name),
                 )
             });
-
             let buffer =
                 Buffer { name, binding, data_size, variables: variables.clone(), referenced_by };
             if is_uniform {

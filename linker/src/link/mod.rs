@@ -80,7 +80,8 @@ fn link_sorted(
     if let Err(fault) = linker.run() {
         linker.errors.push(fault);
     }
-    if linker.errors.is_empty() { Ok(program) } else { Err(linker.errors) }
+    linker.errors.or_ok(())?;
+    Ok(program)
 }
 
 struct Linker<'a> {

@@ -41,7 +41,7 @@ pub(super) type Ports<'a> = SmallVec<[Port<'a>; 8]>;
 
 pub(super) struct Side {
     stage: Stage,
-    is_output: bool,
+    pub is_output: bool,
     cells: SmallVec<[Cell; 16]>,
     /// The cells of dual-source index 1.
     second_cells: SmallVec<[Cell; 0]>,

@@ -169,8 +169,7 @@ impl Linker<'_> {
     /// Whether the link can go on to the stages' contents.
     #[inline(never)]
     pub(super) fn check_stage_combination(&mut self) -> bool {
-        let mut stages = crate::Stages::default();
-        self.stages.iter().for_each(|stage| stages |= stage.entry.stage);
+        let stages: crate::Stages = self.stages.iter().map(|stage| stage.entry.stage).collect();
         self.program.stages = stages;
         let mut refuse = |message: String, rule| {
             self.errors.push(Code::StageCombination.error(message).rule(rule))

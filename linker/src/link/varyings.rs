@@ -17,7 +17,7 @@ impl<'a> Linker<'a> {
             let (stage, consumer) = (&stages[index], stages.get(index + 1));
             let is_outer = if is_output { consumer.is_none() } else { index == 0 };
             let (mut side, mut ports) = (Side::new(stage.entry.stage, is_output), Ports::new());
-            self.link_side(stage, is_output, is_outer, &mut side, &mut ports);
+            self.link_side(stage, is_outer, &mut side, &mut ports);
             if at == 0 {
                 self.program.input_count = self.program.varyings.len();
             }
@@ -35,11 +35,11 @@ impl<'a> Linker<'a> {
     fn link_side(
         &mut self,
         stage: &Interface<'a>,
-        outputs: bool,
         is_outer: bool,
         side: &mut Side,
         ports: &mut Ports<'a>,
     ) {
+        let outputs = side.is_output;
         side.feeds_capture =
             is_outer && outputs && !side.is_colors() && stage.entry.has_mode(ExecutionMode::Xfb);
         side.faces_program =
@@ -72,7 +72,6 @@ impl<'a> Linker<'a> {
         }
         let is_active = port.global.usage.is_active()
             | if port.is_built_in { !port.is_output() } else { side.faces_program };
-
         let (root, lists) = (port.root(), is_outer & is_active);
         let mut walk = Walk { linker: self, side, ports, port, next: None, claims: true, lists };
         let is_aggregate = || !port.is_block && port.global.types().facts(port.ty).depth > 0;

@@ -54,7 +54,6 @@ pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
             editor.function.schedule.push(phi);
             renamer.write(local, phi);
         }
-
         editor.edit_all(body, |editor, value| renamer.rename(editor, value))?;
         for &(target, position) in edges.of(block) {
             for &(local, phi) in phis.of(target) {

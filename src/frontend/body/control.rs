@@ -53,7 +53,6 @@ impl<'a> Translator<'a, '_> {
     fn close(&mut self, instruction: &Instruction<'_>, exit: Exit) -> Result<(), Fault> {
         let (block, start) = self.require_block(instruction)?;
         self.open = None;
-
         let function = &mut *self.builder.function;
         let body = if start == function.schedule.len() {
             Span::default()

@@ -167,7 +167,7 @@ impl<'a> Translator<'a, '_> {
             || matches!(instruction.op(), Op::Function | Op::FunctionParameter)
         {
             self.statement(instruction)?;
-        } else if !self.is_non_semantic(instruction) {
+        } else if !self.ids.is_non_semantic(instruction) {
             self.begin(instruction)?;
             self.expression(instruction)?;
         }
@@ -214,12 +214,6 @@ impl<'a> Translator<'a, '_> {
             true => self.checked = self.builder.function.instructions.len(),
             false => self.check(),
         }
-    }
-
-    #[inline(always)]
-    fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
-        matches!(instruction.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
-            && self.ids.get(instruction.operands[2]) == Definition::NonSemantic
     }
 
     /// The open block, and where its body starts.
