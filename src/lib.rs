@@ -33,14 +33,17 @@
 //! Vulkan-flavoured shaders for GL.
 
 mod binary;
+mod code;
 pub mod convert;
 mod emit;
 mod frontend;
+pub mod passes;
 pub mod service;
 
+pub use code::ProgramCode;
 pub use emit::{EmitOptions, emit};
 pub use frontend::{Module, Shader, SpecConstant, SpecValue};
-pub use glspv_linker::diagnostic::{Code, Diagnostic, Diagnostics, Subject};
+pub use glspv_linker::diagnostic::{Code, Diagnostic, Diagnostics, Fault, Severity, Subject};
 pub use glspv_linker::link::LinkOptions;
 pub use glspv_linker::query::{Program, ProgramInterface, Property};
 pub use glspv_linker::target::Target;
@@ -62,5 +65,6 @@ pub fn link<'s, 'm: 's>(
 /// It becomes one function in SSA form without dead code, in which each access to a block has the
 /// program's block index and a byte offset.
 pub fn lower(executable: &mut ir::Executable, program: &Program) -> Result<(), Diagnostics> {
-    Ok(glspv_linker::lower::lower(executable, program)?)
+    glspv_linker::passes::adopt(executable, program)?;
+    Ok(executable.run(passes::LOWER)?)
 }

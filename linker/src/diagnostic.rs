@@ -62,6 +62,7 @@ codes! {
     Limit "limit",
     Unconvertible "unconvertible",
     BindingConflict "binding-conflict",
+    SharedDescriptor "shared-descriptor",
 }
 
 impl Code {
@@ -70,6 +71,7 @@ impl Code {
     pub fn error(self, message: impl Into<String>) -> Fault {
         Box::new(Diagnostic {
             code: self,
+            severity: Severity::Error,
             message: message.into(),
             stage: None,
             subjects: Vec::new(),
@@ -77,6 +79,16 @@ impl Code {
             word_offset: None,
         })
     }
+}
+
+/// Whether a [`Diagnostic`] refuses the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// The module or program is refused.
+    Error,
+    /// The result stands, but may not be what was meant, or may not work everywhere.
+    Warning,
 }
 
 /// One diagnostic, boxed so that a `Result` stays small.
@@ -87,6 +99,7 @@ pub type Fault = Box<Diagnostic>;
 #[non_exhaustive]
 pub struct Diagnostic {
     pub code: Code,
+    pub severity: Severity,
     pub message: String,
     pub stage: Option<Stage>,
     /// The declarations involved.
@@ -109,6 +122,12 @@ pub struct Subject {
 }
 
 impl Diagnostic {
+    /// Makes it a warning.
+    pub fn into_warning(mut self: Fault) -> Fault {
+        self.severity = Severity::Warning;
+        self
+    }
+
     pub fn rule(mut self: Fault, rule: &'static str) -> Fault {
         self.rule = Some(rule);
         self
@@ -136,7 +155,11 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "error[{}]: {}", self.code.name(), Printable(&self.message))?;
+        let severity = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        writeln!(f, "{severity}[{}]: {}", self.code.name(), Printable(&self.message))?;
         let place = |subject: &Subject| match &subject.source {
             Some((file, line)) => format!("{}:{line}", Printable(file)),
             None => format!("word {}", subject.word_offset),

@@ -7,7 +7,7 @@ pub mod ceiling;
 pub mod diagnostic;
 pub mod ir;
 pub mod link;
-pub mod lower;
+pub mod passes;
 pub mod query;
 pub mod ron_file;
 mod stage;

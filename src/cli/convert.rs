@@ -1,4 +1,4 @@
-//! `glspv convert`, and whether `glspv link` should point to it.
+//! `glspv convert`.
 
 use crate::failure::{Failure, Status};
 use crate::files;
@@ -7,7 +7,7 @@ use crate::load::{Loaded, Sources};
 use crate::output::{self, GOOD, Output};
 use crate::text::table::Table;
 use glspv::convert::{Binding, Bindings, ConvertOptions, Converted, YAxis};
-use glspv::{Diagnostics, Module, Target};
+use glspv::{Diagnostics, Target};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -54,17 +54,17 @@ fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
         .map_err(|error| Failure::of_file(&arguments.folder, error))?;
     let modules = converted.modules.iter().map(|(stage, words)| files::module(*stage, words));
     let contents: Vec<_> = modules.chain([("bindings.json".to_owned(), json)]).collect();
-    files::write_all(&arguments.folder, &contents)?;
+    files::write_all(&arguments.folder, &contents, &arguments.sources.files)?;
     // Converting knows no driver and matches no interfaces, so this is no reason to fail.
     let separable = Linking { separable: true, no_names: false };
-    if let Err(errors) = link(&converted, separable, &Target::desktop()) {
+    if let Err(errors) = crate::advice::link(&converted, separable, &Target::desktop()) {
         output::complain(&format!("warning: the result does not link on `desktop`:\n{errors}"));
     }
     arguments.output.print(&converted.bindings, |out| describe(out, &converted.bindings))?;
     Ok(Status::Success)
 }
 
-fn convert(stages: &[Loaded], options: &ConvertOptions) -> Result<Converted, Diagnostics> {
+pub fn convert(stages: &[Loaded], options: &ConvertOptions) -> Result<Converted, Diagnostics> {
     glspv::convert::convert(stages.iter().map(|stage| &stage.shader), options)
         .map_err(|errors| linking::name_files(stages, errors))
 }
@@ -116,36 +116,4 @@ fn row(entry: &Binding) -> [String; 5] {
         entry.name.clone(),
         if stages.is_empty() { "none (only pinned)".to_owned() } else { stages.join(", ") },
     ]
-}
-
-/// Makes a failed link point to `convert` exactly when converting would mend it, by trying.
-pub fn advise(failure: Failure, sources: &Sources, linking: Linking, target: &Target) -> Failure {
-    const ADVICE: &str = "if this was compiled for Vulkan, `glspv convert` rewrites it for GL";
-    // A pipe cannot be read a second time.
-    let can_try = sources.files.iter().all(|path| path.is_file());
-    let errors = match failure {
-        Failure::Rejected(errors) if can_try => errors,
-        other => return other,
-    };
-    let stages = sources.load(&Target::vulkan()).ok();
-    let converted = stages.and_then(|stages| convert(&stages, &ConvertOptions::default()).ok());
-    let advises = |rule: &&str| rule.contains("`glspv convert`");
-    let Some(converted) = converted else {
-        return errors.map(|error| _ = error.rule.take_if(|rule| advises(rule))).into();
-    };
-    let is_advised = errors.iter().filter_map(|error| error.rule).any(|rule| advises(&rule));
-    let mut is_due = !is_advised && link(&converted, linking, target).is_ok();
-    Failure::Rejected(errors.map(|error| {
-        if std::mem::take(&mut is_due) {
-            error.rule = Some(error.rule.map_or(ADVICE, |rule| format!("{rule}; {ADVICE}").leak()));
-        }
-    }))
-}
-
-fn link(converted: &Converted, linking: Linking, target: &Target) -> Result<(), Diagnostics> {
-    let shaders = converted.modules.iter().map(|(stage, words)| {
-        let module = Module::parse_owned(bytemuck::cast_slice(words), target)?;
-        module.specialize(*stage, &converted.bindings.entry_points[stage], &[])
-    });
-    glspv::link(&shaders.collect::<Result<Vec<_>, _>>()?, target, linking.options()).map(drop)
 }

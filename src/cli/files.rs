@@ -59,7 +59,11 @@ pub fn module(stage: Stage, words: &[u32]) -> Contents {
 }
 
 /// Writes `files` into `folder`, making it if need be. None is put in place until all are written.
-pub fn write_all(folder: &Path, files: &[Contents]) -> Result<(), Failure> {
+pub fn write_all(
+    folder: &Path,
+    files: &[Contents],
+    _inputs: &[std::path::PathBuf],
+) -> Result<(), Failure> {
     std::fs::create_dir_all(folder).map_err(|error| Failure::of_file(folder, error))?;
     let mut written = Vec::new();
     for (name, bytes) in files {

@@ -34,7 +34,7 @@ fn report(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result
             let words = glspv::emit(&stage.shader, program, options)?;
             Ok(files::module(stage.shader.stage(), &words))
         })?;
-        files::write_all(folder, &modules)?;
+        files::write_all(folder, &modules, &arguments.sources.files)?;
     }
     let names = !arguments.options.linking.no_names;
     arguments

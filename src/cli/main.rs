@@ -1,5 +1,6 @@
 //! The `glspv` command. Each subcommand has a file; `load` and `output` serve them all.
 
+mod advice;
 mod batch;
 mod check;
 mod convert;

@@ -26,7 +26,7 @@ impl Options {
     ) -> Result<Status, Failure> {
         let attempt = || {
             let target = self.target.or(Target::desktop)?;
-            let advise = |failure| crate::convert::advise(failure, sources, self.linking, &target);
+            let advise = |failure| crate::advice::advise(failure, sources, self.linking, &target);
             let stages = sources.load(&target).map_err(advise)?;
             let program = self.linking.link(&stages, &target);
             then(&stages, &program.map_err(|errors| advise(errors.into()))?)

@@ -3,10 +3,12 @@
 use super::{Converting, unconvertible};
 use crate::{Code, ceiling};
 use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{Contains, Declarations, Mode, Type, Variable};
+use glspv_linker::ir::{
+    Arena, BlockSlot, Contains, Declarations, Executable, Mode, Type, Variable,
+};
 use glspv_linker::link::layout_rules::{self, Rules};
 use glspv_linker::link::{Layouts, same_type};
-use glspv_linker::lower::{BlockIndices, Passes};
+use glspv_linker::passes;
 use std::collections::BTreeMap;
 
 /// One stage's declaration of a block.
@@ -44,12 +46,8 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
     if bindings.is_empty() {
         return Ok(());
     }
-    let no_indices = |stage: &Converting| {
-        BlockIndices::filled(None, stage.executable.declarations.variables.len())
-    };
-    let mut indices: Vec<_> = stages.iter().map(no_indices).collect();
-    let mut sizes = BTreeMap::new();
-    for ((mode, binding), views) in bindings {
+    let mut flat = Vec::new();
+    for ((mode, _), views) in bindings {
         let rules = if mode == Mode::StorageBlock {
             Rules::StorageBlock
         } else {
@@ -63,6 +61,7 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
         for view in &views {
             is_flat |= is_illegal(view, rules)?;
         }
+        let size = views.iter().map(|view| view.declarations.types.facts(view.block).size).max();
         for view in views.iter().filter(|_| is_flat) {
             let facts = view.declarations.types.facts(view.block);
             if mode != Mode::StorageBlock && facts.contains.contains(Contains::SPECIALIZED_LENGTH) {
@@ -70,23 +69,18 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
                 return Err(unconvertible(feature)
                     .at(view.declarations.variables[view.variable].word_offset));
             }
-            indices[view.stage][view.variable] = Some(0);
-            let size: &mut u32 = sizes.entry((mode, binding)).or_default();
-            *size = facts.size.max(*size);
+            flat.push((view.stage, view.variable, size.filter(|_| mode != Mode::StorageBlock)));
         }
     }
-    for (stage, indices) in stages
-        .iter_mut()
-        .zip(&indices)
-        .filter(|(_, indices)| indices.values().iter().any(Option::is_some))
-    {
-        let mut passes = Passes::new(&mut stage.executable);
-        passes.blocks_to_offsets(indices)?;
-        passes.offsets_to_words(indices, |data| {
-            sizes.get(&(data.mode, data.binding)).copied().unwrap_or(0)
-        })?;
+    for (stage, variable, size) in flat {
+        let Executable { declarations, block_slots, .. } = &mut stages[stage].executable;
+        if block_slots.is_empty() {
+            *block_slots = Arena::filled(None, declarations.variables.len());
+        }
+        block_slots[variable] = Some(BlockSlot { index: 0, size });
     }
-    Ok(())
+    let mut flattened = stages.iter_mut().filter(|stage| !stage.executable.block_slots.is_empty());
+    flattened.try_for_each(|stage| stage.executable.run(passes::FLATTEN_BLOCKS))
 }
 
 /// Whether the layout breaks GL's rules on alignment or padding. One that is not whole is an error.

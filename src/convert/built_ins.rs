@@ -2,17 +2,15 @@
 
 use super::add_variable;
 use crate::Stage;
-use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
-use glspv_linker::lower::{Edit, Editor};
 use std::collections::BTreeMap;
 
-pub(super) fn to_gl(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
+pub(super) fn to_gl(executable: &mut Executable) -> Result<(), Fault> {
     if executable.entry.stage != Stage::Vertex {
         return Ok(());
     }
-    split_input_blocks(executable, growth)?;
+    split_input_blocks(executable)?;
     let variables = &executable.declarations.variables;
     let find = |wanted| {
         executable
@@ -32,7 +30,7 @@ pub(super) fn to_gl(executable: &mut Executable, growth: &mut Budget) -> Result<
             )
         });
         executable.capabilities.push(Capability::DrawParameters);
-        add_base_instance(Editor::of_entry_point(executable, growth), base)?;
+        add_base_instance(executable.entry_editor(), base)?;
     }
     for data in executable.declarations.variables.values_mut() {
         // GL's `VertexId` already counts from the first vertex or the base vertex.
@@ -51,7 +49,7 @@ fn system_value(name: Name, ty: Type, built_in: BuiltIn) -> VariableData {
 }
 
 /// Makes a variable of each built-in that is read from a block of vertex inputs, which GL does not have.
-fn split_input_blocks(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
+fn split_input_blocks(executable: &mut Executable) -> Result<(), Fault> {
     let Executable { declarations, entry, .. } = executable;
     let is_split = |declarations: &Declarations, variable: Variable| {
         let (data, types) = (&declarations.variables[variable], &declarations.types);
@@ -71,7 +69,7 @@ fn split_input_blocks(executable: &mut Executable, growth: &mut Budget) -> Resul
     }
     entry.uses.retain(|usage| blocks.binary_search(&usage.variable).is_err());
     let (mut uses, mut made) = (Vec::new(), BTreeMap::new());
-    Editor::of_entry_point(executable, growth).rewrite(|editor, value| {
+    executable.entry_editor().rewrite(|editor, value| {
         let (Some(Op::Member(index)), Some(Op::Variable(block))) =
             (editor.function.op(value), editor.function.root(value))
         else {

@@ -2,16 +2,13 @@
 
 use super::{ConvertOptions, Converting, YAxis};
 use crate::{Code, Diagnostics, LinkOptions, Shader, Stage, Stages, Target};
-use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
-use glspv_linker::lower::{Edit, Editor};
 
 const VEC4: Type = Type::vector(Scalar::F32, 4);
 
 pub(super) fn adjust(
     executable: &mut Executable,
-    growth: &mut Budget,
     present: Stages,
     options: &ConvertOptions,
 ) -> Result<(), Fault> {
@@ -31,11 +28,11 @@ pub(super) fn adjust(
     let is_last = present.iter().rfind(|&stage| stage < Stage::Fragment) == Some(stage)
         && stage != Stage::TessControl;
     if stage == Stage::Fragment && options.y_axis != YAxis::Keep {
-        flip_fragment(Editor::of_entry_point(executable, growth))?;
+        flip_fragment(executable.entry_editor())?;
     }
     match find_position(executable) {
         Some(position) if is_last && (options.y_axis == YAxis::Flip || options.map_depth) => {
-            move_vertices(Editor::of_entry_point(executable, growth), stage, position, options)
+            move_vertices(executable.entry_editor(), stage, position, options)
         }
         _ => Ok(()),
     }

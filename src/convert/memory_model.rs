@@ -1,9 +1,8 @@
 //! From Vulkan's memory model, where each access says what it needs, to GLSL's, where variables do.
 
-use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::Edit;
 use glspv_linker::ir::{Capability, Executable, Mode, Op, Qualifiers, Role};
-use glspv_linker::lower::{Edit, Editor};
 use rspirv::spirv::{MemorySemantics, Scope};
 
 const VULKAN_SEMANTICS: MemorySemantics = MemorySemantics::OUTPUT_MEMORY
@@ -12,7 +11,7 @@ const VULKAN_SEMANTICS: MemorySemantics = MemorySemantics::OUTPUT_MEMORY
     .union(MemorySemantics::VOLATILE);
 
 /// Also drops `NonUniform`, which by now is on nothing that needs it.
-pub(super) fn to_glsl(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
+pub(super) fn to_glsl(executable: &mut Executable) -> Result<(), Fault> {
     if !executable
         .capabilities
         .iter()
@@ -20,7 +19,7 @@ pub(super) fn to_glsl(executable: &mut Executable, growth: &mut Budget) -> Resul
     {
         return Ok(());
     }
-    Editor::of_entry_point(executable, growth).rewrite(|editor, value| {
+    executable.entry_editor().rewrite(|editor, value| {
         let instruction = &mut editor.function.instructions[value];
         instruction.qualifiers -= Qualifiers::NON_UNIFORM;
         let (op, wanted) = (

@@ -30,7 +30,7 @@ use crate::{Code, Diagnostics, Shader, Stage, Stages};
 use assign::Need;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Capability, Contains, Executable, Use, Variable, VariableData};
-use glspv_linker::lower::Passes;
+use glspv_linker::passes::{self, run};
 
 /// How to convert.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -113,23 +113,19 @@ fn prepare(
     let mut executable = shader.translate()?;
     executable.drop_unused_resources();
     let needs_values = traces_values(&executable);
-    let mut passes = Passes::new(&mut executable);
-    if needs_values { passes.simplify() } else { passes.inline() }?;
-    features::refuse(passes.executable)?;
-    passes.run("memory model", memory_model::to_glsl)?;
-    passes.run("built-ins", built_ins::to_gl)?;
-    passes.run("coordinates", |executable, growth| {
-        coordinates::adjust(executable, growth, present, options)
-    })?;
+    let code = &mut executable;
+    code.run(if needs_values { passes::SIMPLIFY } else { &[passes::INLINE] })?;
+    features::refuse(code)?;
+    run(code, "memory model", memory_model::to_glsl)?;
+    run(code, "built-ins", built_ins::to_gl)?;
+    run(code, "coordinates", |code| coordinates::adjust(code, present, options))?;
     let mut needs = Vec::new();
-    passes.run("combine samplers", |executable, growth| {
-        samplers::combine(executable, growth, &mut needs)
+    run(code, "combine samplers", |code| {
+        samplers::combine(code, &mut needs)?;
+        if needs.is_empty() { Ok(()) } else { code.run(&[passes::REMOVE_DEAD_CODE]) }
     })?;
-    if !needs.is_empty() {
-        passes.remove_dead_code()?;
-    }
-    assign::find_needs(passes.executable, &mut needs)?;
-    passes.run("retype", retype::to_gl)?;
+    assign::find_needs(code, &mut needs)?;
+    run(code, "retype", retype::to_gl)?;
     Ok(Converting { executable, needs })
 }
 
@@ -152,7 +148,7 @@ fn traces_values(executable: &Executable) -> bool {
 }
 
 fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {
-    Passes::new(&mut stage.executable).split_selects()?;
+    stage.executable.run(&[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS])?;
     features::trim_capabilities(&mut stage.executable);
     let mut words = crate::emit::write(&stage.executable)?;
     if features::trim_number_capabilities(&mut stage.executable, &words)? {

@@ -1,13 +1,11 @@
 //! Changes to variables' modes and decorations, and to the derefs that lead into them.
 
 use crate::Stage;
-use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
-use glspv_linker::lower::{Edit, Editor};
 
 /// Makes push constants a uniform block, and drops the decorations that GL does not take.
-pub(super) fn to_gl(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
+pub(super) fn to_gl(executable: &mut Executable) -> Result<(), Fault> {
     let Declarations { types, variables, .. } = &mut executable.declarations;
     let mut is_changed = false;
     for usage in &executable.entry.uses {
@@ -25,7 +23,7 @@ pub(super) fn to_gl(executable: &mut Executable, growth: &mut Budget) -> Result<
         }
         is_changed |= before != (data.mode, data.ty);
     }
-    if is_changed { follow_variables(Editor::of_entry_point(executable, growth)) } else { Ok(()) }
+    if is_changed { follow_variables(executable.entry_editor()) } else { Ok(()) }
 }
 
 fn without_interpolation(types: &mut Types, ty: Type) -> Type {

@@ -2,10 +2,8 @@
 
 use super::assign::{Need, Space, descriptor};
 use super::{Binding, SamplerBinding, add_variable, unconvertible};
-use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
-use glspv_linker::lower::{Edit, Editor};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A texture or sampler variable, and one of its elements or, with `None`, whichever an index picks.
@@ -29,18 +27,14 @@ pub(super) fn is_separate(declarations: &Declarations, variable: Variable) -> bo
     matches!(kind, Kind::Sampler | Kind::Image(Image { storage: false, .. }))
 }
 
-pub(super) fn combine(
-    executable: &mut Executable,
-    growth: &mut Budget,
-    needs: &mut Vec<Need>,
-) -> Result<(), Fault> {
+pub(super) fn combine(executable: &mut Executable, needs: &mut Vec<Need>) -> Result<(), Fault> {
     let Executable { declarations, entry, .. } = executable;
     let before = entry.uses.len();
     entry.uses.retain(|usage| !is_separate(declarations, usage.variable));
     if entry.uses.len() == before {
         return Ok(());
     }
-    let mut editor = Editor::of_entry_point(executable, growth);
+    let mut editor = executable.entry_editor();
     let mut lookups = BTreeMap::new();
     for value in editor.function.scheduled() {
         let found = lookup(&editor, value)

@@ -11,7 +11,7 @@ use crate::binary::grammar_of;
 use crate::{Diagnostics, Program, Shader};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
-use glspv_linker::lower::Passes;
+use glspv_linker::passes;
 use hashbrown::HashMap;
 use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Operand};
@@ -39,15 +39,22 @@ pub fn emit(
     options: EmitOptions,
 ) -> Result<Vec<u32>, Diagnostics> {
     let mut executable = shader.translate()?;
+    passes::adopt(&mut executable, program)?;
+    Ok(emit_stage(executable, options)?)
+}
+
+/// Rewrites a stage that has adopted its program for GL, and writes it.
+pub(crate) fn emit_stage(
+    mut executable: Executable,
+    options: EmitOptions,
+) -> Result<Vec<u32>, Fault> {
     executable.name = executable.declarations.names.add("main");
-    let mut passes = Passes::new(&mut executable);
-    let indices = passes.adopt(program)?;
-    passes.simplify()?;
+    executable.run(passes::SIMPLIFY)?;
     if options.flat_blocks {
-        passes.flatten(&indices, program)?;
+        executable.run(passes::FLATTEN_BLOCKS)?;
     }
-    passes.split_selects()?;
-    Ok(write(&executable)?)
+    executable.run(&[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS])?;
+    write(&executable)
 }
 
 /// The words of a valid executable that has one function and no offsets into blocks.

@@ -31,7 +31,7 @@ impl Annotation {
     #[inline]
     pub fn qualifiers(&self) -> Qualifiers {
         match self.role {
-            Role::Qualifiers => Qualifiers::from_bits_retain(self.value as u16),
+            Role::Qualifiers => Qualifiers::from_bits_retain(self.value),
             _ => Qualifiers::empty(),
         }
     }

@@ -8,7 +8,7 @@ use super::summary::Reference;
 use super::types::positive_size;
 use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Literal, Name, Use};
+use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Literal, Name, ShaderIdentity, Use};
 use glspv_linker::{Stage, ceiling};
 use rspirv::spirv::ExecutionMode;
 use smallvec::SmallVec;
@@ -36,6 +36,7 @@ impl EntryReader<'_> {
             work_group_size: None,
             uses: self.uses()?,
             word_offset,
+            source: ShaderIdentity::default(),
         };
         let modes = &self.parsed.preamble.modes;
         let own = &modes[modes.partition_point(|mode| mode.0 < self.entry.function)..];

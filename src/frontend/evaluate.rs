@@ -5,7 +5,7 @@ use super::ids::{Definition, Ids};
 use super::module::SpecValue;
 use super::names::NameCopier;
 use super::preamble::Preamble;
-use super::requirements::CONVERT_HINT;
+use super::requirements::VULKAN_ONLY;
 use super::roles::Role;
 use crate::binary::{Group, Instructions, Site, opcode};
 use glspv_linker::ceiling::{self, Budget};
@@ -208,7 +208,7 @@ impl VulkanFeatures<'_> {
     pub fn uses(&mut self, site: Site, feature: impl std::fmt::Display) {
         if !self.are_taken {
             let fault = Code::VulkanFeature.error(format!("the module uses {feature}"));
-            self.refusals.push(fault.at(site.offset).rule(CONVERT_HINT));
+            self.refusals.push(fault.at(site.offset).rule(VULKAN_ONLY));
         }
     }
 }

@@ -8,11 +8,13 @@ use super::roles::Role;
 use super::shader::Shader;
 use super::summary::Summaries;
 use crate::binary::{self, name_words, string_bytes, text};
+use foldhash::fast::FixedState;
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
 use glspv_linker::ir::{Recipe, Scalar};
 use glspv_linker::target::Target;
 use std::borrow::Cow;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// A SPIR-V module that suits a target. Clones share it, also between threads.
@@ -131,7 +133,8 @@ impl<'a> Module<'a> {
         if let Some(fault) = &evaluated.invalid_size {
             return Err(fault.clone());
         }
-        let entry_point = EntryReader { parsed, evaluated, entry }.read()?;
+        let mut entry_point = EntryReader { parsed, evaluated, entry }.read()?;
+        entry_point.source.fingerprint = parsed.fingerprint(entry, values);
         Ok(Shader { module: self.clone(), specialized, entry, entry_point })
     }
 
@@ -192,6 +195,14 @@ impl<'a> Parsed<'a> {
             .entries
             .iter()
             .try_for_each(|entry| self.function_index(entry.function, entry.offset).map(drop))
+    }
+
+    /// A hash of the module, and of the choices that make a shader of it.
+    fn fingerprint(&self, entry: Entry, values: &[SpecValue]) -> u32 {
+        let choices = values.iter().fold(entry.offset.into(), |hash: u64, value| {
+            FixedState::with_seed(hash).hash_one((value.id, value.bits))
+        });
+        FixedState::with_seed(choices).hash_one(&*self.words) as u32
     }
 
     /// The name that the module gives to `id`.

@@ -5,8 +5,8 @@ use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
 use glspv_linker::target::Target;
 use rspirv::spirv::{AddressingModel, Capability, MemoryModel};
 
-pub(super) const CONVERT_HINT: &str =
-    "GL does not take this Vulkan feature; `glspv convert` rewrites the module for GL";
+pub(super) const VULKAN_ONLY: &str =
+    "this is a Vulkan feature, which GL does not take (OpenGL 4.6, appendix C)";
 
 /// What the target refuses goes to `refusals`, so that reading can go on and find the rest.
 pub(super) struct Gate<'a> {
@@ -73,7 +73,7 @@ impl Gate<'_> {
             self.refuse(site, Code::Environment.error(message).rule(rule));
         } else if !self.target.vulkan {
             let fault = Code::VulkanFeature.error("the module uses the `Vulkan` memory model");
-            self.refuse(site, fault.rule(CONVERT_HINT));
+            self.refuse(site, fault.rule(VULKAN_ONLY));
         }
         Ok(())
     }
@@ -87,9 +87,7 @@ fn wrong_version(header: Header, target: &Target) -> Fault {
         "the module is SPIR-V {major}.{minor}, but target `{}` takes 1.0 to {newest_major}.{newest_minor}",
         target.name
     );
-    let fault = Code::Version.error(message).at(1);
-    let is_known = ((1, 1)..=(1, 6)).contains(&header.version);
-    if is_known { fault.rule("`glspv convert` writes SPIR-V 1.0") } else { fault }
+    Code::Version.error(message).at(1)
 }
 
 /// A target that reads Vulkan's features refuses only those that have no GL form.
@@ -119,5 +117,5 @@ fn missing_capability(number: u32, target: &Target) -> Fault {
         .error(format!("{} lacks the capability `{name}`{feature}", lacking(target)));
     let is_mended =
         name.starts_with("VulkanMemoryModel") || name.starts_with("StoragePushConstant");
-    if is_mended { fault.rule(CONVERT_HINT) } else { fault }
+    if is_mended { fault.rule(VULKAN_ONLY) } else { fault }
 }

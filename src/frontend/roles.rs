@@ -101,7 +101,7 @@ impl Role {
         match CORE.get(number as usize) {
             Some(meaning) if operands.len() < 2 && operands.len() == meaning.operands.into() => {
                 let operand = last & u32::from(meaning.operands).wrapping_neg();
-                Ok((meaning.role, operand | u32::from(meaning.qualifiers.bits())))
+                Ok((meaning.role, operand | meaning.qualifiers.bits()))
             }
             _ => Role::of_rare(site, number, operands),
         }
@@ -120,7 +120,7 @@ impl Role {
                 let fault = site.error(Code::Environment, format_args!("uses `{decoration:?}`"));
                 Err(fault.rule("blocks are laid out explicitly (OpenGL 4.6, 7.6.2.3)"))
             }
-            _ if !role.takes_operand() => Ok((role, qualifiers.bits().into())),
+            _ if !role.takes_operand() => Ok((role, qualifiers.bits())),
             (_, &[operand, ..]) => Ok((role, operand)),
             (_, []) => Err(site.malformed(format_args!("gives `{decoration:?}` no value"))),
         }

@@ -1,13 +1,10 @@
 //! Functions: blocks of SSA instructions, with SPIR-V's structured control flow.
 
 use super::arena::handle;
-use super::{
-    Arena, Constant, Declarations, EntryPoint, Handle, Mode, Name, Op, Qualifiers, Span, Type,
-};
-use spirv::Capability;
+use super::{Arena, Constant, Declarations, Handle, Name, Op, Qualifiers, Span, Type};
 
 handle! {
-    /// A handle to a function of an [`Executable`].
+    /// A handle to a function of an [`Executable`](super::Executable).
     pub Function
 }
 handle! {
@@ -37,29 +34,6 @@ impl From<Constant> for Value {
     #[inline]
     fn from(constant: Constant) -> Value {
         Value::from_index(FIRST_CONSTANT + constant.index())
-    }
-}
-
-/// One stage's complete IR. It displays as text.
-#[derive(Clone, Debug)]
-pub struct Executable {
-    pub declarations: Declarations,
-    pub entry: EntryPoint,
-    /// The name of the entry point.
-    pub name: Name,
-    pub capabilities: smallvec::SmallVec<[Capability; 4]>,
-    /// What the entry point can reach. Each comes after all that it calls, so the entry point is last.
-    pub functions: Arena<Function, FunctionData>,
-}
-
-impl Executable {
-    /// Forgets the variables that are listed but not used, as SPIR-V 1.4 allows, but for inputs and outputs.
-    pub fn drop_unused_resources(&mut self) {
-        let is_varying = |mode: Mode| mode.is_input() || mode == Mode::Output;
-        let variables = &self.declarations.variables;
-        self.entry
-            .uses
-            .retain(|usage| usage.is_active() || is_varying(variables[usage.variable].mode));
     }
 }
 

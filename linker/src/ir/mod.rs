@@ -9,6 +9,8 @@ mod builder;
 mod cfg;
 mod constants;
 mod decorations;
+mod editor;
+mod executable;
 mod facts;
 mod fold;
 mod function;
@@ -35,18 +37,21 @@ pub use builder::{Builder, invalid};
 pub use cfg::Cfg;
 pub use constants::{Constant, Constants, Literal, Recipe};
 pub use decorations::{Placement, Qualifiers};
+pub(crate) use editor::Replacements;
+pub use editor::{Edit, Editor};
+pub use executable::{BlockSlot, Executable};
 pub use facts::{Contains, Facts};
 pub use fold::Folded;
 pub use function::{
-    Block, BlockData, Executable, Exit, Function, FunctionData, Hint, Instruction, Local,
-    LocalData, Merge, Value,
+    Block, BlockData, Exit, Function, FunctionData, Hint, Instruction, Local, LocalData, Merge,
+    Value,
 };
 pub use image::Image;
 pub use intrinsic::{Atomic, Intrinsic, Role};
 pub use names::{Name, Names};
 pub use numeric::{Scalar, Shape};
 pub use op::{Interpolation, Op, Sources, Texture, TextureKind};
-pub use shader::{Declarations, EntryPoint, Extent, Interface, Use};
+pub use shader::{Declarations, EntryPoint, Extent, Interface, ShaderIdentity, Use};
 pub use spirv::GroupOperation;
 pub use spirv::{BuiltIn, Capability, Dim, ExecutionMode, ImageFormat};
 pub use structure::{Nest, Structure};

@@ -108,6 +108,18 @@ impl Op {
         matches!(self, Variable(_) | Local(_) | Cast | PointerElement { .. } | Member(_) | Element)
     }
 
+    /// The global variable that it names.
+    pub const fn variable(self) -> Option<Variable> {
+        match self {
+            Op::Variable(variable)
+            | Op::BlockLoad(variable)
+            | Op::BlockStore(variable)
+            | Op::BlockAtomic(variable, _)
+            | Op::BlockSize(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
     /// Whether it matters even if nothing uses its result.
     pub const fn has_effect(self) -> bool {
         use Op::*;

@@ -40,6 +40,17 @@ pub struct EntryPoint {
     pub uses: Vec<Use>,
     /// Where the module declares it.
     pub word_offset: u32,
+    /// Tells the shader that it came from, and so which programs it is a stage of.
+    pub source: ShaderIdentity,
+}
+
+/// Which shader a stage of a program was linked from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ShaderIdentity {
+    /// A hash of all that the link reads of the shader.
+    pub fingerprint: u32,
+    /// Whether the uses that specialization makes dead have been left out.
+    pub omits_dead_uses: bool,
 }
 
 impl EntryPoint {
@@ -72,6 +83,11 @@ pub struct Use {
 
 impl Use {
     pub const ALL_MEMBERS: u16 = u16::MAX;
+
+    /// The use of a variable that the entry point lists, and whose code reaches all of it.
+    pub fn of_whole(variable: Variable) -> Use {
+        Use { variable, members: Use::ALL_MEMBERS, listed: true, file: Name::default(), line: 0 }
+    }
 
     /// Whether a function that the entry point can reach names the variable.
     pub fn is_active(&self) -> bool {

@@ -67,6 +67,9 @@ fn link_sorted(
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
     let mut program = Program { separable: options.separable, ..Program::default() };
+    stages
+        .iter()
+        .for_each(|stage| program.sources[stage.entry.stage as usize] = stage.entry.source);
     let mut linker = Linker {
         stages,
         target,

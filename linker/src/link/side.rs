@@ -170,8 +170,7 @@ impl<'a> Linker<'a> {
             _ => cells_up_to(&mut side.cells, end as usize),
         };
         let qualifiers = part.qualifiers & (Qualifiers::INTERPOLATION | Qualifiers::PATCH);
-        let kind =
-            u32::from(qualifiers.bits()) << 8 | bytes << 1 | u32::from(shape.scalar.is_float());
+        let kind = qualifiers.bits() << 8 | bytes << 1 | u32::from(shape.scalar.is_float());
         // The components of a column, of which those past the fourth lie in a second location.
         let column = ((1 << width) - 1) << first;
         let owner = ports.len() as u32;

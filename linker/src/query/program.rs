@@ -1,7 +1,7 @@
 //! A linked program.
 
 use super::*;
-use crate::ir::{Name, Names, Variable};
+use crate::ir::{Name, Names, ShaderIdentity, Variable};
 use crate::{Stage, Stages};
 
 /// A linked program: its active resources and stage state. It never changes, and borrows nothing.
@@ -11,6 +11,8 @@ use crate::{Stage, Stages};
 pub struct Program {
     pub(crate) stages: Stages,
     pub(crate) separable: bool,
+    /// By stage.
+    pub(crate) sources: [ShaderIdentity; Stage::ALL.len()],
     pub(crate) state: StageState,
     pub(crate) names: Names,
     pub(crate) uniforms: Vec<Uniform>,

@@ -1,62 +1,7 @@
 //! The built-in targets. Each takes all that the one before it does.
 
+use super::features::{CAPABILITIES, CAPABILITY_COUNTS, EXTENSION_COUNTS, EXTENSIONS};
 use super::{DescriptorIndexing, Limits, Target};
-use spirv::Capability::{self, *};
-use std::borrow::Cow;
-
-/// Declares one list, and the lengths of the prefixes that `gl46-min` and `desktop` take.
-macro_rules! tiers {
-    ($list:ident $lengths:ident: $ty:ty = $wrap:path,
-     [$($minimum:expr),*], [$($desktop:expr),*], [$($vulkan:expr),*]) => {
-        static $list: &[$ty] = &[$($wrap($minimum),)* $($wrap($desktop),)* $($wrap($vulkan),)*];
-        const $lengths: [usize; 2] = [[$($minimum),*].len(), [$($minimum,)* $($desktop),*].len()];
-    };
-}
-
-tiers!(CAPABILITIES CAPABILITY_COUNTS: Capability = std::convert::identity,
-    // OpenGL 4.6, table C.2.
-    [
-        Shader, Matrix, Geometry, Tessellation, Float64, AtomicStorage, AtomicStorageOps,
-        ClipDistance, CullDistance, DerivativeControl, DrawParameters, GeometryPointSize,
-        GeometryStreams, Image1D, ImageBuffer, ImageCubeArray, ImageGatherExtended, ImageMSArray,
-        ImageQuery, ImageRect, InterpolationFunction, MultiViewport, SampleRateShading, Sampled1D,
-        SampledBuffer, SampledCubeArray, SampledImageArrayDynamicIndexing, SampledRect,
-        StorageBufferArrayDynamicIndexing, StorageImageArrayDynamicIndexing,
-        StorageImageExtendedFormats, StorageImageMultisample, StorageImageWriteWithoutFormat,
-        SubgroupVoteKHR, TessellationPointSize, TransformFeedback, UniformBufferArrayDynamicIndexing
-    ],
-    [
-        Int64, Int64Atomics, Int16, Int8, Float16, StorageBuffer16BitAccess,
-        UniformAndStorageBuffer16BitAccess, StorageInputOutput16, StorageBuffer8BitAccess,
-        UniformAndStorageBuffer8BitAccess, SparseResidency, MinLod, StorageImageReadWithoutFormat,
-        SubgroupBallotKHR, GroupNonUniform, GroupNonUniformVote, GroupNonUniformArithmetic,
-        GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformShuffleRelative,
-        GroupNonUniformClustered, GroupNonUniformQuad, ShaderViewportIndexLayerEXT, ShaderLayer,
-        ShaderViewportIndex, StencilExportEXT, SampleMaskPostDepthCoverage,
-        DemoteToHelperInvocation, FragmentShaderSampleInterlockEXT, FragmentShaderPixelInterlockEXT,
-        ShaderClockKHR, VariablePointersStorageBuffer, VariablePointers, AtomicFloat32AddEXT
-    ],
-    [
-        InputAttachment, MultiView, DeviceGroup, VulkanMemoryModel, VulkanMemoryModelDeviceScope,
-        StoragePushConstant16, StoragePushConstant8
-    ]
-);
-
-tiers!(EXTENSIONS EXTENSION_COUNTS: Cow<'static, str> = Cow::Borrowed,
-    ["SPV_KHR_shader_draw_parameters", "SPV_KHR_subgroup_vote", "SPV_KHR_shader_atomic_counter_ops"],
-    [
-        "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_shader_ballot", "SPV_KHR_16bit_storage",
-        "SPV_KHR_8bit_storage", "SPV_KHR_post_depth_coverage", "SPV_KHR_variable_pointers",
-        "SPV_KHR_shader_clock", "SPV_KHR_terminate_invocation", "SPV_KHR_non_semantic_info",
-        "SPV_KHR_relaxed_extended_instruction", "SPV_KHR_no_integer_wrap_decoration",
-        "SPV_EXT_shader_viewport_index_layer", "SPV_EXT_shader_stencil_export",
-        "SPV_EXT_demote_to_helper_invocation", "SPV_EXT_fragment_shader_interlock",
-        "SPV_EXT_shader_atomic_float_add", "SPV_AMD_gpu_shader_half_float",
-        "SPV_AMD_gpu_shader_int16", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1",
-        "SPV_GOOGLE_user_type"
-    ],
-    ["SPV_KHR_multiview", "SPV_KHR_device_group", "SPV_KHR_vulkan_memory_model"]
-);
 
 impl Target {
     /// The names that [`Target::built_in`] knows.
@@ -77,6 +22,8 @@ impl Target {
             vulkan: false,
             bool_uniforms: false,
             interpolation_on_any_varying: false,
+            shared_initializers: false,
+            describes_driver: false,
             descriptor_indexing: DescriptorIndexing::default(),
             capabilities: CAPABILITIES[..CAPABILITY_COUNTS[0]].into(),
             extensions: EXTENSIONS[..EXTENSION_COUNTS[0]].into(),
@@ -91,6 +38,7 @@ impl Target {
             spirv_version: (1, 6),
             bool_uniforms: true,
             interpolation_on_any_varying: true,
+            shared_initializers: true,
             capabilities: CAPABILITIES[..CAPABILITY_COUNTS[1]].into(),
             extensions: EXTENSIONS[..EXTENSION_COUNTS[1]].into(),
             limits: Limits::DESKTOP,

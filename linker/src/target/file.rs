@@ -19,6 +19,8 @@ struct File {
     vulkan: Option<bool>,
     bool_uniforms: Option<bool>,
     interpolation_on_any_varying: Option<bool>,
+    shared_initializers: Option<bool>,
+    describes_driver: Option<bool>,
     descriptor_indexing: Groups,
     capabilities: Option<Vec<CapabilityName>>,
     #[serde(skip_serializing)]
@@ -160,6 +162,8 @@ impl Target {
             interpolation_on_any_varying: file
                 .interpolation_on_any_varying
                 .unwrap_or(base.interpolation_on_any_varying),
+            shared_initializers: file.shared_initializers.unwrap_or(base.shared_initializers),
+            describes_driver: file.describes_driver.unwrap_or(base.describes_driver),
             descriptor_indexing: DescriptorIndexing {
                 non_uniform: stated.non_uniform.unwrap_or(groups.non_uniform),
                 dynamic_indexing: stated.dynamic_indexing.unwrap_or(groups.dynamic_indexing),
@@ -183,6 +187,8 @@ impl Target {
             vulkan: Some(self.vulkan),
             bool_uniforms: Some(self.bool_uniforms),
             interpolation_on_any_varying: Some(self.interpolation_on_any_varying),
+            shared_initializers: Some(self.shared_initializers),
+            describes_driver: Some(self.describes_driver),
             descriptor_indexing: Groups {
                 non_uniform: Some(groups.non_uniform),
                 dynamic_indexing: Some(groups.dynamic_indexing),

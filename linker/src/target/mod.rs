@@ -1,6 +1,7 @@
 //! What a driver accepts: versions, capabilities, extensions and limits.
 
 mod built_in;
+mod features;
 mod file;
 mod limits;
 
@@ -31,6 +32,11 @@ pub struct Target {
     pub bool_uniforms: bool,
     /// Whether `Flat` and its kin can decorate more than fragment inputs.
     pub interpolation_on_any_varying: bool,
+    /// Whether a shared variable can have an initializer.
+    pub shared_initializers: bool,
+    /// Whether one driver is known to have all that is listed. If not, emitted code avoids each
+    /// feature that core GL can express another way.
+    pub describes_driver: bool,
     pub descriptor_indexing: DescriptorIndexing,
     /// The capabilities other than those of descriptor indexing.
     pub capabilities: Cow<'static, [Capability]>,

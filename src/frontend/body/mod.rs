@@ -122,8 +122,9 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
     if context.has_streams && !preamble.declares(&[Capability::GeometryStreams]) {
         capabilities.push(Capability::GeometryStreams);
     }
-    let mut executable = Executable { declarations, entry, name, capabilities, functions };
-    glspv_linker::lower::settle(&mut executable, context.is_sound)?;
+    let mut executable = Executable::new(declarations, entry, name);
+    (executable.capabilities, executable.functions) = (capabilities, functions);
+    glspv_linker::passes::finish_translation(&mut executable, context.is_sound)?;
     Ok(executable)
 }
 

@@ -6,8 +6,7 @@ use anyhow::Result;
 use glspv::query::Report;
 use glspv::{Diagnostics, EmitOptions, Module, Program, Shader, Stage, Target};
 use glspv_benches::jobs::{self, SEPARABLE};
-use glspv_linker::diagnostic::Fault;
-use glspv_linker::lower::{BlockIndices, Passes};
+use glspv::passes::{self, Pass};
 use std::io::{Write, sink};
 
 type Step = fn(&[u8]) -> Result<Cost>;
@@ -53,26 +52,20 @@ fn linked(bytes: &[u8]) -> Result<(Shader<'_>, Program)> {
     Ok((shader, program))
 }
 
-type Pass = fn(&mut Passes, &BlockIndices) -> Result<(), Fault>;
-const SIMPLIFY: Pass = |passes, _| passes.simplify();
-const TO_OFFSETS: Pass = |passes, indices| passes.blocks_to_offsets(indices);
-const TO_WORDS: Pass = |passes, indices| passes.offsets_to_words(indices, |_| 0);
+const SIMPLIFY: &[Pass] = passes::SIMPLIFY;
+const TO_OFFSETS: &[Pass] = &[passes::BLOCKS_TO_OFFSETS, passes::REMOVE_DEAD_CODE];
+const TO_WORDS: &[Pass] = &[passes::OFFSETS_TO_WORDS];
 
 fn adopt(bytes: &[u8]) -> Result<Cost> {
     let (shader, program) = linked(bytes)?;
     let mut executable = shader.translate()?;
-    Ok(Cost::of(|| Passes::new(&mut executable).adopt(&program)).map_err(Diagnostics::from)?)
+    Ok(Cost::of(|| glspv_linker::passes::adopt(&mut executable, &program)).map_err(Diagnostics::from)?)
 }
 
-fn pass(bytes: &[u8], earlier: &[Pass], measured: Pass) -> Result<Cost> {
-    let (shader, program) = linked(bytes)?;
-    let mut executable = shader.translate()?;
-    let mut passes = Passes::new(&mut executable);
-    let cost = passes.adopt(&program).and_then(|indices| {
-        earlier.iter().try_for_each(|pass| pass(&mut passes, &indices))?;
-        Cost::of(|| measured(&mut passes, &indices))
-    });
-    Ok(cost.map_err(Diagnostics::from)?)
+fn pass(bytes: &[u8], earlier: &[&[Pass]], measured: &[Pass]) -> Result<Cost> {
+    let mut code = glspv::ProgramCode::link([&linked(bytes)?.0], &roomy_target(), SEPARABLE)?;
+    code.run(&earlier.concat())?;
+    Ok(Cost::of(|| code.run(measured))?)
 }
 
 fn emit(bytes: &[u8], flat_blocks: bool) -> Result<Cost> {

@@ -183,8 +183,18 @@ impl<'a> Printer<'a> {
     }
 
     fn placement(&mut self, placement: Placement, offset: Option<u32>) -> fmt::Result {
-        let Placement { location, component, index, built_in, stream, xfb_buffer, xfb_stride } =
-            placement;
+        let Placement {
+            location,
+            component,
+            index,
+            built_in,
+            stream,
+            xfb_buffer,
+            xfb_stride,
+            secondary_view_offset,
+        } = placement;
+        secondary_view_offset
+            .map_or(Ok(()), |layers| write!(self.out, " secondary_view_offset({layers})"))?;
         built_in.map_or(Ok(()), |built_in| write!(self.out, " built_in({built_in:?})"))?;
         let small = |value: Option<u8>| value.map(u32::from);
         self.numbered(&[

@@ -1,9 +1,10 @@
 //! Removing the instructions that nothing observable depends on.
 
 use super::access;
-use crate::ir::{Arena, Declarations, FunctionData, Handle, Local, Op, Span, Value};
+use crate::ir::{Arena, Builder, FunctionData, Handle, Local, Op, Span, Value};
 
-pub(super) fn remove(declarations: &Declarations, function: &mut FunctionData) {
+pub(super) fn remove(builder: &mut Builder<'_>) {
+    let (declarations, function) = (&*builder.declarations, &mut *builder.function);
     let is_read = read_locals(function);
     let is_needed = |value: Value| match function.instructions[value].op {
         Op::Store => match function.root(function.operands(value)[0]) {

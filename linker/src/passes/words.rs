@@ -3,48 +3,31 @@
 //! A storage block holds `uint words[n]`, or `uint words[]`. A uniform block's arrays have a stride of 16, so it holds
 //! `uvec4 words[n]`.
 
-use super::{BlockIndices, Edit, Editor};
+use super::derefs;
+use super::origins::BlockSlots;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::*;
-use crate::query::{Buffer, Program};
+
 use spirv::Scope;
 use std::collections::BTreeMap;
 
 /// For each flattened variable, the one that holds its words: views of one binding share theirs.
-pub(super) type Homes = Arena<Variable, Option<Variable>>;
+type Homes = Arena<Variable, Option<Variable>>;
 
-/// The bytes that the program's blocks need at each binding; `None` where one ends in a runtime array.
-pub(super) fn sizes(program: &Program) -> BTreeMap<(Mode, u32), Option<u32>> {
-    // The blocks of an array share their variables.
-    let mut open_ends = BTreeMap::new();
-    let mut is_open = |block: &Buffer| {
-        let range = block.variables.start as usize..block.variables.end as usize;
-        *open_ends.entry(range.start).or_insert_with(|| {
-            let mut variables = program.buffer_variables()[range].iter();
-            variables.any(|variable| variable.array_size == 0 || variable.top_level_array_size == 0)
-        })
-    };
-    let uniform = program.uniform_blocks().iter().map(|block| (Mode::UniformBlock, block));
-    let storage = program.storage_blocks().iter().map(|block| (Mode::StorageBlock, block));
-    let mut sizes = BTreeMap::new();
-    for (mode, block) in uniform.chain(storage) {
-        let size = sizes.entry((mode, block.binding)).or_insert(Some(0));
-        let is_sized = mode == Mode::UniformBlock || !is_open(block);
-        *size = size.filter(|_| is_sized).map(|size: u32| size.max(block.data_size));
-    }
-    sizes
+pub(super) fn lower(executable: &mut Executable) -> Result<(), Fault> {
+    let slots = BlockSlots(std::mem::take(&mut executable.block_slots));
+    let homes = retype(executable, &slots)?;
+    executable.edit_functions(|editor| lower_accesses(editor, &slots, &homes))?;
+    executable.edit_functions(derefs::localize)
 }
 
-/// Changes the type of each variable that has an index. One without a least size gets no length.
-pub(super) fn retype(
-    executable: &mut Executable,
-    indices: &BlockIndices,
-    least_size: impl Fn(&VariableData) -> Option<u32>,
-) -> Result<Homes, Fault> {
+/// Changes the type of each variable that has a slot.
+fn retype(executable: &mut Executable, slots: &BlockSlots) -> Result<Homes, Fault> {
     let Declarations { names, types, variables, .. } = &mut executable.declarations;
     let mut homes = Homes::filled(None, variables.len());
     let mut groups: BTreeMap<_, (Variable, Option<u32>, Qualifiers, Qualifiers)> = BTreeMap::new();
-    for (variable, data) in variables.iter().filter(|&(variable, _)| indices[variable].is_some()) {
+    for (variable, data) in variables.iter() {
+        let Some(slot) = slots.get(variable) else { continue };
         let (block, count) = types.without_arrays(data.ty);
         let key = (data.mode, data.binding.ok_or(variable), count);
         let (home, size, any, all) = groups.entry(key).or_insert((
@@ -54,7 +37,7 @@ pub(super) fn retype(
             Qualifiers::all(),
         ));
         let own = types.facts(block).size;
-        *size = size.zip(least_size(data)).map(|(size, least)| size.max(least).max(own));
+        *size = size.zip(slot.size).map(|(size, least)| size.max(least).max(own));
         for member in types.members_of(block) {
             *any |= member.qualifiers | data.qualifiers;
             *all &= member.qualifiers | data.qualifiers;
@@ -87,18 +70,10 @@ pub(super) fn retype(
     Ok(homes)
 }
 
-pub(super) fn lower(
-    editor: Editor<'_>,
-    indices: &BlockIndices,
-    homes: &Homes,
-) -> Result<(), Fault> {
+fn lower_accesses(editor: Editor<'_>, slots: &BlockSlots, homes: &Homes) -> Result<(), Fault> {
     editor.rewrite(|editor, value| {
         let Instruction { op, ty, qualifiers, .. } = editor.function.instructions[value];
-        let (Op::BlockLoad(variable)
-        | Op::BlockStore(variable)
-        | Op::BlockAtomic(variable, _)
-        | Op::BlockSize(variable)) = op
-        else {
+        let Some(variable) = op.variable().filter(|_| !op.is_deref()) else {
             return Ok(Edit::Keep);
         };
         let operands = editor.operands_of(value);
@@ -106,7 +81,7 @@ pub(super) fn lower(
         let mut block = editor.variable(homes[variable].unwrap_or(variable));
         if editor.declarations.types.as_array(editor.pointee(block)?.1).is_some() {
             let element =
-                editor.arithmetic_with(Alu::ISub, operands[0], indices[variable].unwrap_or(0));
+                editor.arithmetic_with(Alu::ISub, operands[0], slots.index(variable).unwrap_or(0));
             block = editor.step(block, element)?;
         }
         let mut words = Words { array: editor.step_to(block, 0)?, builder: editor };

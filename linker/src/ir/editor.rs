@@ -2,9 +2,7 @@
 
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
-use crate::ir::{
-    Block, Builder, Declarations, Executable, Function, FunctionData, Handle, Span, Value,
-};
+use crate::ir::{Block, Builder, Declarations, FunctionData, Handle, Span, Value};
 use std::ops::{Deref, DerefMut};
 
 /// What becomes of an instruction. Those that a pass emits while it decides come before it.
@@ -27,7 +25,7 @@ pub struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(
+    pub(crate) fn new(
         declarations: &'a mut Declarations,
         function: &'a mut FunctionData,
         growth: &'a mut Budget,
@@ -36,12 +34,6 @@ impl<'a> Editor<'a> {
             builder: Builder::new(declarations, function, growth),
             replacements: Replacements::default(),
         }
-    }
-
-    /// An editor of the entry point's function, which after inlining is the only one.
-    pub fn of_entry_point(executable: &'a mut Executable, growth: &'a mut Budget) -> Self {
-        let last = Function::from_index(executable.functions.len() - 1);
-        Editor::new(&mut executable.declarations, &mut executable.functions[last], growth)
     }
 
     /// Edits every instruction.
@@ -127,7 +119,7 @@ impl DerefMut for Editor<'_> {
 
 /// Values that stand for others.
 #[derive(Debug, Default)]
-pub(super) struct Replacements(Vec<Option<Value>>);
+pub(crate) struct Replacements(Vec<Option<Value>>);
 
 impl Replacements {
     /// Sizes the table at its first use, so that a pass which replaces nothing pays nothing.

@@ -3,7 +3,8 @@
 //! The body goes into a loop that runs once, and each return breaks out of it. A return inside
 //! loops of its own also sets a flag, which is tested after each of them.
 
-use super::{Edit, Editor, demote, pruned_cfg};
+use super::prune::pruned_cfg;
+use super::spill;
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
 use crate::ir::*;
@@ -46,7 +47,7 @@ pub(super) fn single_exit(
     }
     let is_in_loop = returns.iter().any(|&block| structure.nest(block).innermost_loop.is_some());
     if is_in_loop {
-        demote::demote(declarations, function, growth)?;
+        spill::spill(declarations, function, growth)?;
     }
     let mut editor = Editor::new(declarations, function, growth);
     let result = editor.function.result;

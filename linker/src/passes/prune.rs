@@ -8,11 +8,7 @@ use crate::ir::{
 ///
 /// A merge block stays as a dead end, and a continue target as a branch to its header, since a
 /// construct needs both.
-pub(super) fn prune(
-    declarations: &mut Declarations,
-    function: &mut FunctionData,
-    cfg: &Cfg,
-) -> bool {
+fn prune(declarations: &mut Declarations, function: &mut FunctionData, cfg: &Cfg) -> bool {
     let is_dead_end =
         |data: &BlockData| data.body == Span::default() && data.exit == Exit::Unreachable;
     let has_dead_ends = function.blocks.handles().any(|block| !cfg.is_reachable(block));
@@ -51,4 +47,10 @@ pub(super) fn prune(
         }
     }
     true
+}
+
+/// Empties the blocks that control cannot reach, and gives the graph of what is left.
+pub(super) fn pruned_cfg(declarations: &mut Declarations, function: &mut FunctionData) -> Cfg {
+    let cfg = Cfg::new(function);
+    if prune(declarations, function, &cfg) { Cfg::new(function) } else { cfg }
 }

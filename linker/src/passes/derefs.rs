@@ -1,8 +1,7 @@
 //! Re-creating derefs in the blocks that use them, so that a back end never sees one cross a block.
 
-use super::{Edit, Editor};
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, Cfg, FunctionData, Op, Value};
+use crate::ir::{Arena, Block, Cfg, Edit, Editor, FunctionData, Op, Value};
 
 /// For each block-local value: the last block that has it, and its copy there.
 type Copies = Arena<Value, Option<(Block, Value)>>;

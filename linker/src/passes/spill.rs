@@ -1,22 +1,22 @@
 //! Moving phis, and values that cross blocks, into locals, so that edges can be added freely.
 
-use super::{Edit, Editor, derefs};
+use super::derefs;
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, Declarations, FunctionData, Local, Value};
+use crate::ir::{Arena, Block, Declarations, Edit, Editor, FunctionData, Local, Value};
 
 /// Afterwards only values of the entry block are used outside their block.
-pub(super) fn demote(
+pub(super) fn spill(
     declarations: &mut Declarations,
     function: &mut FunctionData,
     growth: &mut Budget,
 ) -> Result<(), Fault> {
-    demote_phis(Editor::new(declarations, function, growth))?;
+    spill_phis(Editor::new(declarations, function, growth))?;
     derefs::localize(Editor::new(declarations, function, growth))?;
-    demote_crossing(Editor::new(declarations, function, growth))
+    spill_crossing(Editor::new(declarations, function, growth))
 }
 
-fn demote_phis(mut editor: Editor<'_>) -> Result<(), Fault> {
+fn spill_phis(mut editor: Editor<'_>) -> Result<(), Fault> {
     let mut locals: Arena<Value, Option<Local>> =
         Arena::filled(None, editor.function.instructions.len());
     let mut stores: Arena<Block, Vec<(Local, Value)>> =
@@ -39,7 +39,7 @@ fn demote_phis(mut editor: Editor<'_>) -> Result<(), Fault> {
     })
 }
 
-fn demote_crossing(mut editor: Editor<'_>) -> Result<(), Fault> {
+fn spill_crossing(mut editor: Editor<'_>) -> Result<(), Fault> {
     let function = &*editor.function;
     let mut homes: Arena<Value, Block> = Arena::filled(function.entry, function.instructions.len());
     function

@@ -1,6 +1,7 @@
 //! Turning each access to a block into a block index and a byte offset, from the layout walker.
 
-use super::{BlockIndices, Edit, Editor, access, origins};
+use super::origins::BlockSlots;
+use super::{access, origins};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::Place;
 use crate::ir::*;
@@ -23,12 +24,17 @@ struct Address {
     qualifiers: Qualifiers,
 }
 
-pub(super) fn lower(editor: Editor<'_>, indices: &BlockIndices) -> Result<(), Fault> {
+pub(super) fn lower(executable: &mut Executable) -> Result<(), Fault> {
+    let slots = BlockSlots::of(executable);
+    executable.edit_functions(|editor| lower_function(editor, &slots))
+}
+
+fn lower_function(editor: Editor<'_>, slots: &BlockSlots) -> Result<(), Fault> {
     let order = Cfg::order_of(editor.function);
-    let (origins, has_variable_pointers) = origins::find(&editor, &order, indices)?;
+    let (origins, has_variable_pointers) = origins::find(&editor, &order, slots)?;
     let pointers = origins.values().iter().flatten().count();
     let mut lowering = Lowering {
-        indices,
+        slots,
         addresses: Addresses {
             places: Arena::filled(0, origins.len()),
             all: Vec::with_capacity(pointers),
@@ -60,7 +66,7 @@ impl Addresses {
 }
 
 struct Lowering<'a> {
-    indices: &'a BlockIndices,
+    slots: &'a BlockSlots,
     origins: Arena<Value, Option<Variable>>,
     addresses: Addresses,
     has_variable_pointers: bool,
@@ -181,7 +187,7 @@ impl Lowering<'_> {
             let block_levels = editor.declarations.types.array_levels(ty).count() as u8;
             return Ok(Address {
                 variable,
-                index: editor.u32(self.indices[variable].unwrap_or(0)),
+                index: editor.u32(self.slots.index(variable).unwrap_or(0)),
                 block_levels,
                 place,
                 dynamic: None,

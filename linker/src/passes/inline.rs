@@ -1,13 +1,13 @@
 //! Inlining every call into the entry point, top down, so that each instruction is copied once.
 
-use super::editor::Replacements;
-use super::{Editor, derefs, pruned_cfg, single_exit};
+use super::prune::pruned_cfg;
+use super::{derefs, single_exit};
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
 use crate::ir::*;
 
-pub(super) fn inline(executable: &mut Executable, growth: &mut Budget) -> Result<(), Fault> {
-    let Executable { declarations, functions, .. } = executable;
+pub(super) fn inline(executable: &mut Executable) -> Result<(), Fault> {
+    let Executable { declarations, functions, growth, .. } = executable;
     if functions.len() <= 1 {
         return Ok(());
     }

@@ -1,22 +1,28 @@
 //! Splitting selections into those of SPIR-V 1.0: a condition for each component, and no aggregates.
 
-use super::{Edit, Editor};
 use crate::diagnostic::Fault;
-use crate::ir::{Alu, Builder, Declarations, FunctionData, Kind, Op, Scalar, Type, Value};
+use crate::ir::{
+    Alu, Builder, Declarations, Edit, Editor, Executable, FunctionData, Kind, Op, Scalar, Type,
+    Value,
+};
 
 /// Whether `value` picks among more than scalars by one condition.
-pub(super) fn is_too_new(
-    declarations: &Declarations,
-    function: &FunctionData,
-    value: Value,
-) -> bool {
+fn is_too_new(declarations: &Declarations, function: &FunctionData, value: Value) -> bool {
     let instruction = &function.instructions[value];
     matches!(instruction.op, Op::Alu(Alu::Select))
         && instruction.ty.as_scalar().is_none()
         && function.type_of(declarations, function.operands(value)[0]) == Type::BOOL
 }
 
-pub(super) fn split(editor: Editor<'_>) -> Result<(), Fault> {
+pub(super) fn split(executable: &mut Executable) -> Result<(), Fault> {
+    executable.edit_functions(split_in)
+}
+
+fn split_in(editor: Editor<'_>) -> Result<(), Fault> {
+    let mut values = editor.function.instructions.handles();
+    if !values.any(|value| is_too_new(editor.declarations, editor.function, value)) {
+        return Ok(());
+    }
     editor.rewrite(|editor, value| match *editor.function.operands(value) {
         [condition, a, b] if is_too_new(editor.declarations, editor.function, value) => {
             editor.qualifiers = editor.function.instructions[value].qualifiers;

@@ -1,7 +1,7 @@
 //! Promoting locals to SSA values, with phis at the iterated dominance frontiers of their stores.
 
 use super::lists::Lists;
-use super::{Edit, Editor};
+
 use crate::diagnostic::Fault;
 use crate::ir::*;
 use smallvec::SmallVec;

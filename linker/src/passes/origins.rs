@@ -1,14 +1,30 @@
 //! Finding the block variable that each pointer points into.
 
-use super::{BlockIndices, Editor};
 use crate::diagnostic::{Code, Fault};
-use crate::ir::{Arena, Block, Instruction, Op, Value, Variable};
+use crate::ir::{Arena, Block, BlockSlot, Editor, Executable, Instruction, Op, Value, Variable};
+
+/// A copy of [`Executable::block_slots`], to read while the functions are edited.
+pub(super) struct BlockSlots(pub Arena<Variable, Option<BlockSlot>>);
+
+impl BlockSlots {
+    pub fn of(executable: &Executable) -> BlockSlots {
+        BlockSlots(executable.block_slots.clone())
+    }
+
+    pub fn get(&self, variable: Variable) -> Option<BlockSlot> {
+        *self.0.get(variable)?
+    }
+
+    pub fn index(&self, variable: Variable) -> Option<u32> {
+        Some(self.get(variable)?.index)
+    }
+}
 
 /// The variable that each pointer to be lowered points into, and whether any is a variable pointer.
 pub(super) fn find(
     editor: &Editor<'_>,
     order: &[Block],
-    indices: &BlockIndices,
+    slots: &BlockSlots,
 ) -> Result<(Arena<Value, Option<Variable>>, bool), Fault> {
     let function = &*editor.function;
     let (mut pointers, mut has_comparisons) = (Vec::new(), false);
@@ -43,7 +59,7 @@ pub(super) fn find(
         }
     }
     let stray = stray.or_else(|| pointers.iter().copied().find(|&value| origins[value].is_none()));
-    if let Some(pointer) = stray.filter(|_| indices.values().iter().any(Option::is_some)) {
+    if let Some(pointer) = stray.filter(|_| slots.0.values().iter().any(Option::is_some)) {
         let message = "a variable pointer cannot be lowered, as it does not always point into one block variable";
         return Err(Code::Unsupported
             .error(message)
@@ -55,7 +71,7 @@ pub(super) fn find(
     };
     let has_variable_pointers = has_comparisons || pointers.iter().any(is_variable);
     for origin in origins.values_mut() {
-        *origin = origin.filter(|&variable| indices[variable].is_some());
+        *origin = origin.filter(|&variable| slots.get(variable).is_some());
     }
     Ok((origins, has_variable_pointers))
 }

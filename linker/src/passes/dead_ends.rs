@@ -3,9 +3,8 @@
 //! SPIR-V wants every block of a continue construct to get there, even one that control cannot
 //! reach, such as the merge block of an inlined `if` whose arms both return.
 
-use super::Editor;
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, Cfg, Exit, Literal, Merge, Structure};
+use crate::ir::{Arena, Block, Cfg, Editor, Exit, Literal, Merge, Structure};
 
 pub(super) fn lead_on(mut editor: Editor<'_>) -> Result<(), Fault> {
     if !editor

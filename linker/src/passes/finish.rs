@@ -1,0 +1,35 @@
+//! The last step of a translation.
+
+use super::{derefs, prune::pruned_cfg};
+use crate::diagnostic::Fault;
+use crate::ir::{Executable, validate};
+
+/// Checks the control flow of freshly translated IR, empties the blocks that control cannot reach,
+/// and moves derefs to the blocks that use them.
+///
+/// If `instructions_are_checked`, the frontend vouches for each instruction on its own.
+pub fn finish_translation(
+    executable: &mut Executable,
+    instructions_are_checked: bool,
+) -> Result<(), Fault> {
+    for handle in executable.functions.handles() {
+        if instructions_are_checked && let Some(verdict) = executable.rules(handle).check_straight()
+        {
+            verdict?;
+            continue;
+        }
+        let Executable { declarations, functions, .. } = executable;
+        let cfg = pruned_cfg(declarations, &mut functions[handle]);
+        if validate::check_flow(executable.rules(handle), &cfg, instructions_are_checked)?.is_some()
+        {
+            derefs::localize_in(executable.editor(handle), cfg.order())?;
+        }
+    }
+    // An error here would pass for a correct refusal, and hide that release builds accept the code.
+    if cfg!(debug_assertions)
+        && let Err(fault) = executable.validate()
+    {
+        panic!("the frontend accepted code that the validator refuses: {fault}");
+    }
+    Ok(())
+}

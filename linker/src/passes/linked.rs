@@ -1,0 +1,96 @@
+//! Writing what the linker decided into a stage's IR.
+
+use crate::Stage;
+use crate::diagnostic::{Code, Fault};
+use crate::ir::{Arena, BlockSlot, Executable, ExecutionMode as M, Mode};
+use crate::query::{Buffer, Primitive, Program, Slot, Spacing, StageState};
+use std::collections::BTreeMap;
+
+/// Ties a stage's code to `program`: fixes its specialization constants, and takes the locations,
+/// block indices and modes that the link decided. A second call changes nothing.
+pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault> {
+    let stage = executable.entry.stage;
+    let linked = program.sources[stage as usize];
+    let stranger = || {
+        Code::StageCombination.error("the shader is not a stage of this program").in_stage(stage)
+    };
+    if !program.stages().contains(stage)
+        || linked.fingerprint != executable.entry.source.fingerprint
+    {
+        return Err(stranger());
+    }
+    executable.declarations.constants.freeze();
+    executable.drop_unused_resources();
+    let (variables, sizes) = (&mut executable.declarations.variables, block_sizes(program));
+    let mut slots = Arena::filled(None, variables.len());
+    for assignment in program.assignments().iter().filter(|assignment| assignment.stage == stage) {
+        variables.get(assignment.variable).ok_or_else(stranger)?;
+        let data = &mut variables[assignment.variable];
+        match assignment.slot {
+            Slot::Location(location) => data.placement.location = Some(location),
+            Slot::UniformBlock(index) | Slot::StorageBlock(index) => {
+                let size = data.binding.and_then(|binding| *sizes.get(&(data.mode, binding))?);
+                slots[assignment.variable] = Some(BlockSlot { index, size });
+            }
+        }
+    }
+    let lacks_slot = |variable| variables[variable].mode.is_block() && slots[variable].is_none();
+    if executable.entry.uses.iter().any(|usage| lacks_slot(usage.variable)) {
+        return Err(stranger());
+    }
+    executable.block_slots = slots;
+    tessellation_modes(executable, program.state());
+    Ok(())
+}
+
+/// The bytes that the program's blocks need at each binding; `None` where one ends in a runtime array.
+fn block_sizes(program: &Program) -> BTreeMap<(Mode, u32), Option<u32>> {
+    // The blocks of an array share their variables.
+    let mut open_ends = BTreeMap::new();
+    let mut is_open = |block: &Buffer| {
+        let range = block.variables.start as usize..block.variables.end as usize;
+        *open_ends.entry(range.start).or_insert_with(|| {
+            let mut variables = program.buffer_variables()[range].iter();
+            variables.any(|variable| variable.array_size == 0 || variable.top_level_array_size == 0)
+        })
+    };
+    let uniform = program.uniform_blocks().iter().map(|block| (Mode::UniformBlock, block));
+    let storage = program.storage_blocks().iter().map(|block| (Mode::StorageBlock, block));
+    let mut sizes = BTreeMap::new();
+    for (mode, block) in uniform.chain(storage) {
+        let size = sizes.entry((mode, block.binding)).or_insert(Some(0));
+        let is_sized = mode == Mode::UniformBlock || !is_open(block);
+        *size = size.filter(|_| is_sized).map(|size: u32| size.max(block.data_size));
+    }
+    sizes
+}
+
+/// Gives a tessellation stage the modes that GL expects in it. SPIR-V lets either stage declare them.
+fn tessellation_modes(executable: &mut Executable, state: &StageState) {
+    let modes = &mut executable.entry.modes;
+    match (executable.entry.stage, state.tess_control_output_vertices, state.tessellation) {
+        (Stage::TessControl, vertices @ Some(_), _) => {
+            modes.retain(|mode| mode.0 == M::Xfb);
+            modes.push((M::OutputVertices, vertices));
+        }
+        (Stage::TessEvaluation, _, Some(tessellation)) => {
+            modes.retain(|mode| mode.0 == M::Xfb);
+            let primitive = match tessellation.primitive {
+                Primitive::Quads => M::Quads,
+                Primitive::Isolines => M::Isolines,
+                _ => M::Triangles,
+            };
+            let spacing = match tessellation.spacing {
+                Spacing::Equal => M::SpacingEqual,
+                Spacing::FractionalOdd => M::SpacingFractionalOdd,
+                Spacing::FractionalEven => M::SpacingFractionalEven,
+            };
+            let order = if tessellation.clockwise { M::VertexOrderCw } else { M::VertexOrderCcw };
+            let points = tessellation.point_mode.then_some(M::PointMode);
+            modes.extend(
+                [primitive, spacing, order].into_iter().chain(points).map(|mode| (mode, None)),
+            );
+        }
+        _ => {}
+    }
+}

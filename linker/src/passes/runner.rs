@@ -1,0 +1,61 @@
+//! Running a pass, and holding its result to the validator.
+
+use super::derefs;
+use crate::diagnostic::Fault;
+use crate::ir::Executable;
+
+/// One of glspv's rewrites of a stage. It takes valid IR, and leaves valid IR.
+#[derive(Clone, Copy, Debug)]
+pub struct Pass {
+    name: &'static str,
+    rewrite: fn(&mut Executable) -> Result<(), Fault>,
+}
+
+impl Pass {
+    pub(super) const fn new(
+        name: &'static str,
+        rewrite: fn(&mut Executable) -> Result<(), Fault>,
+    ) -> Pass {
+        Pass { name, rewrite }
+    }
+
+    /// What messages call it.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+}
+
+impl Executable {
+    /// Runs `passes` in order on IR that is valid. After an error, the IR is of no further use.
+    pub fn run(&mut self, passes: &[Pass]) -> Result<(), Fault> {
+        passes.iter().try_for_each(|pass| run(self, pass.name, pass.rewrite))
+    }
+}
+
+/// Runs one of glspv's own rewrites. Invalid IR after it is a bug, so a debug build panics.
+pub fn run<T>(
+    executable: &mut Executable,
+    name: &str,
+    rewrite: impl FnOnce(&mut Executable) -> Result<T, Fault>,
+) -> Result<T, Fault> {
+    let result = rewrite(executable).map_err(|fault| fault.in_stage(executable.entry.stage))?;
+    if cfg!(debug_assertions)
+        && let Err(fault) = executable.validate()
+    {
+        panic!("the pass `{name}` left invalid IR: {fault}");
+    }
+    Ok(result)
+}
+
+/// Tidies up after a caller's pass, and names that pass if the IR is then invalid.
+pub fn check_edit(executable: &mut Executable, name: &str) -> Result<(), Fault> {
+    let mut check = || {
+        executable.add_missing_uses();
+        executable.edit_functions(derefs::localize)?;
+        executable.validate()
+    };
+    check().map_err(|mut fault| {
+        fault.message = format!("after the pass `{name}`, {}", fault.message);
+        fault.in_stage(executable.entry.stage)
+    })
+}

@@ -1,0 +1,135 @@
+//! A linked program together with the code of all its stages.
+
+use crate::emit::emit_stage;
+use crate::ir::Executable;
+use crate::passes::Pass;
+use crate::{Code, Diagnostics, EmitOptions, Fault, LinkOptions, Program, Shader, Stage, Target};
+use glspv_linker::passes::{adopt, check_edit};
+use std::sync::Arc;
+
+/// A linked [`Program`] and the validated IR of its stages, which cannot be mismatched.
+///
+/// Passes change the code, never the program's answers. A clone shares the program and has code of
+/// its own. After a pass has failed, the code is gone and each later call gives the same error.
+///
+/// ```
+/// use glspv::{EmitOptions, LinkOptions, Module, ProgramCode, Stage, Target, passes};
+///
+/// let target = Target::desktop();
+/// let vertex = std::fs::read("examples/shaders/lit.vert.spv")?;
+/// let fragment = std::fs::read("examples/shaders/lit.frag.spv")?;
+/// let shaders = [
+///     Module::parse(&vertex, &target)?.specialize(Stage::Vertex, "main", &[])?,
+///     Module::parse(&fragment, &target)?.specialize(Stage::Fragment, "main", &[])?,
+/// ];
+/// let mut code = ProgramCode::link(&shaders, &target, LinkOptions::default())?;
+/// assert_eq!(code.program().uniform_blocks().len(), 1);
+///
+/// let modules = code.emit(EmitOptions::default())?;
+/// assert_eq!(modules[1].0, Stage::Fragment);
+///
+/// code.run(passes::LOWER)?;
+/// assert!(code.stages().iter().all(|stage| stage.functions.len() == 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct ProgramCode {
+    program: Arc<Program>,
+    /// In pipeline order; or the error of the pass that left them invalid.
+    stages: Result<Vec<Executable>, Diagnostics>,
+}
+
+impl ProgramCode {
+    /// Links `shaders` and translates their code. The errors are those of both steps.
+    pub fn link<'s, 'm: 's>(
+        shaders: impl IntoIterator<Item = &'s Shader<'m>>,
+        target: &Target,
+        options: LinkOptions,
+    ) -> Result<ProgramCode, Diagnostics> {
+        let mut shaders: Vec<_> = shaders.into_iter().collect();
+        shaders.sort_by_key(|shader| shader.stage());
+        let stages = all_or_errors(shaders.iter().map(|shader| shader.translate()));
+        let (program, mut stages) = match (crate::link(shaders, target, options), stages) {
+            (Err(mut errors), Err(more)) => {
+                errors.append(more);
+                return Err(errors);
+            }
+            (program, stages) => (program?, stages?),
+        };
+        stages.iter_mut().try_for_each(|stage| adopt(stage, &program))?;
+        Ok(ProgramCode { program: Arc::new(program), stages: Ok(stages) })
+    }
+
+    /// The program's resources and stage state.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The code of each stage, in pipeline order.
+    pub fn stages(&self) -> &[Executable] {
+        self.stages.as_deref().unwrap_or_default()
+    }
+
+    /// The code of `stage`, if the program has that.
+    pub fn stage(&self, stage: Stage) -> Option<&Executable> {
+        self.stages().iter().find(|executable| executable.entry.stage == stage)
+    }
+
+    /// Runs glspv's `passes`, in order, on every stage.
+    pub fn run(&mut self, passes: &[Pass]) -> Result<(), Diagnostics> {
+        self.change(|_, stages| all_or_errors(stages.iter_mut().map(|stage| stage.run(passes))))
+    }
+
+    /// Runs a pass of your own, which sees the program and all stages in pipeline order.
+    ///
+    /// The pass may add variables, and use a deref in any block that it dominates: both are tidied
+    /// up afterwards. Then each stage is validated, and an error names the pass by `name`.
+    pub fn edit(
+        &mut self,
+        name: &str,
+        pass: impl FnOnce(&Program, &mut [Executable]) -> Result<(), Fault>,
+    ) -> Result<(), Diagnostics> {
+        self.change(|program, stages| {
+            let identities = |stages: &[Executable]| -> Vec<_> {
+                stages.iter().map(|stage| (stage.entry.stage, stage.entry.source)).collect()
+            };
+            let before = identities(stages);
+            pass(program, stages)?;
+            if identities(stages) != before {
+                let message =
+                    format!("the pass `{name}` has put another shader in a stage's place");
+                return Err(Code::StageCombination.error(message).into());
+            }
+            all_or_errors(stages.iter_mut().map(|stage| check_edit(stage, name)))
+        })
+    }
+
+    /// Writes each stage as GL SPIR-V, as [`emit`](crate::emit()) does, in pipeline order.
+    pub fn emit(&self, options: EmitOptions) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
+        let stages = self.stages.as_ref().map_err(Diagnostics::clone)?.iter();
+        all_or_errors(stages.map(|stage| {
+            emit_stage(stage.clone(), options).map(|words| (stage.entry.stage, words))
+        }))
+    }
+
+    fn change(
+        &mut self,
+        change: impl FnOnce(&Program, &mut [Executable]) -> Result<Vec<()>, Diagnostics>,
+    ) -> Result<(), Diagnostics> {
+        let stages = self.stages.as_mut().map_err(|errors| errors.clone())?;
+        change(&self.program, stages)
+            .map(drop)
+            .inspect_err(|errors| self.stages = Err(errors.clone()))
+    }
+}
+
+/// The result of each stage, or the errors of all that have any.
+pub(crate) fn all_or_errors<T>(
+    results: impl Iterator<Item = Result<T, impl Into<Diagnostics>>>,
+) -> Result<Vec<T>, Diagnostics> {
+    let mut errors = Diagnostics::default();
+    let values =
+        results.filter_map(|result| result.map_err(|more| errors.append(more.into())).ok());
+    let values = values.collect();
+    errors.or_ok(values)
+}
