@@ -1,16 +1,15 @@
 //! `glspv batch`.
 
 use crate::failure::{Failure, Status};
-use crate::manifest::{Job, Manifest};
+use crate::manifest::{self, Job};
 use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
-use crate::progress::Progress;
 use glspv::{Diagnostic, Printable};
+use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -40,12 +39,9 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let mut manifest = Manifest::open(&arguments.manifest, &arguments.options)?;
-    let programs = loop {
-        if let Some(programs) = link_all(&mut manifest, &arguments.manifest)? {
-            break programs;
-        }
-    };
+    let jobs = manifest::jobs(&arguments.manifest, &arguments.options)?;
+    let programs: Vec<_> =
+        jobs.par_iter().progress().map(|job| attempt(job, &arguments.manifest)).collect();
     let count = |status| programs.iter().filter(|program| program.status == status).count();
     let worst = programs.iter().map(|program| program.status).max();
     let summary = Summary {
@@ -56,60 +52,6 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     };
     arguments.options.output.print(&summary, |out| summary.write(out))?;
     Ok(worst.unwrap_or(Status::Success))
-}
-
-/// Some jobs in a row, and the outcome of each that has been tried.
-type Share = Vec<(Job, Option<Outcome>)>;
-
-/// Links while the manifest is still being read, which would otherwise keep all cores but one idle.
-/// It gives nothing if [`Manifest::read`] withdraws the jobs.
-fn link_all(manifest: &mut Manifest<'_>, path: &Path) -> Result<Option<Vec<Outcome>>, Failure> {
-    const SHARE: usize = 64;
-    let (bar, stands) = (&Progress::new(), &OnceLock::new());
-    // Jobs are kept to the end: a thread that frees another's memory has to wait for its heap.
-    let shares = &Mutex::new(Vec::new());
-    let try_all = &|share: &mut Share| {
-        share.par_iter_mut().filter(|(_, outcome)| outcome.is_none()).for_each(|(job, outcome)| {
-            // A pipe cannot be read twice, and may keep the report of a mistake waiting.
-            let is_safe = || job.sources.files.iter().all(|file| file.is_file());
-            if stands.get().copied().unwrap_or_else(is_safe) {
-                *outcome = Some(attempt(job, path));
-                bar.advance();
-            }
-        });
-    };
-    let is_kept = rayon::scope(|scope| {
-        let (mut count, mut share) = (0, Share::new());
-        let start = |count: usize, mut share: Share| {
-            scope.spawn(move |_| {
-                try_all(&mut share);
-                lock(shares).push((count - share.len(), share));
-            })
-        };
-        let verdict = manifest.read(|job| {
-            share.push((job, None));
-            count += 1;
-            if share.len() == SHARE {
-                start(count, std::mem::replace(&mut share, Share::with_capacity(SHARE)));
-            }
-        });
-        bar.set_total(count);
-        stands.get_or_init(|| matches!(verdict, Ok(true)));
-        start(count, share);
-        verdict
-    })?;
-    // The process is about to end, and freeing them would be work for one core alone.
-    let shares = std::mem::take(&mut *lock(shares)).leak();
-    shares.sort_unstable_by_key(|&(first, _)| first);
-    let is_untried = |share: &&mut Share| share.iter().any(|(_, outcome)| outcome.is_none());
-    shares.iter_mut().map(|(_, share)| share).filter(is_untried).for_each(try_all);
-    let outcomes =
-        shares.iter_mut().flat_map(|(_, share)| share).filter_map(|(_, outcome)| outcome.take());
-    Ok(is_kept.then(|| outcomes.collect()))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn attempt(job: &Job, manifest: &Path) -> Outcome {

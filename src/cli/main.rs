@@ -13,7 +13,6 @@ mod load;
 mod manifest;
 mod options;
 mod output;
-mod progress;
 mod selection;
 mod target;
 mod text;
@@ -24,9 +23,7 @@ use std::process::ExitCode;
 
 /// Links OpenGL SPIR-V programs, and reports their interface or why they do not link.
 #[derive(Parser)]
-// Only the chosen subcommand is built, which shortens the start. A doc comment on one of its
-// `Args` would then replace its description, so those have plain comments.
-#[command(name = "glspv", version, defer = true, after_help = failure::EXIT_STATUS)]
+#[command(name = "glspv", version, after_help = failure::EXIT_STATUS)]
 enum Command {
     /// Links the modules as one program and prints its interface
     Link(link::Arguments),

@@ -3,14 +3,14 @@
 use crate::cost::Cost;
 use crate::shapes::{self, MEMBERS};
 use crate::steps;
-use crate::table::{Bound, Table};
+use crate::table::Table;
 use anyhow::Result;
-use glspv_benches::inputs::{Input, Inputs};
+use glspv_benches::inputs::Input;
 
 /// For ten times the input.
-pub const LINEAR: Bound = Bound::AtMost(13.0);
+pub const LINEAR: f64 = 13.0;
 /// For the same work, with room for noise.
-pub const SAME: Bound = Bound::AtMost(2.0);
+pub const SAME: f64 = 2.0;
 
 /// The largest id bound that SPIR-V allows.
 const HUGE_BOUND: u32 = 0x3f_ffff;
@@ -36,7 +36,7 @@ pub fn id_bounds(table: &mut Table) -> Result<()> {
 fn compare(
     table: &mut Table,
     case: &str,
-    bound: Bound,
+    bound: f64,
     build: impl FnOnce() -> Result<[Input; 2]>,
 ) -> Result<()> {
     let steps = steps::ALL.into_iter().map(|(name, step)| (format!("{case}: {name}"), step));
@@ -58,18 +58,17 @@ fn compare(
 }
 
 /// From a module's size to the peak heap of its link, without the answer, and of its IR.
-pub fn footprints(table: &mut Table, inputs: &Inputs) -> Result<()> {
+pub fn footprints(table: &mut Table) -> Result<()> {
     let link = |bytes: &[u8]| steps::link(bytes).map(|cost| cost.peak - cost.kept);
-    footprint(table, "link", &inputs.link, Bound::AtMost(2.0), link)?;
+    footprint(table, "link", 2.0, link)?;
     let ir = |bytes: &[u8]| steps::translate(bytes).map(|cost| cost.peak);
-    footprint(table, "translate", &inputs.ir, Bound::AtMost(8.0), ir)
+    footprint(table, "translate", 8.0, ir)
 }
 
 fn footprint(
     table: &mut Table,
     job: &str,
-    inputs: &[Input],
-    bound: Bound,
+    bound: f64,
     heap: impl Fn(&[u8]) -> Result<f64>,
 ) -> Result<()> {
     let measure =
@@ -81,17 +80,6 @@ fn footprint(
                 Ok(bytes) => table.bytes(&label, bytes, bound),
                 Err(error) => table.failure(&label, error),
             }
-        }
-    }
-    let label = format!("footprint of {job}: files");
-    if table.wants(&label) {
-        let accepted = inputs.iter().filter_map(|input| Some((measure(input).ok()?, &input.name)));
-        let mut all: Vec<_> = accepted.collect();
-        all.sort_by(|(a, _), (b, _)| (a[1] / a[0]).total_cmp(&(b[1] / b[0])));
-        if let Some((worst, name)) = all.last() {
-            table.bytes(&format!("{label}, median of {}", all.len()), all[all.len() / 2].0, bound);
-            table.bytes(&format!("{label}, worst"), *worst, bound);
-            println!("    which is {}", glspv::Printable(name));
         }
     }
     Ok(())

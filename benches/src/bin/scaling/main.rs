@@ -30,10 +30,10 @@ fn main() -> anyhow::Result<()> {
     let mut table = table::Table::new(arguments.filter);
     growth::shapes(&mut table)?;
     growth::id_bounds(&mut table)?;
-    growth::footprints(&mut table, &inputs)?;
+    growth::footprints(&mut table)?;
     queries::queries(&mut table)?;
     queries::specializing(&mut table, &inputs.link)?;
-    commands::commands(&mut table, &inputs.link)?;
+    commands::commands(&mut table)?;
     table.finish();
     Ok(())
 }

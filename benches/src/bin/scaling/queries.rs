@@ -3,7 +3,7 @@
 use crate::cost::Cost;
 use crate::growth::SAME;
 use crate::shapes::{UNIFORMS, roomy_target};
-use crate::table::{Bound, Table};
+use crate::table::Table;
 use anyhow::{Context, Result};
 use glow::{TYPE, UNIFORM};
 use glspv::ProgramInterface::Uniform;
@@ -113,7 +113,7 @@ pub fn specializing(table: &mut Table, inputs: &[Input]) -> Result<()> {
             }));
         }
         let seconds = [0, 1].map(|which| median(pairs.iter().map(|pair| pair[which].seconds)));
-        table.times(label, seconds, Bound::AtMost(1.0));
+        table.times(label, seconds, 1.0);
     }
     Ok(())
 }

@@ -1,12 +1,6 @@
-//! The table of results, and the filter that picks its rows.
+//! The table of results, and the filter that picks its rows. A bound is the greatest ratio that meets the aim.
 
 use std::fmt::Display;
-
-#[derive(Clone, Copy)]
-pub enum Bound {
-    AtMost(f64),
-    AtLeast(f64),
-}
 
 pub struct Table {
     filters: Vec<String>,
@@ -25,12 +19,12 @@ impl Table {
         self.filters.is_empty() || self.filters.iter().any(matches)
     }
 
-    pub fn times(&mut self, label: &str, seconds: [f64; 2], bound: Bound) {
+    pub fn times(&mut self, label: &str, seconds: [f64; 2], bound: f64) {
         let shown = seconds.map(|seconds| scaled(seconds * 1e9, &["ns", "µs", "ms", "s"]));
         self.ratio(&format!("{label}, time"), shown, seconds, bound);
     }
 
-    pub fn bytes(&mut self, label: &str, bytes: [f64; 2], bound: Bound) {
+    pub fn bytes(&mut self, label: &str, bytes: [f64; 2], bound: f64) {
         self.ratio(label, bytes.map(|bytes| scaled(bytes, &["B", "kB", "MB"])), bytes, bound);
     }
 
@@ -56,16 +50,12 @@ impl Table {
         label: &str,
         [first, second]: [String; 2],
         [from, to]: [f64; 2],
-        bound: Bound,
+        bound: f64,
     ) {
         let ratio = if from == to { 1.0 } else { to / from };
-        let (sign, limit, holds) = match bound {
-            Bound::AtMost(limit) => ('≤', limit, ratio <= limit),
-            Bound::AtLeast(limit) => ('≥', limit, ratio >= limit),
-        };
         self.print(
-            format!("{label:58} {first:>11} {second:>11} {ratio:7.2}  {sign} {limit}"),
-            holds,
+            format!("{label:58} {first:>11} {second:>11} {ratio:7.2}  ≤ {bound}"),
+            ratio <= bound,
         );
     }
 
