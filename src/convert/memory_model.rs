@@ -2,7 +2,7 @@
 
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::Edit;
-use glspv_linker::ir::{Capability, Executable, Mode, Op, Qualifiers, Role};
+use glspv_linker::ir::{Capability, Executable, Mode, Op, OperandKind, Qualifiers};
 use rspirv::spirv::{MemorySemantics, Scope};
 
 const VULKAN_SEMANTICS: MemorySemantics = MemorySemantics::OUTPUT_MEMORY
@@ -40,19 +40,19 @@ pub(super) fn to_glsl(executable: &mut Executable) -> Result<(), Fault> {
                 };
             }
         }
-        let (roles, first) = match op {
+        let (kinds, first) = match op {
             Op::Atomic(atomic) | Op::ImageAtomic(atomic) => {
-                (atomic.roles().1, operands.len() - atomic.roles().1.len())
+                (atomic.kinds().1, operands.len() - atomic.kinds().1.len())
             }
-            Op::Intrinsic(intrinsic, _) => (intrinsic.roles().1, 0),
+            Op::Intrinsic(intrinsic, _) => (intrinsic.kinds().1, 0),
             _ => return Ok(Edit::Keep),
         };
-        for (position, role) in (first..).zip(roles) {
-            let replacement = match (role, editor.known(operands[position])) {
-                (Role::MemoryScope, Some(scope)) if scope == Scope::QueueFamily as u32 => {
+        for (position, kind) in (first..).zip(kinds) {
+            let replacement = match (kind, editor.known(operands[position])) {
+                (OperandKind::MemoryScope, Some(scope)) if scope == Scope::QueueFamily as u32 => {
                     Scope::Device as u32
                 }
-                (Role::Semantics, Some(semantics)) => semantics & !VULKAN_SEMANTICS.bits(),
+                (OperandKind::Semantics, Some(semantics)) => semantics & !VULKAN_SEMANTICS.bits(),
                 _ => continue,
             };
             let replacement = editor.u32(replacement);

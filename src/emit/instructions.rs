@@ -104,7 +104,7 @@ impl FunctionWriter<'_, '_> {
         Ok(Some(match op {
             Ir::Variable(_) | Ir::Local(_) => return Ok(None),
             Ir::Member(_) | Ir::Element => (Op::AccessChain, self.chain(value)),
-            Ir::Cast | Ir::Copy => with(Op::CopyObject, &[]),
+
             Ir::PointerElement { stride } | Ir::PointerDifference { stride } => {
                 let result =
                     with(if op.is_deref() { Op::PtrAccessChain } else { Op::PtrDiff }, &[]);
@@ -120,12 +120,6 @@ impl FunctionWriter<'_, '_> {
                     smallvec![self.operand(self.function.operands(values[0])[0]), member],
                 )
             }
-            Ir::Atomic(atomic) => with(atomic.to_spirv(), &[]),
-            Ir::ComparePointers(equal) => {
-                with(if equal { Op::PtrEqual } else { Op::PtrNotEqual }, &[])
-            }
-            Ir::Alu(alu) => with(alu.to_spirv(), &[]),
-            Ir::Construct => with(Op::CompositeConstruct, &[]),
             Ir::Extract(index) => with(Op::CompositeExtract, &[index]),
             Ir::Insert(index) => {
                 (Op::CompositeInsert, smallvec![self.id(values[1]), self.id(values[0]), index])
@@ -134,12 +128,7 @@ impl FunctionWriter<'_, '_> {
                 Op::VectorShuffle,
                 &picks.map(Word::from)[..ty.shape().map_or(0, |shape| shape.rows.into())],
             ),
-            Ir::CombineSampler => with(Op::SampledImage, &[]),
-            Ir::TextureOf => with(Op::Image, &[]),
             Ir::TextureSize if values.len() == 2 => with(Op::ImageQuerySizeLod, &[]),
-            Ir::TextureSize | Ir::ImageSize => with(Op::ImageQuerySize, &[]),
-            Ir::TextureLevels => with(Op::ImageQueryLevels, &[]),
-            Ir::TextureSamples | Ir::ImageSamples => with(Op::ImageQuerySamples, &[]),
             Ir::Intrinsic(intrinsic, operation) => {
                 let (opcode, mut operands) = with(intrinsic.to_spirv(), &[]);
                 operation.inspect(|&operation| operands.insert(1, operation as Word));
@@ -180,15 +169,10 @@ impl FunctionWriter<'_, '_> {
             Ir::ImageLoad { .. } | Ir::ImageStore | Ir::ImageAtomic(_) => {
                 self.image_access(op, values)?
             }
-            Ir::Parameter(_)
-            | Ir::Call(_)
-            | Ir::BlockLoad(_)
-            | Ir::BlockStore(_)
-            | Ir::BlockAtomic(..)
-            | Ir::BlockSize(_) => {
-                return Err(invalid(
-                    "a call or an offset into a block is left, which cannot be emitted",
-                ));
+            _ => {
+                let unwritable =
+                    || invalid("a call or an offset into a block is left, which cannot be emitted");
+                with(op.info().opcode.ok_or_else(unwritable)?, &[])
             }
         }))
     }

@@ -3,7 +3,6 @@
 //! [`Declarations`] and an [`EntryPoint`] are all that the linker reads. An [`Executable`] adds the
 //! functions.
 
-mod alu;
 mod arena;
 mod builder;
 mod cfg;
@@ -16,22 +15,19 @@ mod fold;
 mod function;
 mod glsl;
 mod image;
-mod intrinsic;
+
 pub mod layout;
 mod names;
 mod numeric;
-mod op;
-mod opcodes;
+mod operations;
 mod path;
 mod print;
 mod shader;
-mod signature;
 mod structure;
 mod types;
 pub(crate) mod validate;
 mod variables;
 
-pub use alu::{Alu, Math};
 pub use arena::{Arena, Handle, Span};
 pub use builder::{Builder, invalid};
 pub use cfg::Cfg;
@@ -47,10 +43,13 @@ pub use function::{
     Value,
 };
 pub use image::Image;
-pub use intrinsic::{Atomic, Intrinsic, Role};
 pub use names::{Name, Names};
 pub use numeric::{Scalar, Shape};
-pub use op::{Interpolation, Op, Sources, Texture, TextureKind};
+use operations::signature;
+pub use operations::{
+    Alu, Atomic, Effects, Interpolation, Intrinsic, Math, Memory, Op, OpInfo, OperandKind,
+    Operands, Signature, Sources, Texture, TextureKind,
+};
 pub use shader::{Declarations, EntryPoint, Extent, Interface, ShaderIdentity, Use};
 pub use spirv::GroupOperation;
 pub use spirv::{BuiltIn, Capability, Dim, ExecutionMode, ImageFormat};

@@ -11,7 +11,9 @@ pub(super) fn remove(builder: &mut Builder<'_>) {
             Some(Op::Local(local)) => is_read[local],
             _ => true,
         },
-        op => op.has_effect() || access::is_volatile(declarations, function, value),
+        op => {
+            op.info().effects.is_observable() || access::is_volatile(declarations, function, value)
+        }
     };
     let mut is_live: Arena<Value, bool> = Arena::filled(false, function.instructions.len());
     let mut pending = Vec::with_capacity(64);

@@ -68,3 +68,14 @@ pub const LOWER: &[Pass] = &[
 
 /// After [`SIMPLIFY`], makes each block a plain array of words that is accessed at glspv's offsets.
 pub const FLATTEN_BLOCKS: &[Pass] = &[BLOCKS_TO_OFFSETS, REMOVE_DEAD_CODE, OFFSETS_TO_WORDS];
+
+/// Every pass.
+pub const ALL: &[Pass] = &[
+    INLINE,
+    PROMOTE_LOCALS,
+    REMOVE_DEAD_CODE,
+    CLOSE_DEAD_ENDS,
+    BLOCKS_TO_OFFSETS,
+    OFFSETS_TO_WORDS,
+    SPLIT_SELECTS,
+];

@@ -249,8 +249,8 @@ impl Words<'_, '_> {
             return Err(Code::Unsupported
                 .error("a flat block cannot take a 64-bit atomic or a floating-point addition"));
         }
-        for (&role, &operand) in atomic.roles().1.iter().zip(operands) {
-            all.push(if matches!(role, Role::Data | Role::Result) {
+        for (&kind, &operand) in atomic.kinds().1.iter().zip(operands) {
+            all.push(if matches!(kind, OperandKind::Data | OperandKind::Result) {
                 self.bitcast(operand, Type::U32)
             } else {
                 operand

@@ -1,7 +1,7 @@
 //! The types and modes of each operation.
 
 use super::Rules;
-use crate::Stage;
+
 use crate::diagnostic::Fault;
 use crate::ir::signature::{floats, integers, is_integer_scalar, vector_of};
 use crate::ir::*;
@@ -45,8 +45,8 @@ impl Rules<'_> {
     ) -> Option<Result<(), Fault>> {
         let (types, ty) = (self.types(), instruction.ty);
         let is_typed = match (instruction.op, of) {
-            (Op::Alu(alu), _) if alu.is_derivative() && self.stage() != Stage::Fragment => {
-                return Some(self.only_in(Stage::Fragment, "a derivative"));
+            (op @ Op::Alu(_), _) if op.info().stage.is_some_and(|stage| stage != self.stage()) => {
+                return Some(self.check_rules(instruction, operands, of));
             }
             (Op::Alu(alu), _) => alu.accepts(types, ty, of) && ty != Type::VOID,
             (Op::Store, &[_, value]) => match self.deref(operands[0])? {
@@ -130,9 +130,14 @@ impl Rules<'_> {
                     (Interpolation::Centroid, []) => true,
                     (Interpolation::Sample, &[sample]) => is_integer_scalar(sample),
                     (Interpolation::Offset, &[offset]) => floats(offset)?.rows == 2,
+                    (Interpolation::Vertex, &[vertex]) => {
+                        is_integer_scalar(vertex) && operands[1].as_constant().is_some()
+                    }
                     _ => false,
                 };
-                has_operand && self.deref(operands[0])? == (Mode::Input, ty) && floats(ty).is_some()
+                let is_interpolant =
+                    if at == Interpolation::Vertex { is_numbers(ty) } else { floats(ty).is_some() };
+                has_operand && self.deref(operands[0])? == (Mode::Input, ty) && is_interpolant
             }
             (Op::ComparePointers(_), &[a, b]) => {
                 a == b && types.pointee(a).is_some() && ty == Type::BOOL
@@ -189,23 +194,21 @@ impl Rules<'_> {
         operands: &[Value],
         of: &[Type],
     ) -> Result<(), Fault> {
+        let (op, info) = (instruction.op, instruction.op.info());
+        if let Some(stage) = info.stage.filter(|&stage| stage != self.stage()) {
+            return self.only_in(stage, &print::mnemonic(op));
+        }
+        self.check_constants(&info, operands)?;
         let mode = || self.types().pointee(of[0]).map_or(Mode::Function, |(mode, _)| mode);
-        match instruction.op {
+        match op {
             Op::Atomic(_)
                 if !matches!(mode(), Mode::StorageBlock | Mode::Shared | Mode::AtomicCounter) =>
             {
                 Err(invalid(format!("an atomic operation acts on `{}` memory", mode().name())))
             }
-            Op::Atomic(atomic) | Op::ImageAtomic(atomic) | Op::BlockAtomic(_, atomic) => {
-                let roles = atomic.roles().1;
-                self.check_constants(roles, &operands[operands.len() - roles.len()..])
+            Op::Intrinsic(Intrinsic::EmitStreamVertex | Intrinsic::EndStreamPrimitive, _) => {
+                self.check_stream(operands[0])
             }
-            Op::Intrinsic(intrinsic, _) => self.check_intrinsic(intrinsic, operands),
-            Op::Texture(texture) if texture.has_implicit_lod() => {
-                self.only_in(Stage::Fragment, "an implicit level of detail")
-            }
-            Op::Interpolate(_) => self.only_in(Stage::Fragment, "interpolation"),
-            Op::Discard => self.only_in(Stage::Fragment, "discard"),
             _ => Ok(()),
         }
     }

@@ -1,31 +1,38 @@
 //! The types, scopes and stages of atomics and intrinsics.
 
 use super::Rules;
-use crate::Stage;
+
 use crate::diagnostic::{Code, Fault};
 use crate::ir::signature::{integers, is_integer_scalar};
 use crate::ir::*;
 use spirv::Scope;
 
-fn plays(role: Role, ty: Type, result: Type) -> bool {
-    match role {
-        Role::Void => ty == Type::VOID,
-        Role::Bool => ty == Type::BOOL,
-        Role::Ballot => integers(ty).is_some_and(|shape| shape.rows == 4),
-        Role::Data => ty.shape().is_some_and(|shape| !shape.is_matrix()),
-        Role::Result => ty == result,
-        Role::Integer
-        | Role::Constant
-        | Role::ExecutionScope
-        | Role::MemoryScope
-        | Role::Semantics => is_integer_scalar(ty),
+fn is_of_kind(kind: OperandKind, ty: Type, result: Type) -> bool {
+    match kind {
+        OperandKind::Void => ty == Type::VOID,
+        OperandKind::Bool => ty == Type::BOOL,
+        OperandKind::Ballot => integers(ty).is_some_and(|shape| shape.rows == 4),
+        OperandKind::Data => ty.shape().is_some_and(|shape| !shape.is_matrix()),
+        OperandKind::Result => ty == result,
+        OperandKind::Integer
+        | OperandKind::Constant
+        | OperandKind::ExecutionScope
+        | OperandKind::MemoryScope
+        | OperandKind::Semantics => is_integer_scalar(ty),
+        OperandKind::Deref | OperandKind::Pointer | OperandKind::Handle | OperandKind::Value => {
+            true
+        }
     }
 }
 
-fn all_play((result_role, roles): (Role, &[Role]), result: Type, operands: &[Type]) -> bool {
-    plays(result_role, result, result)
-        && roles.len() == operands.len()
-        && roles.iter().zip(operands).all(|(&role, &ty)| plays(role, ty, result))
+fn are_all_of_kind(
+    (result_kind, kinds): (OperandKind, &[OperandKind]),
+    result: Type,
+    operands: &[Type],
+) -> bool {
+    is_of_kind(result_kind, result, result)
+        && kinds.len() == operands.len()
+        && kinds.iter().zip(operands).all(|(&kind, &ty)| is_of_kind(kind, ty, result))
 }
 
 impl Rules<'_> {
@@ -48,7 +55,7 @@ impl Rules<'_> {
             scalar.bits() == 32
                 || scalar.bits() == 64 && self.capabilities.contains(&Capability::Int64Atomics)
         };
-        all_play(atomic.roles(), result, operands)
+        are_all_of_kind(atomic.kinds(), result, operands)
             && stored.as_scalar().is_some_and(|scalar| takes(scalar) && is_wide_enough(scalar))
             && if atomic == Atomic::AtomicStore {
                 operands.last() == Some(&stored)
@@ -66,28 +73,32 @@ impl Rules<'_> {
     ) -> bool {
         match (operation, operands) {
             (Some(GroupOperation::ClusteredReduce), &[ref rest @ .., size]) => {
-                is_integer_scalar(size) && all_play(intrinsic.roles(), result, rest)
+                is_integer_scalar(size) && are_all_of_kind(intrinsic.kinds(), result, rest)
             }
-            _ => all_play(intrinsic.roles(), result, operands),
+            _ => are_all_of_kind(intrinsic.kinds(), result, operands),
         }
     }
 
-    pub(super) fn check_constants(&self, roles: &[Role], operands: &[Value]) -> Result<(), Fault> {
-        let constant_roles =
-            [Role::Constant, Role::ExecutionScope, Role::MemoryScope, Role::Semantics];
-        for (&role, &operand) in
-            roles.iter().zip(operands).filter(|(role, _)| constant_roles.contains(role))
+    pub(super) fn check_constants(&self, info: &OpInfo, operands: &[Value]) -> Result<(), Fault> {
+        let constant_kinds = [
+            OperandKind::Constant,
+            OperandKind::ExecutionScope,
+            OperandKind::MemoryScope,
+            OperandKind::Semantics,
+        ];
+        for (kind, &operand) in
+            info.operands.kinds().zip(operands).filter(|(kind, _)| constant_kinds.contains(kind))
         {
             let bits = operand
                 .as_constant()
                 .and_then(|constant| self.declarations.constants.bits(constant));
             let bits = bits
                 .ok_or_else(|| invalid("a scope, memory semantics or stream is not a constant"))?;
-            let is_allowed = match (role, Scope::from_u32(bits as u32)) {
-                (Role::Constant | Role::Semantics, _)
+            let is_allowed = match (kind, Scope::from_u32(bits as u32)) {
+                (OperandKind::Constant | OperandKind::Semantics, _)
                 | (_, Some(Scope::Workgroup | Scope::Subgroup)) => true,
-                (Role::MemoryScope, Some(Scope::Device | Scope::Invocation)) => true,
-                (Role::MemoryScope, Some(Scope::QueueFamily)) => {
+                (OperandKind::MemoryScope, Some(Scope::Device | Scope::Invocation)) => true,
+                (OperandKind::MemoryScope, Some(Scope::QueueFamily)) => {
                     self.capabilities.contains(&Capability::VulkanMemoryModel)
                 }
                 _ => false,
@@ -102,35 +113,15 @@ impl Rules<'_> {
         Ok(())
     }
 
-    pub(super) fn check_intrinsic(
-        &self,
-        intrinsic: Intrinsic,
-        operands: &[Value],
-    ) -> Result<(), Fault> {
-        use Intrinsic::*;
-        self.check_constants(intrinsic.roles().1, operands)?;
-        match intrinsic {
-            EmitVertex | EndPrimitive => self.only_in(Stage::Geometry, "emitting vertices"),
-            EmitStreamVertex | EndStreamPrimitive => {
-                self.only_in(Stage::Geometry, "emitting vertices")?;
-                let is_later_stream =
-                    self.declarations.known(operands[0]).is_some_and(|stream| stream > 0);
-                if is_later_stream && !self.entry.has_mode(ExecutionMode::OutputPoints) {
-                    let fault = Code::StageMode
-                        .error("the geometry stage emits to several streams, but not points");
-                    return Err(fault.rule(
-                        "only points can go to a stream other than 0 (OpenGL 4.6, 11.3.4.3)",
-                    ));
-                }
-                Ok(())
-            }
-            DemoteToHelperInvocation
-            | IsHelperInvocationEXT
-            | BeginInvocationInterlockEXT
-            | EndInvocationInterlockEXT => {
-                self.only_in(Stage::Fragment, "a helper or interlock operation")
-            }
-            _ => Ok(()),
+    pub(super) fn check_stream(&self, stream: Value) -> Result<(), Fault> {
+        let is_later_stream = self.declarations.known(stream).is_some_and(|stream| stream > 0);
+        if is_later_stream && !self.entry.has_mode(ExecutionMode::OutputPoints) {
+            let fault = Code::StageMode
+                .error("the geometry stage emits to several streams, but not points");
+            return Err(
+                fault.rule("only points can go to a stream other than 0 (OpenGL 4.6, 11.3.4.3)")
+            );
         }
+        Ok(())
     }
 }

@@ -68,7 +68,7 @@ impl FunctionData {
     /// Whether operand `position` of `op` is a plain pointer value, which can come from any block.
     #[inline]
     pub fn takes_any_pointer(op: Op, position: usize) -> bool {
-        matches!(op, Op::Cast | Op::PointerElement { .. }) && position == 0
+        op.info().operands.kinds().nth(position) == Some(OperandKind::Pointer)
     }
 }
 

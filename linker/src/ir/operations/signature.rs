@@ -1,16 +1,17 @@
 //! The typing rules of arithmetic operations.
 
-use super::{Scalar, Shape, Type, Types};
+use crate::ir::{Scalar, Shape, Type, Types};
 use std::ops::RangeInclusive;
 
 /// The types that an operation takes and gives. The validator holds instructions to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Signature {
+#[non_exhaustive]
+pub enum Signature {
     /// This many operands, all of the result's floating-point type.
-    Float(u8),
+    Floats(u8),
     /// This many integer operands of the result's size; signedness may differ.
-    Integer(u8),
-    Bool(u8),
+    Integers(u8),
+    Bools(u8),
     FloatTest(u8),
     IntegerCompare,
     Shift,
@@ -48,27 +49,27 @@ pub(super) enum Signature {
 
 /// The shape of a scalar or vector type of one of `scalars`.
 #[inline(always)]
-pub(super) fn vector_of(ty: Type, scalars: RangeInclusive<Scalar>) -> Option<Shape> {
+pub(crate) fn vector_of(ty: Type, scalars: RangeInclusive<Scalar>) -> Option<Shape> {
     if ty.is_vector_of(scalars) { ty.shape() } else { None }
 }
 
 #[inline]
-pub(super) fn floats(ty: Type) -> Option<Shape> {
+pub(crate) fn floats(ty: Type) -> Option<Shape> {
     vector_of(ty, Scalar::F16..=Scalar::F64)
 }
 
 #[inline]
-pub(super) fn integers(ty: Type) -> Option<Shape> {
+pub(crate) fn integers(ty: Type) -> Option<Shape> {
     vector_of(ty, Scalar::I8..=Scalar::U64)
 }
 
 #[inline]
-pub(super) fn bools(ty: Type) -> Option<Shape> {
+pub(crate) fn bools(ty: Type) -> Option<Shape> {
     vector_of(ty, Scalar::Bool..=Scalar::Bool)
 }
 
 #[inline]
-pub(super) fn is_integer_scalar(ty: Type) -> bool {
+pub(crate) fn is_integer_scalar(ty: Type) -> bool {
     ty.as_scalar().is_some_and(Scalar::is_integer)
 }
 
@@ -89,7 +90,7 @@ fn is_word(ty: Type, rows: u8) -> bool {
 
 impl Signature {
     #[inline]
-    pub(super) fn accepts(self, types: &Types, result: Type, operands: &[Type]) -> bool {
+    pub(crate) fn accepts(self, types: &Types, result: Type, operands: &[Type]) -> bool {
         self.holds(types, result, operands) == Some(true)
     }
 
@@ -101,9 +102,9 @@ impl Signature {
         };
         let vector = Type::vector;
         Some(match (self, operands) {
-            (Float(count), _) => floats(result).is_some() && all(count, result),
-            (Bool(count), _) => bools(result).is_some() && all(count, result),
-            (Integer(count), _) => {
+            (Floats(count), _) => floats(result).is_some() && all(count, result),
+            (Bools(count), _) => bools(result).is_some() && all(count, result),
+            (Integers(count), _) => {
                 let shape = integers(result)?;
                 operands.len() == count.into()
                     && operands.iter().all(|&operand| is_like(operand, shape))
@@ -161,7 +162,7 @@ impl Signature {
                 result == vector(matrix(m)?.scalar, 1) && matrix(m)?.rows == matrix(m)?.columns
             }
             (BitField(count), &[ref values @ .., offset, bits]) => {
-                Integer(count).holds(types, result, values)?
+                Integers(count).holds(types, result, values)?
                     && is_integer_scalar(offset)
                     && is_integer_scalar(bits)
             }

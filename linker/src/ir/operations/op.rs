@@ -1,0 +1,133 @@
+//! What an instruction does, and the operands that it takes.
+
+use super::{Alu, Atomic, Intrinsic, Math, Texture};
+use crate::ir::{Function, Local, Span, Variable};
+use spirv::GroupOperation;
+
+/// An operation. Each variant's comment lists its operands.
+///
+/// A *deref* is a pointer built by the first six. A chain of them starts at `Variable`, `Local`,
+/// `Cast` or `PointerElement`, and lies in the block that uses it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Variable(Variable),
+    Local(Local),
+    /// (pointer): starts a chain at a parameter or a variable pointer.
+    Cast,
+    /// (pointer, index): steps over whole pointees, as if they were an array with this stride.
+    PointerElement {
+        stride: u32,
+    },
+    /// (deref of a struct)
+    Member(u32),
+    /// (deref of an array, matrix or vector, index)
+    Element,
+
+    /// (deref): gives the pointee's bare type. An aggregate with a layout is never loaded whole.
+    Load,
+    /// (deref): a load of push constants, which touches only these bytes.
+    LoadPushConstant(Span),
+    /// (deref, value)
+    Store,
+    /// (deref of a runtime array)
+    ArrayLength,
+    /// (deref, scope, semantics, ...): see [`Atomic`].
+    Atomic(Atomic),
+    /// (deref of an input, sample, offset or vertex if it takes one)
+    Interpolate(Interpolation),
+    /// (pointer, pointer): whether they are equal, or if `false` whether they differ.
+    ComparePointers(bool),
+    /// (pointer, pointer): how many elements of this stride the first is past the second.
+    PointerDifference {
+        stride: u32,
+    },
+
+    Parameter(u32),
+    /// One operand for each predecessor; see [`FunctionData::incoming`](crate::ir::FunctionData::incoming).
+    Phi(Span),
+    /// (arguments)
+    Call(Function),
+    /// Ends the invocation where control flow cannot: in a continue construct, after inlining.
+    Discard,
+
+    Alu(Alu),
+    Math(Math),
+    /// (value): the same value, with qualifiers of its own.
+    Copy,
+    /// (parts): a vector may be made of smaller vectors.
+    Construct,
+    /// (composite)
+    Extract(u32),
+    /// (composite, part)
+    Insert(u32),
+    /// (vector, vector): picks among the components of both. Those past the result's are unused.
+    Shuffle([u8; 4]),
+
+    /// (texture, sampler)
+    CombineSampler,
+    /// (texture with sampler)
+    TextureOf,
+    /// (texture, coordinate, sources...)
+    Texture(Texture),
+    /// (texture, level if it has levels)
+    TextureSize,
+    /// (texture)
+    TextureLevels,
+    /// (texture)
+    TextureSamples,
+    /// (storage image)
+    ImageSize,
+    /// (storage image)
+    ImageSamples,
+    /// (storage image, four coordinates, sample): gives four components, or if it is sparse a
+    /// struct of a residency code and those.
+    ImageLoad {
+        is_sparse: bool,
+    },
+    /// (storage image, four coordinates, sample, four components)
+    ImageStore,
+    /// (storage image, four coordinates, sample, scope, semantics, ...)
+    ImageAtomic(Atomic),
+
+    /// SPIR-V's operands, but for the group operation.
+    Intrinsic(Intrinsic, Option<GroupOperation>),
+
+    /// (block index, byte offset): gives a scalar or vector. The block is an element of the variable.
+    BlockLoad(Variable),
+    /// (block index, byte offset, scalar or vector)
+    BlockStore(Variable),
+    /// (block index, byte offset, scope, semantics, ...)
+    BlockAtomic(Variable, Atomic),
+    /// (block index): the bytes that are bound to it.
+    BlockSize(Variable),
+}
+
+impl Op {
+    #[inline]
+    pub const fn is_deref(self) -> bool {
+        use Op::*;
+        matches!(self, Variable(_) | Local(_) | Cast | PointerElement { .. } | Member(_) | Element)
+    }
+
+    /// The global variable that it names.
+    pub const fn variable(self) -> Option<Variable> {
+        match self {
+            Op::Variable(variable)
+            | Op::BlockLoad(variable)
+            | Op::BlockStore(variable)
+            | Op::BlockAtomic(variable, _)
+            | Op::BlockSize(variable) => Some(variable),
+            _ => None,
+        }
+    }
+}
+
+/// Where an input is interpolated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Interpolation {
+    Centroid,
+    Sample,
+    Offset,
+    /// Not at all: this gives the value at one of the primitive's vertices.
+    Vertex,
+}

@@ -1,0 +1,108 @@
+//! Texture look-ups, and the SPIR-V opcodes that they stand for.
+
+/// A texture look-up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Texture {
+    pub kind: TextureKind,
+    pub sources: Sources,
+    pub is_projective: bool,
+    /// Whether the result is a struct of a residency code and the texel.
+    pub is_sparse: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TextureKind {
+    /// Gives four components, or with a comparator one.
+    Sample,
+    Fetch,
+    Gather,
+    QueryLod,
+}
+
+bitflags::bitflags! {
+    /// The operands that follow a texture's coordinate, in the order of these bits.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Sources: u16 {
+        const COMPARATOR = 1;
+        const COMPONENT = 1 << 1;
+        const BIAS = 1 << 2;
+        const LOD = 1 << 3;
+        /// Two operands: along x, then along y.
+        const GRADIENTS = 1 << 4;
+        const CONSTANT_OFFSET = 1 << 5;
+        const OFFSET = 1 << 6;
+        const CONSTANT_OFFSETS = 1 << 7;
+        const SAMPLE = 1 << 8;
+        const MIN_LOD = 1 << 9;
+    }
+}
+
+impl Sources {
+    /// From `BIAS` on, the bits are SPIR-V's image operands shifted left by this much.
+    pub const SHIFT: u32 = 2;
+
+    /// The source of each operand, in order.
+    pub fn operands(self) -> impl Iterator<Item = Sources> {
+        self.iter().flat_map(|source| {
+            std::iter::repeat_n(source, 1 + usize::from(source == Sources::GRADIENTS))
+        })
+    }
+}
+
+impl Texture {
+    /// Whether the level of detail comes from derivatives, which only fragments have.
+    pub fn has_implicit_lod(self) -> bool {
+        let is_explicit = self.sources.intersects(Sources::LOD | Sources::GRADIENTS);
+        self.kind == TextureKind::QueryLod || self.kind == TextureKind::Sample && !is_explicit
+    }
+}
+
+macro_rules! lookups {
+    ($($op:ident $kind:ident $compares:literal $explicit:literal $projective:literal $sparse:literal,)*) => {
+        impl Texture {
+            /// The look-up of a SPIR-V opcode, with the sources that the opcode itself implies.
+            #[inline]
+            pub fn from_spirv(op: spirv::Op) -> Option<Texture> {
+                let (kind, compares, is_projective, is_sparse) = match op {
+                    $(spirv::Op::$op => (TextureKind::$kind, $compares, $projective, $sparse),)*
+                    _ => return None,
+                };
+                let mut sources = Sources::empty();
+                sources.set(Sources::COMPARATOR, compares);
+                sources.set(Sources::COMPONENT, kind == TextureKind::Gather && !compares);
+                Some(Texture { kind, sources, is_projective, is_sparse })
+            }
+
+            pub fn to_spirv(self) -> Option<spirv::Op> {
+                let explicit = self.kind == TextureKind::Sample && !self.has_implicit_lod();
+                match (self.kind, self.sources.contains(Sources::COMPARATOR), explicit, self.is_projective, self.is_sparse) {
+                    $((TextureKind::$kind, $compares, $explicit, $projective, $sparse) => Some(spirv::Op::$op),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+// Each row: the opcode, its kind, and whether it compares, has an explicit level, projects and is sparse.
+lookups! {
+    ImageSampleImplicitLod Sample false false false false,
+    ImageSampleExplicitLod Sample false true false false,
+    ImageSampleDrefImplicitLod Sample true false false false,
+    ImageSampleDrefExplicitLod Sample true true false false,
+    ImageSampleProjImplicitLod Sample false false true false,
+    ImageSampleProjExplicitLod Sample false true true false,
+    ImageSampleProjDrefImplicitLod Sample true false true false,
+    ImageSampleProjDrefExplicitLod Sample true true true false,
+    ImageFetch Fetch false false false false,
+    ImageGather Gather false false false false,
+    ImageDrefGather Gather true false false false,
+    ImageQueryLod QueryLod false false false false,
+    ImageSparseSampleImplicitLod Sample false false false true,
+    ImageSparseSampleExplicitLod Sample false true false true,
+    ImageSparseSampleDrefImplicitLod Sample true false false true,
+    ImageSparseSampleDrefExplicitLod Sample true true false true,
+    ImageSparseFetch Fetch false false false true,
+    ImageSparseGather Gather false false false true,
+    ImageSparseDrefGather Gather true false false true,
+}
