@@ -441,7 +441,7 @@ void glspvGetShaderInfoLog(const GlspvContext *context,
                            GlspvSizei *length,
                            char *infoLog);
 
-// The built-in target "desktop", "gl46-min" or "vulkan"; null for any other name.
+// The built-in target "desktop", "portable", "gl46-min" or "vulkan"; null for any other name.
 GlspvTarget *glspvCreateTarget(const char *name);
 
 // Reads the text of a target file. On failure it returns null, and `*error` gets the line and the

@@ -11,7 +11,7 @@ use std::mem::MaybeUninit;
 /// What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
 pub struct GlspvTarget(pub(crate) Target);
 
-/// The built-in target "desktop", "gl46-min" or "vulkan"; null for any other name.
+/// The built-in target "desktop", "portable", "gl46-min" or "vulkan"; null for any other name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvCreateTarget(name: *const c_char) -> Option<Box<GlspvTarget>> {
     // SAFETY: the crate's contract.

@@ -1,6 +1,6 @@
-//! Errors as data. GL's info log is their [`Display`](fmt::Display).
+//! Errors and warnings as data. GL's info log is their [`Display`](fmt::Display).
 
-use crate::{Printable, Stage, ceiling};
+use crate::{Printable, Stage};
 use serde::Serialize;
 use std::fmt;
 
@@ -10,10 +10,15 @@ macro_rules! codes {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
         #[non_exhaustive]
         pub enum Code {
-            $(#[serde(rename = $name)] $variant,)*
+            $(
+                #[doc = concat!("`", $name, "` in an info log or a report.")]
+                #[serde(rename = $name)]
+                $variant,
+            )*
         }
 
         impl Code {
+            /// Every code.
             pub const ALL: &[Code] = &[$(Code::$variant,)*];
 
             /// The code as it stands in `error[...]`.
@@ -60,6 +65,9 @@ codes! {
     XfbLayout "xfb-layout",
     XfbOverlap "xfb-overlap",
     Limit "limit",
+    NotPortable "not-portable",
+    IgnoredBinding "ignored-binding",
+    DeniedWarning "denied-warning",
     Unconvertible "unconvertible",
     BindingConflict "binding-conflict",
     SharedDescriptor "shared-descriptor",
@@ -94,13 +102,19 @@ pub enum Severity {
 /// One diagnostic, boxed so that a `Result` stays small.
 pub type Fault = Box<Diagnostic>;
 
-/// One reason why a module or program is refused.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// One reason why a module or program is refused, or one warning about it.
+///
+/// Both `{}` and `{:?}` print it as it stands in the info log.
+#[derive(Clone, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnostic {
+    /// What kind of fault it is.
     pub code: Code,
+    /// Whether it refuses the program.
     pub severity: Severity,
+    /// What is wrong, in one line.
     pub message: String,
+    /// The stage at fault, if it is one stage.
     pub stage: Option<Stage>,
     /// The declarations involved.
     pub subjects: Vec<Subject>,
@@ -113,11 +127,13 @@ pub struct Diagnostic {
 /// A declaration that a [`Diagnostic`] is about.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Subject {
+    /// The stage that declares it.
     pub stage: Stage,
     /// The declaration, written as GLSL.
     pub declaration: String,
     /// File and line of the declaration or else of its first use, where the module has `OpLine`.
     pub source: Option<(String, u32)>,
+    /// Where its module declares it, in words from the start.
     pub word_offset: u32,
 }
 
@@ -128,6 +144,12 @@ impl Diagnostic {
         self
     }
 
+    /// Whether its severity is [`Severity::Warning`].
+    pub fn is_warning(&self) -> bool {
+        self.severity == Severity::Warning
+    }
+
+    /// Sets the rule that is broken.
     pub fn rule(mut self: Fault, rule: &'static str) -> Fault {
         self.rule = Some(rule);
         self
@@ -139,6 +161,7 @@ impl Diagnostic {
         self
     }
 
+    /// Sets the stage at fault.
     pub fn in_stage(mut self: Fault, stage: Stage) -> Fault {
         self.stage = Some(stage);
         self
@@ -179,18 +202,32 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Every reason why a module or program is refused.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Every reason why a module or program is refused, or every warning about one that is not.
+///
+/// Both `{}` and `{:?}` print the info log, so `?` in `main` does too.
+///
+/// ```
+/// use glspv_linker::diagnostic::{Code, Diagnostics};
+///
+/// let errors = Diagnostics::from(Code::Limit.error("too many samplers"));
+/// assert_eq!(errors[0].code, Code::Limit);
+/// assert_eq!(format!("{errors:?}"), "error[limit]: too many samplers\n");
+/// ```
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
     unreported: usize,
 }
 
 impl Diagnostics {
+    /// Diagnostics past this many are counted, not described.
+    pub const MOST_REPORTED: usize = 256;
+
+    /// Adds one diagnostic.
     #[cold]
     #[allow(clippy::boxed_local, reason = "a fault is always boxed")]
     pub fn push(&mut self, fault: Fault) {
-        if self.list.len() < ceiling::REPORTED_ERRORS {
+        if self.list.len() < Self::MOST_REPORTED {
             self.list.push(*fault);
         } else {
             self.unreported += 1;
@@ -200,13 +237,14 @@ impl Diagnostics {
     /// Like [`push`](Self::push), but does not spend time on a message that would be dropped.
     #[cold]
     pub fn report(&mut self, fault: impl FnOnce() -> Fault) {
-        if self.list.len() < ceiling::REPORTED_ERRORS {
+        if self.list.len() < Self::MOST_REPORTED {
             self.push(fault());
         } else {
             self.unreported += 1;
         }
     }
 
+    /// Adds all of `other`.
     pub fn append(&mut self, other: Diagnostics) {
         self.unreported += other.unreported;
         other.list.into_iter().for_each(|diagnostic| self.push(Box::new(diagnostic)));
@@ -218,16 +256,17 @@ impl Diagnostics {
         self
     }
 
-    /// How many errors there are, described or not.
+    /// How many there are, described or not.
     pub fn count(&self) -> usize {
         self.list.len() + self.unreported
     }
 
+    /// Whether any of those described has `code`.
     pub fn has(&self, code: Code) -> bool {
         self.list.iter().any(|diagnostic| diagnostic.code == code)
     }
 
-    /// `Ok(value)` if there is no error.
+    /// `Ok(value)` if the list is empty.
     pub fn or_ok<T>(self, value: T) -> Result<T, Diagnostics> {
         if self.list.is_empty() { Ok(value) } else { Err(self) }
     }
@@ -249,12 +288,29 @@ impl From<Fault> for Diagnostics {
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.list.iter().try_for_each(|diagnostic| diagnostic.fmt(f))?;
+        self.list.iter().try_for_each(|diagnostic| write!(f, "{diagnostic}"))?;
         match self.unreported {
             0 => Ok(()),
+            more if self.list.iter().all(Diagnostic::is_warning) => {
+                writeln!(f, "and {more} more warnings")
+            }
             more => writeln!(f, "and {more} more errors"),
         }
     }
 }
+
+impl fmt::Debug for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Debug for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
 
 impl std::error::Error for Diagnostics {}

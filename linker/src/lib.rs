@@ -14,5 +14,5 @@ mod stage;
 pub mod target;
 mod text;
 
-pub use stage::{Stage, Stages};
+pub use stage::{PerStage, PipelineKind, Stage, StageLimits, StageProperties, Stages};
 pub use text::Printable;

@@ -5,16 +5,25 @@ use serde::de::{DeserializeOwned, DeserializeSeed};
 use std::marker::PhantomData;
 
 /// A mistake in a RON file. It displays as `line:column: cause`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct RonError {
+    /// The line, counted from 1.
     pub line: usize,
+    /// The column, counted from 1.
     pub column: usize,
+    /// What is wrong there.
     pub cause: String,
 }
 
 impl std::fmt::Display for RonError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}:{}: {}", self.line, self.column, crate::Printable(&self.cause))
+    }
+}
+
+impl std::fmt::Debug for RonError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, f)
     }
 }
 

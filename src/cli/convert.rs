@@ -56,7 +56,7 @@ fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
     let contents: Vec<_> = modules.chain([("bindings.json".to_owned(), json)]).collect();
     files::write_all(&arguments.folder, &contents, &arguments.sources.files)?;
     // Converting knows no driver and matches no interfaces, so this is no reason to fail.
-    let separable = Linking { separable: true, no_names: false };
+    let separable = Linking { separable: true, ..Linking::default() };
     if let Err(errors) = crate::advice::link(&converted, separable, &Target::desktop()) {
         output::complain(&format!("warning: the result does not link on `desktop`:\n{errors}"));
     }

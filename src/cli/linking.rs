@@ -3,10 +3,10 @@
 use crate::failure::{in_file, name_file};
 use crate::load::Loaded;
 use glspv::ir::Executable;
-use glspv::{Diagnostics, LinkOptions, Program, Target};
+use glspv::{Code, Diagnostics, LinkOptions, Program, Target};
 
 // How to link.
-#[derive(clap::Args, Clone, Copy, Debug)]
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
 pub struct Linking {
     /// Links a separable program, which can start and end at any stage
     #[arg(long)]
@@ -14,6 +14,9 @@ pub struct Linking {
     /// Leaves out the names that the modules have
     #[arg(long)]
     pub no_names: bool,
+    /// Rejects a program that has warnings
+    #[arg(long)]
+    pub deny_warnings: bool,
 }
 
 impl Linking {
@@ -26,12 +29,23 @@ impl Linking {
         self.link_with_code(stages, target).map(|(program, _)| program)
     }
 
+    /// Fails if there are `warnings`, and they are denied.
+    pub fn judge(self, warnings: &Diagnostics) -> Result<(), Diagnostics> {
+        if !self.deny_warnings || warnings.is_empty() {
+            return Ok(());
+        }
+        let mut errors = warnings.clone();
+        errors.push(Code::DeniedWarning.error("there are warnings, and --deny-warnings is given"));
+        Err(errors)
+    }
+
     pub fn link_with_code(
         self,
         stages: &[Loaded],
         target: &Target,
     ) -> Result<(Program, Vec<Executable>), Diagnostics> {
         let program = glspv::link(stages.iter().map(|stage| &stage.shader), target, self.options());
+        let program = program.and_then(|program| self.judge(program.warnings()).map(|()| program));
         let program = program.map_err(|errors| name_files(stages, errors));
         match (program, translate(stages)) {
             (Err(mut errors), Err(more)) => {

@@ -1,7 +1,7 @@
 //! The options that `link`, `check` and `batch` share.
 
 use crate::failure::{Failure, Status};
-use crate::linking::Linking;
+use crate::linking::{Linking, name_files};
 use crate::load::{Loaded, Sources};
 use crate::output::Output;
 use crate::target::TargetOption;
@@ -29,7 +29,9 @@ impl Options {
             let advise = |failure| crate::advice::advise(failure, sources, self.linking, &target);
             let stages = sources.load(&target).map_err(advise)?;
             let program = self.linking.link(&stages, &target);
-            then(&stages, &program.map_err(|errors| advise(errors.into()))?)
+            let program = program.map_err(|errors| advise(errors.into()))?;
+            self.output.warn(&name_files(&stages, program.warnings().clone()));
+            then(&stages, &program)
         };
         attempt().or_else(|failure| self.output.fail(failure))
     }

@@ -2,14 +2,15 @@
 
 use crate::failure::{Failure, Status};
 use anstyle::{AnsiColor, Style};
-use glspv::Printable;
 use glspv::query::Report;
+use glspv::{Diagnostics, Printable};
 use serde::Serialize;
 use std::io::{self, BufWriter, Write};
 
 pub const HEADING: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,13 @@ impl Output {
                 writeln!(out, "{}", text.map_err(io::Error::other)?)
             }
         })
+    }
+
+    /// Writes `warnings` to standard error, unless the format has a place for them in its report.
+    pub fn warn(self, warnings: &Diagnostics) {
+        if self.format == Format::Text {
+            complain(&warnings.to_string());
+        }
     }
 
     /// Ends a command with `failure`. In JSON and RON, a rejection is a report like any other.
@@ -80,11 +88,14 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     }
 }
 
-/// Writes an info log, with the `error[...]` that starts each message in colour.
+/// Writes an info log, with the `error[...]` or `warning[...]` that starts each message in colour.
 pub fn write_log(out: &mut dyn Write, log: &str, indent: &str) -> io::Result<()> {
     log.lines().try_for_each(|line| match line.split_once(':') {
         Some((kind, rest)) if kind.starts_with("error") => {
             writeln!(out, "{indent}{BAD}{kind}{BAD:#}:{rest}")
+        }
+        Some((kind, rest)) if kind.starts_with("warning") => {
+            writeln!(out, "{indent}{CAUTION}{kind}{CAUTION:#}:{rest}")
         }
         _ => writeln!(out, "{indent}{line}"),
     })

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
-    /// desktop, gl46-min, vulkan, or a target file to spell out in full
+    /// desktop, portable, gl46-min, vulkan, or a target file to spell out in full
     #[arg(value_name = "NAME|FILE")]
     name: Option<PathBuf>,
 }
@@ -25,7 +25,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 // The `--target` option.
 #[derive(clap::Args, Debug)]
 pub struct TargetOption {
-    /// The driver to link for: desktop (the default; for plain `ir`, vulkan), gl46-min, vulkan, or a target file
+    /// The driver to link for: desktop (the default; for plain `ir`, vulkan), portable, gl46-min, vulkan, or a target file
     #[arg(long, value_name = "NAME|FILE")]
     pub target: Option<PathBuf>,
 }

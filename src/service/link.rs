@@ -146,7 +146,10 @@ impl Service {
         let base = LastLink { serial: link.serial, is_owned: link.is_owned, ..Default::default() };
         let settings = link.settings;
         program.last_link = match link.run() {
-            Ok(linked) => LastLink { linked: Some(linked.clone()), settings, ..base },
+            Ok(linked) => {
+                let log = linked.program().warnings().to_string();
+                LastLink { linked: Some(linked.clone()), settings, log, ..base }
+            }
             Err(log) => LastLink { log: log.into(), ..base },
         };
     }

@@ -159,3 +159,21 @@ fn only_points_are_emitted_to_a_later_stream() {
     let report = folder.json("link streams.spv --separable", 1);
     assert_eq!(report["diagnostics"][0]["code"], "stage-mode");
 }
+
+#[test]
+fn warnings_leave_the_status_0_unless_they_are_denied() {
+    let folder = Folder::new();
+    let source = "layout(location = 20) in vec4 p; void main() { gl_Position = p; }";
+    folder.compile("high.spv", Stage::Vertex, source);
+    let warning = "warning[not-portable]: high.spv: vertex input `p`";
+    assert!(folder.run("link high.spv", 0).errors.starts_with(warning));
+    folder.fails("link high.spv --deny-warnings --emit out", 1, warning);
+    assert!(!folder.path("out").exists());
+    folder.run(&format!("link {LIT} --deny-warnings"), 0);
+
+    for (option, status, errors) in [("", 0, 0), ("--deny-warnings", 1, 1)] {
+        let report = folder.json(&format!("link high.spv {option}"), status);
+        assert_eq!(report["warnings"][0]["code"], "not-portable");
+        assert_eq!(report["diagnostics"].as_array().unwrap().len(), errors);
+    }
+}

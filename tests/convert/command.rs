@@ -104,10 +104,10 @@ fn a_result_past_common_limits_is_written_with_a_warning() {
     assert_eq!(folder.run(CONVERT, 0).errors, "");
     folder.write(
         "wide",
-        vulkan(Stage::Compute, "layout(local_size_x = 64, local_size_y = 24) in; void main() {}"),
+        vulkan(Stage::Compute, "layout(local_size_x = 64, local_size_y = 32) in; void main() {}"),
     );
     let log = folder.run("convert wide -o out", 0).errors;
-    assert!(log.starts_with("warning:") && log.contains("1536 invocations"), "{log}");
+    assert!(log.starts_with("warning:") && log.contains("2048 invocations"), "{log}");
     assert!(folder.path("out/compute.spv").exists());
 }
 

@@ -1,8 +1,8 @@
 //! Each of a target's limits: a program links at exactly what it needs, and not at one less.
 
 use crate::sketch::Sketch;
-use glspv::Code;
 use glspv::target::Limit::{self, *};
+use glspv::{Code, PipelineKind, Stage};
 
 /// The same uniforms for each stage: 9 loose components, 2 uniform blocks of 32 bytes, 3 storage
 /// blocks of 48, 4 samplers, 5 images, and 6 counters in 2 buffers.
@@ -52,6 +52,13 @@ const COMPUTE: &str = "
     layout(local_size_x = 2, local_size_y = 3, local_size_z = 5) in; shared vec4 lanes[7];
     void main() { touch(); lanes[0] = vec4(0); }";
 
+const TWO_STAGES: &str = "
+    [vertex]
+    AT(3) out vec4 given; AT(5) out vec2 spare;
+    void main() { gl_Position = given = vec4(0); spare = vec2(0); }
+    [fragment]
+    AT(3) in vec4 taken; void main() { READ(taken); }";
+
 const DUAL_SOURCE: &str = "
     [fragment]
     layout(location = 0, index = 1) out vec4 coverage; void main() { coverage = vec4(0); }";
@@ -60,16 +67,19 @@ const WIDE_ATTRIBUTES: &str = "
     [vertex]
     AT(0) in dvec4 far[2]; void main() { READ(far[0]); }";
 
-const PER_STAGE: [([Limit; 6], u32); 8] = [
-    (Limit::UNIFORM_COMPONENTS, 9),
-    (Limit::TOTAL_UNIFORM_COMPONENTS, 25),
-    (Limit::UNIFORM_BLOCKS, 2),
-    (Limit::SHADER_STORAGE_BLOCKS, 3),
-    (Limit::TEXTURE_IMAGE_UNITS, 4),
-    (Limit::IMAGE_UNIFORMS, 5),
-    (Limit::ATOMIC_COUNTERS, 6),
-    (Limit::ATOMIC_COUNTER_BUFFERS, 2),
-];
+fn stage_needs(stage: Stage) -> [(Limit, u32); 8] {
+    let limits = &stage.properties().limits;
+    [
+        (limits.uniform_components, 9),
+        (limits.combined_uniform_components, 25),
+        (limits.uniform_blocks, 2),
+        (limits.storage_blocks, 3),
+        (limits.texture_units, 4),
+        (limits.images, 5),
+        (limits.counters, 6),
+        (limits.counter_buffers, 2),
+    ]
+}
 
 const PIPELINE_NEEDS: &[(Limit, u32)] = &[
     (CombinedUniformBlocks, 10),
@@ -123,14 +133,14 @@ const COMPUTE_NEEDS: &[(Limit, u32)] = &[
 
 #[test]
 fn each_limit_is_exact() {
-    let of_stages = |stages: std::ops::Range<usize>| {
-        stages
-            .flat_map(|stage| PER_STAGE.map(|(limits, needed)| (limits[stage], needed)))
-            .collect::<Vec<_>>()
+    let of_stages = |kind| {
+        let stages = Stage::ALL.into_iter().filter(|stage| stage.properties().pipeline == kind);
+        stages.flat_map(stage_needs).collect::<Vec<_>>()
     };
     let programs = [
-        (PIPELINE, [PIPELINE_NEEDS, &of_stages(0..5)].concat()),
-        (COMPUTE, [COMPUTE_NEEDS, &of_stages(5..6)].concat()),
+        (PIPELINE, [PIPELINE_NEEDS, &of_stages(PipelineKind::Graphics)].concat()),
+        (COMPUTE, [COMPUTE_NEEDS, &of_stages(PipelineKind::Compute)].concat()),
+        (TWO_STAGES, vec![(VaryingComponents, 4 + 2)]),
         (DUAL_SOURCE, vec![(DualSourceDrawBuffers, 1)]),
         (WIDE_ATTRIBUTES, vec![(VertexAttribs, 4)]),
     ];

@@ -14,3 +14,4 @@ mod sketch;
 mod targets;
 mod types;
 mod uses;
+mod warnings;

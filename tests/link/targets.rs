@@ -14,9 +14,8 @@ fn built_in_targets_survive_their_own_file() {
 
 #[test]
 fn each_built_in_target_takes_what_the_one_before_does() {
-    for [lesser, greater] in
-        [[Target::gl46_min(), Target::desktop()], [Target::desktop(), Target::vulkan()]]
-    {
+    let targets = [Target::gl46_min(), Target::portable(), Target::desktop(), Target::vulkan()];
+    for (lesser, greater) in targets.iter().zip(&targets[1..]) {
         assert!(lesser.capabilities.iter().all(|&capability| greater.has_capability(capability)));
         assert!(lesser.extensions.iter().all(|extension| greater.has_extension(extension)));
         assert!(Limit::ALL.iter().all(|&limit| lesser.limits[limit] <= greater.limits[limit]));

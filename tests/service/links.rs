@@ -95,3 +95,16 @@ fn translating_a_link_fails_it_for_an_invalid_body() {
     assert_eq!(parameter(&service, program, glow::LINK_STATUS), 0);
     assert!(service.program(program).unwrap().info_log().contains("error[invalid-code]"));
 }
+
+#[test]
+fn warnings_are_in_the_info_log() {
+    let mut service = service();
+    let source = "layout(location = 20) in vec4 p; void main() { gl_Position = p; }";
+    let shader = loaded(&mut service, Stage::Vertex, &support::glsl(Stage::Vertex, source));
+    service.specialize_shader(shader, "main", &[]).unwrap();
+    let program = service.create_program();
+    service.attach_shader(program, shader).unwrap();
+    service.link_program(program).unwrap();
+    assert_eq!(parameter(&service, program, glow::LINK_STATUS), 1);
+    assert!(service.program(program).unwrap().info_log().starts_with("warning[not-portable]"));
+}

@@ -118,7 +118,7 @@ impl<'a> Linker<'a> {
         let size = data_size(types, block);
         if mode == Mode::UniformBlock {
             self.totals.add(global.stage, Counted::UniformBlocks, count.into());
-            self.totals.add(global.stage, Counted::AllComponents, u64::from(count) * (size / 4));
+            self.totals.add(global.stage, Counted::BlockComponents, u64::from(count) * (size / 4));
         } else {
             self.totals.add(global.stage, Counted::StorageBlocks, count.into());
         }
@@ -269,6 +269,7 @@ impl<'a> Linker<'a> {
             let start = self.program.uniforms.len() as u32;
             layout::walk(types, root, &prefix, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
+                self.note_scalar(&view.global, ty);
                 let (name, storage) = (
                     self.name(ProgramInterface::Uniform, leaf.path, names),
                     UniformStorage::Block(member),
@@ -295,6 +296,7 @@ impl<'a> Linker<'a> {
             };
             layout::walk(types, place, path, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
+                self.note_scalar(&view.global, ty);
                 let name = self.name(ProgramInterface::BufferVariable, leaf.path, names);
                 self.program.buffer_variables.push(BufferVariable {
                     name,

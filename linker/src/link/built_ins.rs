@@ -6,7 +6,7 @@ use super::port_rules::refuse;
 use super::side::Side;
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::ir::{BuiltIn, Scalar, Type, Types};
+use crate::ir::{BuiltIn, Mode, Scalar, Type, Types};
 
 /// Whether `stage` has `built_in` as an input or output.
 fn exists(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
@@ -109,9 +109,13 @@ impl Linker<'_> {
             match built_in {
                 BuiltIn::ClipDistance => side.sums.distances[0] += components,
                 BuiltIn::CullDistance => side.sums.distances[1] += components,
+                BuiltIn::Position => side.sums.position_components += components,
                 _ => {}
             }
-            side.sums.components[0] += if port.is_patch { 0 } else { components };
+            if !port.is_patch && global.data.mode != Mode::SystemValue {
+                side.sums.components[0] += components;
+                side.sums.built_in_components += components;
+            }
             return true;
         };
         refuse(&mut self.errors, port, Code::BuiltIn, &complaint, rule)

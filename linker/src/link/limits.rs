@@ -1,16 +1,19 @@
-//! The target's per-stage and combined limits.
+//! Holding a program to the target's limits, and warning where it goes past `portable`.
 
 use super::{Global, Linker};
-use crate::Stage;
 use crate::diagnostic::{Code, Fault};
-use crate::target::Limit;
+use crate::ir::{Capability, Scalar};
+use crate::query::GlType;
+use crate::target::{Limit, Limits, Target};
+use crate::{PerStage, Stage, StageLimits};
 
 /// A resource that is limited by count.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Counted {
     LooseComponents,
-    /// Of loose uniforms and uniform blocks together.
-    AllComponents,
+    /// What padding loose matrices would add to their components.
+    MatrixPadding,
+    BlockComponents,
     UniformBlocks,
     StorageBlocks,
     Samplers,
@@ -19,42 +22,48 @@ pub(super) enum Counted {
     CounterBuffers,
 }
 
-/// For each of [`Counted`]: its name, its limit in each stage, and its limit in all together.
-const COUNTED: &[(&str, [Limit; 6], Option<Limit>); 8] = &[
-    ("components of loose uniforms", Limit::UNIFORM_COMPONENTS, None),
-    ("components of uniforms and uniform blocks", Limit::TOTAL_UNIFORM_COMPONENTS, None),
-    ("uniform blocks", Limit::UNIFORM_BLOCKS, Some(Limit::CombinedUniformBlocks)),
-    ("storage blocks", Limit::SHADER_STORAGE_BLOCKS, Some(Limit::CombinedShaderStorageBlocks)),
-    ("samplers", Limit::TEXTURE_IMAGE_UNITS, Some(Limit::CombinedTextureImageUnits)),
-    ("images", Limit::IMAGE_UNIFORMS, Some(Limit::CombinedImageUniforms)),
-    ("atomic counters", Limit::ATOMIC_COUNTERS, Some(Limit::CombinedAtomicCounters)),
-    (
-        "atomic counter buffers",
-        Limit::ATOMIC_COUNTER_BUFFERS,
-        Some(Limit::CombinedAtomicCounterBuffers),
-    ),
+/// A resource, its name, its limit in one stage, and its limit in all stages together.
+type CombinedRow = (Counted, &'static str, fn(&StageLimits) -> Limit, Limit);
+
+#[rustfmt::skip]
+const COMBINED: [CombinedRow; 6] = [
+    (Counted::UniformBlocks, "uniform blocks", |of| of.uniform_blocks, Limit::CombinedUniformBlocks),
+    (Counted::StorageBlocks, "storage blocks", |of| of.storage_blocks, Limit::CombinedShaderStorageBlocks),
+    (Counted::Samplers, "samplers", |of| of.texture_units, Limit::CombinedTextureImageUnits),
+    (Counted::Images, "images", |of| of.images, Limit::CombinedImageUniforms),
+    (Counted::Counters, "atomic counters", |of| of.counters, Limit::CombinedAtomicCounters),
+    (Counted::CounterBuffers, "atomic counter buffers", |of| of.counter_buffers, Limit::CombinedAtomicCounterBuffers),
 ];
 
 /// What the stages use of the resources that are limited by count.
 #[derive(Default)]
 pub(super) struct Totals {
-    /// By resource and stage. They saturate.
-    counts: [[u32; 6]; COUNTED.len()],
+    /// For each of [`Counted`]. They saturate.
+    counts: [PerStage<u32>; Counted::CounterBuffers as usize + 1],
     /// Bit `n` is set if any stage uses resource `n`.
-    used: u8,
+    used: u16,
     pub color_outputs: u64,
 }
 
 impl Totals {
     #[inline]
     pub fn add(&mut self, stage: Stage, resource: Counted, amount: u64) {
-        let count = &mut self.counts[resource as usize][stage as usize];
+        let count = &mut self.counts[resource as usize][stage];
         *count = amount.saturating_add((*count).into()).min(u32::MAX.into()) as u32;
-        self.used |= u8::from(amount > 0) << resource as u8;
+        self.used |= u16::from(amount > 0) << resource as u8;
+    }
+
+    fn of(&self, stage: Stage, resource: Counted) -> u64 {
+        self.counts[resource as usize][stage].into()
+    }
+
+    fn has(&self, resource: Counted) -> bool {
+        self.used >> resource as u8 & 1 != 0
     }
 }
 
-/// Who needs too much. Unlike an enum, this is passed in registers.
+/// What a limit is applied to: the program, a stage or a variable.
+/// Unlike an enum, this is passed in registers.
 #[derive(Clone, Copy)]
 pub(super) struct User<'a> {
     stage: Option<Stage>,
@@ -71,63 +80,147 @@ impl<'a> User<'a> {
     pub fn variable(global: &'a Global<'a>) -> Self {
         User { stage: None, variable: Some(global) }
     }
+
+    fn error(self, code: Code, complaint: String) -> Fault {
+        match (self.variable, self.stage) {
+            (None, None) => code.error(format!("the program {complaint}")),
+            (None, Some(stage)) => {
+                code.error(format!("the {stage} stage {complaint}")).in_stage(stage)
+            }
+            (Some(global), _) => global.error(code, &global.noun(), complaint),
+        }
+    }
+}
+
+/// Something that `portable` lacks. A program gets one warning for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unportable {
+    Limit(Limit),
+    Capability(Capability),
+}
+
+/// The limits past which a link for `target` warns.
+pub(super) fn warning_thresholds(target: &Target) -> &'static Limits {
+    if target.portability_warnings { &Limits::PORTABLE } else { &Limits::UNLIMITED }
+}
+
+fn excess(needed: u64, what: &str, limit: Limit, allowed: u32, target: &str) -> String {
+    // Sizes saturate, so this much may stand for more.
+    let at_least = if needed >= u32::MAX.into() { "at least " } else { "" };
+    let name = limit.name().to_uppercase();
+    format!("needs {at_least}{needed} {what}, but {name} is {allowed} on target `{target}`")
 }
 
 impl Linker<'_> {
-    /// The target's value of `limit`, within what GL's signed integers can report.
-    #[inline]
-    pub(super) fn limit(&self, limit: Limit) -> u32 {
-        self.target.limits[limit].min(i32::MAX as u32)
-    }
-
     /// Whether `needed` is within `limit`. If not, reports that `user` needs so many of `what`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn fits(&mut self, user: User<'_>, needed: u64, what: &str, limit: Limit) -> bool {
-        let fits = needed <= u64::from(self.limit(limit));
-        if !fits {
-            self.exceeded(user, needed, what, limit);
-        }
-        fits
+        self.is_unremarkable(needed, limit) || self.report_excess(user, needed, what, limit, true)
     }
 
+    /// Like [`Linker::fits`], for an amount that only a driver with worst-case counting arrives at.
+    #[inline]
+    pub(super) fn fits_at_worst(&mut self, user: User<'_>, needed: u64, what: &str, limit: Limit) {
+        if !self.is_unremarkable(needed, limit) {
+            self.report_excess(user, needed, what, limit, self.target.worst_case_counting);
+        }
+    }
+
+    #[inline]
+    fn is_unremarkable(&self, needed: u64, limit: Limit) -> bool {
+        needed <= self.target.limits[limit].min(self.warning_thresholds[limit]).into()
+    }
+
+    /// Reports an error or a warning, and says whether the link can still succeed.
     #[cold]
-    #[inline(never)]
-    fn exceeded(&mut self, user: User<'_>, needed: u64, what: &str, limit: Limit) {
-        let (allowed, target) = (self.limit(limit), &self.target.name);
-        self.errors.report(|| -> Fault {
-            // Sizes saturate, so this much may stand for more.
-            let at_least = if needed >= u32::MAX.into() { "at least " } else { "" };
-            let name = limit.name().to_uppercase();
-            let complaint = format!(
-                "needs {at_least}{needed} {what}, but {name} is {allowed} on target `{target}`"
-            );
-            match (user.variable, user.stage) {
-                (None, None) => Code::Limit.error(format!("the program {complaint}")),
-                (None, Some(stage)) => {
-                    Code::Limit.error(format!("the {stage} stage {complaint}")).in_stage(stage)
-                }
-                (Some(global), _) => global.error(Code::Limit, &global.noun(), complaint),
-            }
-        });
+    fn report_excess(
+        &mut self,
+        user: User<'_>,
+        needed: u64,
+        what: &str,
+        limit: Limit,
+        can_fail: bool,
+    ) -> bool {
+        let allowed = self.target.limits[limit].min(Limits::UNLIMITED[limit]);
+        if can_fail && needed > allowed.into() {
+            let complaint = || excess(needed, what, limit, allowed, &self.target.name);
+            self.errors.report(|| user.error(Code::Limit, complaint()));
+            return false;
+        }
+        let portable = Limits::PORTABLE[limit];
+        if needed > portable.into() && self.is_new_warning(Unportable::Limit(limit)) {
+            let complaint = excess(needed, what, limit, portable, "portable");
+            self.warn(user.error(Code::NotPortable, complaint));
+        }
+        true
+    }
+
+    /// Warns if `global` has numbers of type `ty` that are narrower than `portable` takes.
+    #[inline]
+    pub(super) fn note_scalar(&mut self, global: &Global<'_>, ty: GlType) {
+        let capability = match ty.shape().map(|shape| shape.scalar) {
+            Some(Scalar::I8 | Scalar::U8) => Capability::Int8,
+            Some(Scalar::I16 | Scalar::U16) => Capability::Int16,
+            Some(Scalar::F16) => Capability::Float16,
+            _ => return,
+        };
+        self.note_capability(global, capability);
+    }
+
+    /// Warns that `global` needs `capability`, if `portable` lacks that.
+    #[cold]
+    pub(super) fn note_capability(&mut self, global: &Global<'_>, capability: Capability) {
+        if self.is_new_warning(Unportable::Capability(capability))
+            && !Target::portable().has_capability(capability)
+        {
+            let complaint = format!("needs `{capability:?}`, which target `portable` lacks");
+            self.warn(User::variable(global).error(Code::NotPortable, complaint));
+        }
+    }
+
+    fn is_new_warning(&mut self, subject: Unportable) -> bool {
+        let is_new = self.target.portability_warnings && !self.warned.contains(&subject);
+        self.warned.extend(is_new.then_some(subject));
+        is_new
     }
 
     pub(super) fn check_totals(&mut self) {
-        let (mut rest, mut written) = (self.totals.used, self.totals.color_outputs);
-        while rest != 0 {
-            let resource = rest.trailing_zeros() as usize;
-            rest &= rest - 1;
-            let ((what, limits, combined), mut sum) = (&COUNTED[resource], 0);
-            for stage in self.stages.iter().map(|interface| interface.entry.stage) {
-                let count = self.totals.counts[resource][stage as usize].into();
-                self.fits(User::stage(stage), count, what, limits[stage as usize]);
+        let stages = self.stages.iter().map(|interface| interface.entry.stage);
+        if self.totals.has(Counted::LooseComponents) || self.totals.has(Counted::BlockComponents) {
+            stages.clone().for_each(|stage| self.check_uniform_components(stage));
+        }
+        let mut written = self.totals.color_outputs;
+        for &(resource, what, stage_limit, combined) in &COMBINED {
+            if !self.totals.has(resource) {
+                continue;
+            }
+            let mut sum = 0;
+            for stage in stages.clone() {
+                let count = self.totals.of(stage, resource);
+                self.fits(User::stage(stage), count, what, stage_limit(&stage.properties().limits));
                 sum += count;
             }
-            combined.map(|limit| self.fits(User::PROGRAM, sum, what, limit));
-            if resource == Counted::Images as usize || resource == Counted::StorageBlocks as usize {
+            self.fits(User::PROGRAM, sum, what, combined);
+            if matches!(resource, Counted::Images | Counted::StorageBlocks) {
                 written += sum;
             }
         }
         let what = "images, storage blocks and fragment outputs";
         self.fits(User::PROGRAM, written, what, Limit::CombinedShaderOutputResources);
+    }
+
+    fn check_uniform_components(&mut self, stage: Stage) {
+        let (user, limits) = (User::stage(stage), &stage.properties().limits);
+        let loose = self.totals.of(stage, Counted::LooseComponents);
+        let all = loose + self.totals.of(stage, Counted::BlockComponents);
+        let padding = self.totals.of(stage, Counted::MatrixPadding);
+        for (needed, what, limit) in [
+            (loose, "components of loose uniforms", limits.uniform_components),
+            (all, "components of uniforms and uniform blocks", limits.combined_uniform_components),
+        ] {
+            if self.fits(user, needed, what, limit) && padding > 0 {
+                self.fits_at_worst(user, needed + padding, what, limit);
+            }
+        }
     }
 }

@@ -29,7 +29,7 @@ use crate::ir::layout::Path;
 use crate::ir::{Interface, Mode, Name, Names};
 use crate::query::name_index::NameIndex;
 use crate::query::{Assignment, Program, ProgramInterface, Slot};
-use crate::target::Target;
+use crate::target::{Limits, Target};
 use global::{Global, Globals};
 use smallvec::SmallVec;
 
@@ -67,9 +67,7 @@ fn link_sorted(
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
     let mut program = Program { separable: options.separable, ..Program::default() };
-    stages
-        .iter()
-        .for_each(|stage| program.sources[stage.entry.stage as usize] = stage.entry.source);
+    stages.iter().for_each(|stage| program.sources[stage.entry.stage] = stage.entry.source);
     let mut linker = Linker {
         stages,
         target,
@@ -78,6 +76,8 @@ fn link_sorted(
         errors: Diagnostics::default(),
         resources: Budget::new(ceiling::RESOURCES),
         totals: Default::default(),
+        warning_thresholds: limits::warning_thresholds(target),
+        warned: Vec::new(),
         name_room: if options.names { ceiling::NAME_BYTES.most as usize + 1 } else { 0 },
     };
     if let Err(fault) = linker.run() {
@@ -96,6 +96,8 @@ struct Linker<'a> {
     errors: Diagnostics,
     resources: Budget,
     totals: limits::Totals,
+    warning_thresholds: &'static Limits,
+    warned: Vec<limits::Unportable>,
     /// No name is added once there are this many bytes of them.
     name_room: usize,
 }
@@ -143,6 +145,11 @@ impl<'a> Linker<'a> {
         };
         self.program.index.note_name(interface, name);
         name
+    }
+
+    #[cold]
+    fn warn(&mut self, fault: Fault) {
+        self.program.warnings.push(fault.into_warning());
     }
 
     fn assign(&mut self, global: &Global<'_>, slot: Slot) {

@@ -30,6 +30,9 @@ pub(super) struct Sums {
     /// Clip and cull distances in use.
     pub distances: [u64; 2],
     pub built_in_blocks: u32,
+    /// The components of the built-ins that pass between stages, and those of `gl_Position` alone.
+    pub built_in_components: u64,
+    pub position_components: u64,
     /// Active cells, and one past the location of the last.
     occupied: u32,
     active_end: u32,
@@ -237,7 +240,20 @@ impl<'a> Linker<'a> {
             );
         }
         self.fits(user, per_patch, "per-patch components", Limit::TessPatchComponents);
+        let &(limit, _, scale) = side.limit();
+        if scale > 1 && sums.built_in_components > 0 {
+            let needed = u64::from(sums.active_end) * scale + sums.built_in_components;
+            self.fits_at_worst(user, needed, "components, with its built-ins", limit);
+        }
         match (stage, is_output) {
+            (Stage::Vertex, true)
+                if self.stages.get(1).is_some_and(|next| next.entry.stage == Stage::Fragment) =>
+            {
+                let (what, limit) = ("components of varyings", Limit::VaryingComponents);
+                if self.fits(user, per_vertex - sums.built_in_components, what, limit) {
+                    self.fits_at_worst(user, per_vertex - sums.position_components, what, limit);
+                }
+            }
             (Stage::Vertex, false) if sums.wide_attributes > 0 => {
                 let what = "attributes, counting each `dvec3` and `dvec4` twice";
                 self.fits(

@@ -53,6 +53,8 @@ struct Needs {
     samplers: u64,
     images: u64,
     components: u64,
+    /// How many more components GL lets a driver count for its matrices (OpenGL 4.6, 7.6).
+    matrix_padding: u64,
     has_foreign_type: bool,
 }
 
@@ -64,8 +66,12 @@ impl Needs {
             needs.locations += count;
             match GlType::of(leaf.kind) {
                 Some(GlType::Numeric(shape)) => {
-                    needs.components +=
-                        count * u64::from(shape.components() * shape.scalar.bytes().div_ceil(4));
+                    let words = count * u64::from(shape.scalar.bytes().div_ceil(4));
+                    needs.components += words * u64::from(shape.components());
+                    if shape.is_matrix() {
+                        let padded = 4 * u32::from(shape.rows.min(shape.columns));
+                        needs.matrix_padding += words * u64::from(padded - shape.components());
+                    }
                 }
                 Some(GlType::Sampler(_)) => needs.samplers += count,
                 Some(GlType::Image(_)) => needs.images += count,
@@ -147,7 +153,7 @@ impl<'a> Linker<'a> {
         }
         if needs.components > 0 {
             self.totals.add(global.stage, Counted::LooseComponents, needs.components);
-            self.totals.add(global.stage, Counted::AllComponents, needs.components);
+            self.totals.add(global.stage, Counted::MatrixPadding, needs.matrix_padding);
         }
         self.totals.add(global.stage, Counted::Samplers, needs.samplers);
         self.totals.add(global.stage, Counted::Images, needs.images);
@@ -253,6 +259,7 @@ impl<'a> Linker<'a> {
                 let (Some(ty), array_size) = (GlType::of(leaf.kind), leaf.array_size()) else {
                     return;
                 };
+                self.note_scalar(model, ty);
                 let (mut binding, mut initializer) = (None, Span::default());
                 match ty.shape() {
                     Some(shape) if initialized.is_some() => {

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 /// block indices and modes that the link decided. A second call changes nothing.
 pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault> {
     let stage = executable.entry.stage;
-    let linked = program.sources[stage as usize];
+    let linked = program.sources[stage];
     let stranger = || {
         Code::StageCombination.error("the shader is not a stage of this program").in_stage(stage)
     };

@@ -1,8 +1,9 @@
 //! A linked program.
 
 use super::*;
+use crate::diagnostic::Diagnostics;
 use crate::ir::{Name, Names, ShaderIdentity, Variable};
-use crate::{Stage, Stages};
+use crate::{PerStage, Stage, Stages};
 
 /// A linked program: its active resources and stage state. It never changes, and borrows nothing.
 ///
@@ -11,8 +12,8 @@ use crate::{Stage, Stages};
 pub struct Program {
     pub(crate) stages: Stages,
     pub(crate) separable: bool,
-    /// By stage.
-    pub(crate) sources: [ShaderIdentity; Stage::ALL.len()],
+    pub(crate) sources: PerStage<ShaderIdentity>,
+    pub(crate) warnings: Diagnostics,
     pub(crate) state: StageState,
     pub(crate) names: Names,
     pub(crate) uniforms: Vec<Uniform>,
@@ -54,6 +55,11 @@ pub enum Slot {
 impl Program {
     pub fn stages(&self) -> Stages {
         self.stages
+    }
+
+    /// What may not work as it was meant, or not on every driver. They display as the info log.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.warnings
     }
 
     pub fn is_separable(&self) -> bool {

@@ -91,14 +91,13 @@ impl ProgramInterface {
 impl Property {
     /// The `REFERENCED_BY_*` property of `stage`.
     pub const fn referenced_by(stage: Stage) -> Property {
-        Self::ALL[Property::ReferencedByVertexShader as usize + stage as usize]
+        Self::from_gl_enum(stage.properties().gl_referenced_by).expect("table 7.2 has every stage")
     }
 
     /// The stage that a `REFERENCED_BY_*` property asks about.
+    #[inline]
     pub fn stage(self) -> Option<Stage> {
-        Stage::ALL
-            .get((self as usize).checked_sub(Self::ReferencedByVertexShader as usize)?)
-            .copied()
+        Stage::ALL.into_iter().find(|&stage| Property::referenced_by(stage) == self)
     }
 }
 

@@ -18,16 +18,19 @@ impl Serialize for Report<'_> {
 
 impl Report<'_> {
     /// How many fields a report has.
-    pub const FIELDS: usize = 6;
+    pub const FIELDS: usize = 7;
 
     /// Writes the report into a struct, to which the caller can add fields of its own.
     pub fn serialize_fields<S: SerializeStruct>(self, report: &mut S) -> Result<(), S::Error> {
         let empty = Program::default();
-        let (program, errors) = (self.0.unwrap_or(&empty), self.0.err());
+        let program = self.0.unwrap_or(&empty);
+        let log = self.0.map_or_else(|errors| errors, Program::warnings);
+        let (warnings, errors): (Vec<_>, Vec<_>) = log.iter().partition(|each| each.is_warning());
 
-        report.serialize_field("link_status", &errors.is_none())?;
-        report.serialize_field("info_log", &errors.map(ToString::to_string).unwrap_or_default())?;
-        report.serialize_field("diagnostics", errors.map_or(&[][..], |errors| errors))?;
+        report.serialize_field("link_status", &self.0.is_ok())?;
+        report.serialize_field("info_log", &log.to_string())?;
+        report.serialize_field("diagnostics", &errors)?;
+        report.serialize_field("warnings", &warnings)?;
         report.serialize_field("stages", &program.stages())?;
         report.serialize_field("state", program.state())?;
         report.serialize_field("resources", &Resources(program))

@@ -5,10 +5,11 @@ use super::{DescriptorIndexing, Limits, Target};
 
 impl Target {
     /// The names that [`Target::built_in`] knows.
-    pub const BUILT_IN: [&str; 3] = ["desktop", "gl46-min", "vulkan"];
+    pub const BUILT_IN: [&str; 4] = ["desktop", "portable", "gl46-min", "vulkan"];
 
+    /// The built-in target called `name`.
     pub fn built_in(name: &str) -> Option<Target> {
-        [Target::desktop, Target::gl46_min, Target::vulkan]
+        [Target::desktop, Target::portable, Target::gl46_min, Target::vulkan]
             .into_iter()
             .map(|make| make())
             .find(|target| target.name == name)
@@ -24,6 +25,8 @@ impl Target {
             interpolation_on_any_varying: false,
             shared_initializers: false,
             describes_driver: false,
+            worst_case_counting: true,
+            portability_warnings: false,
             descriptor_indexing: DescriptorIndexing::default(),
             capabilities: CAPABILITIES[..CAPABILITY_COUNTS[0]].into(),
             extensions: EXTENSIONS[..EXTENSION_COUNTS[0]].into(),
@@ -31,7 +34,21 @@ impl Target {
         }
     }
 
-    /// What current desktop drivers take and real compilers emit. This is the default.
+    /// What the drivers of NVIDIA, AMD and Intel, and llvmpipe, all take.
+    pub fn portable() -> Target {
+        let mut target = Target {
+            name: "portable".into(),
+            bool_uniforms: true,
+            interpolation_on_any_varying: true,
+            limits: Limits::PORTABLE,
+            ..Target::gl46_min()
+        };
+        target.capabilities.to_mut().push(spirv::Capability::Int64);
+        target
+    }
+
+    /// The default: all that any current desktop driver takes, with a warning where a program goes
+    /// past [`Target::portable`].
     pub fn desktop() -> Target {
         Target {
             name: "desktop".into(),
@@ -39,6 +56,8 @@ impl Target {
             bool_uniforms: true,
             interpolation_on_any_varying: true,
             shared_initializers: true,
+            worst_case_counting: false,
+            portability_warnings: true,
             capabilities: CAPABILITIES[..CAPABILITY_COUNTS[1]].into(),
             extensions: EXTENSIONS[..EXTENSION_COUNTS[1]].into(),
             limits: Limits::DESKTOP,
@@ -51,6 +70,7 @@ impl Target {
         Target {
             name: "vulkan".into(),
             vulkan: true,
+            portability_warnings: false,
             descriptor_indexing: DescriptorIndexing {
                 non_uniform: true,
                 dynamic_indexing: true,

@@ -21,6 +21,8 @@ struct File {
     interpolation_on_any_varying: Option<bool>,
     shared_initializers: Option<bool>,
     describes_driver: Option<bool>,
+    worst_case_counting: Option<bool>,
+    portability_warnings: Option<bool>,
     descriptor_indexing: Groups,
     capabilities: Option<Vec<CapabilityName>>,
     #[serde(skip_serializing)]
@@ -149,6 +151,10 @@ impl Target {
     pub fn from_ron(text: &str) -> Result<Target, RonError> {
         let file: File = ron_file::parse(text)?;
         let Base(mut base) = file.base;
+        // Without a value of its own, this limit must not undo a stated one on the same components.
+        if let Some(&outputs) = file.limits.0.get(&Limit::VertexOutputComponents) {
+            base.limits[Limit::VaryingComponents] = outputs;
+        }
         file.limits.0.into_iter().for_each(|(limit, value)| base.limits[limit] = value);
         let capabilities = file.capabilities.unwrap_or_else(|| capability_names(&base));
         let capabilities = edited(capabilities, file.add_capabilities, &file.remove_capabilities);
@@ -164,6 +170,9 @@ impl Target {
                 .unwrap_or(base.interpolation_on_any_varying),
             shared_initializers: file.shared_initializers.unwrap_or(base.shared_initializers),
             describes_driver: file.describes_driver.unwrap_or(base.describes_driver),
+            worst_case_counting: file.worst_case_counting.unwrap_or(base.worst_case_counting),
+            // A file says which driver is meant, so what others take matters only on request.
+            portability_warnings: file.portability_warnings.unwrap_or(false),
             descriptor_indexing: DescriptorIndexing {
                 non_uniform: stated.non_uniform.unwrap_or(groups.non_uniform),
                 dynamic_indexing: stated.dynamic_indexing.unwrap_or(groups.dynamic_indexing),
@@ -189,6 +198,8 @@ impl Target {
             interpolation_on_any_varying: Some(self.interpolation_on_any_varying),
             shared_initializers: Some(self.shared_initializers),
             describes_driver: Some(self.describes_driver),
+            worst_case_counting: Some(self.worst_case_counting),
+            portability_warnings: Some(self.portability_warnings),
             descriptor_indexing: Groups {
                 non_uniform: Some(groups.non_uniform),
                 dynamic_indexing: Some(groups.dynamic_indexing),

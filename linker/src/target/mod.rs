@@ -5,6 +5,7 @@ mod features;
 mod file;
 mod limits;
 
+pub use crate::ron_file::RonError;
 pub use limits::{Limit, Limits};
 
 use spirv::Capability;
@@ -18,11 +19,12 @@ use std::borrow::Cow;
 /// let target = Target::from_ron(r#"(base: "gl46-min", limits: (max_draw_buffers: 4))"#)?;
 /// assert_eq!(target.limits[Limit::DrawBuffers], 4);
 /// assert_eq!(target.limits[Limit::VertexAttribs], 16);
-/// # Ok::<(), glspv_linker::ron_file::RonError>(())
+/// # Ok::<(), glspv_linker::target::RonError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Target {
+    /// What messages call it.
     pub name: Cow<'static, str>,
     /// The newest SPIR-V that it takes, as major and minor version.
     pub spirv_version: (u8, u8),
@@ -37,10 +39,18 @@ pub struct Target {
     /// Whether one driver is known to have all that is listed. If not, emitted code avoids each
     /// feature that core GL can express another way.
     pub describes_driver: bool,
+    /// Whether components are counted as the most that GL lets a driver count: built-in inputs and
+    /// outputs are included, and a loose matrix is padded (OpenGL 4.6, 7.6 and 11.1.2.1).
+    pub worst_case_counting: bool,
+    /// Whether a link warns where the program goes past [`Target::portable`].
+    pub portability_warnings: bool,
+    /// Which capabilities of SPV_EXT_descriptor_indexing it has.
     pub descriptor_indexing: DescriptorIndexing,
     /// The capabilities other than those of descriptor indexing.
     pub capabilities: Cow<'static, [Capability]>,
+    /// The SPIR-V extensions that a module can declare.
     pub extensions: Cow<'static, [Cow<'static, str>]>,
+    /// GL's `MAX_*` values.
     pub limits: Limits,
 }
 
@@ -80,12 +90,14 @@ impl DescriptorIndexing {
 }
 
 impl Target {
+    /// Whether a module can declare `capability`.
     #[inline]
     pub fn has_capability(&self, capability: Capability) -> bool {
         let grouped = self.descriptor_indexing.allows(capability);
         grouped.unwrap_or_else(|| self.capabilities.contains(&capability))
     }
 
+    /// Whether a module can declare the SPIR-V extension `name`.
     pub fn has_extension(&self, name: &str) -> bool {
         match name {
             "SPV_EXT_descriptor_indexing" => self.descriptor_indexing != Default::default(),
