@@ -48,7 +48,7 @@ pub use glspv_linker::link::LinkOptions;
 pub use glspv_linker::query::{Program, ProgramInterface, Property};
 pub use glspv_linker::target::Target;
 pub use glspv_linker::{PerStage, PipelineKind, StageLimits, StageProperties};
-pub use glspv_linker::{Printable, Stage, Stages, ceiling, ir, query, ron_file, target};
+pub use glspv_linker::{Printable, Stage, Stages, ceiling, ir, query, target};
 
 /// Links `shaders`, one for each stage and in any order, as `glLinkProgram` does.
 ///

@@ -7,7 +7,7 @@ use glspv::ir::Executable;
 use glspv::{Diagnostics, LinkOptions, Module, Program, Shader, Target};
 
 /// How a lone module is linked.
-pub const SEPARABLE: LinkOptions = LinkOptions { separable: true, names: true };
+pub const SEPARABLE: LinkOptions = LinkOptions::new().with_separable(true);
 
 type Done = Result<(), Diagnostics>;
 

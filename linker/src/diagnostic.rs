@@ -92,6 +92,7 @@ impl Code {
 /// Whether a [`Diagnostic`] refuses the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Severity {
     /// The module or program is refused.
     Error,

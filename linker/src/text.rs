@@ -18,7 +18,7 @@ impl Printable<'_> {
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if !self.0.contains(Self::escapes) {
-            return f.write_str(self.0);
+            return f.pad(self.0);
         }
         self.0.chars().try_for_each(|character| match Self::escapes(character) {
             true => write!(f, "{}", character.escape_default()),

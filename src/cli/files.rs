@@ -3,7 +3,7 @@
 use crate::failure::{Failure, in_file};
 use glspv::Stage;
 use glspv::ceiling::MODULE_BYTES;
-use glspv::ron_file::RonError;
+use glspv::target::RonError;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;

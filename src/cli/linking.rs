@@ -21,7 +21,7 @@ pub struct Linking {
 
 impl Linking {
     pub fn options(self) -> LinkOptions {
-        LinkOptions { separable: self.separable, names: !self.no_names }
+        LinkOptions::new().with_separable(self.separable).with_names(!self.no_names)
     }
 
     /// Links `stages` and translates their code, so that success means that all of it is usable.

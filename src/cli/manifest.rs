@@ -88,7 +88,7 @@ impl Job {
 /// beat those at the top of the manifest.
 pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
     let text = files::read_text(path)?;
-    let manifest: Manifest = files::parse_ron(path, &text, glspv::ron_file::parse)?;
+    let manifest: Manifest = files::parse_ron(path, &text, glspv_linker::ron_file::parse)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let line_breaks: Vec<_> = text.matches('\n').map(|found| found.as_ptr().addr()).collect();
     let line = |name: &LocatedPath| line_breaks.partition_point(|&at| at < name.address) + 1;

@@ -40,7 +40,8 @@ impl Output {
             Format::Json => write_json(out, value),
             Format::Ron => {
                 let one_resource_a_line = ron::ser::PrettyConfig::new().depth_limit(3);
-                let text = glspv::ron_file::options().to_string_pretty(value, one_resource_a_line);
+                let text =
+                    glspv_linker::ron_file::options().to_string_pretty(value, one_resource_a_line);
                 writeln!(out, "{}", text.map_err(io::Error::other)?)
             }
         })

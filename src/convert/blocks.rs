@@ -6,7 +6,7 @@ use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
     Arena, BlockSlot, Contains, Declarations, Executable, Mode, Type, Variable,
 };
-use glspv_linker::link::layout_rules::{self, Rules};
+use glspv_linker::link::layout_rules::{self, Alignments};
 use glspv_linker::link::{Layouts, same_type};
 use glspv_linker::passes;
 use std::collections::BTreeMap;
@@ -49,9 +49,9 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
     let mut flat = Vec::new();
     for ((mode, _), views) in bindings {
         let rules = if mode == Mode::StorageBlock {
-            Rules::StorageBlock
+            Alignments::StorageBlock
         } else {
-            Rules::PortableUniformBlock
+            Alignments::PortableUniformBlock
         };
         let differ = |pair: &[View<'_>]| {
             let [a, b] = [&pair[0], &pair[1]].map(|view| (&view.declarations.types, view.block));
@@ -84,7 +84,7 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
 }
 
 /// Whether the layout breaks GL's rules on alignment or padding. One that is not whole is an error.
-fn is_illegal(view: &View<'_>, rules: Rules) -> Result<bool, Fault> {
+fn is_illegal(view: &View<'_>, rules: Alignments) -> Result<bool, Fault> {
     let mut verdict = Ok(false);
     layout_rules::check(
         view.declarations,

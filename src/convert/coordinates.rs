@@ -147,7 +147,7 @@ pub(super) fn check_tessellation_modes(shaders: &[&Shader<'_>]) -> Result<(), Di
         [pair[0].stage(), pair[1].stage()] == [Stage::TessControl, Stage::TessEvaluation]
     };
     let Some(pair) = shaders.windows(2).find(is_pair) else { return Ok(()) };
-    let options = LinkOptions { separable: true, names: false };
+    let options = LinkOptions::new().with_separable(true).with_names(false);
     let all =
         crate::link(pair.iter().copied(), &Target::vulkan(), options).err().unwrap_or_default();
     let mut errors = Diagnostics::default();

@@ -47,8 +47,9 @@ impl Link {
     pub fn run(&mut self) -> Result<&Arc<Linked>, &str> {
         let outcome = self.outcome.get_or_insert_with(|| {
             let shaders = std::mem::take(&mut self.shaders);
-            let options =
-                LinkOptions { separable: self.settings.separable, names: self.reports_names };
+            let options = LinkOptions::new()
+                .with_separable(self.settings.separable)
+                .with_names(self.reports_names);
             match crate::link(shaders.iter().map(|held| &held.shader), &self.target, options) {
                 Ok(program) => Ok(Arc::new(Linked { program, shaders })),
                 Err(errors) => Err(errors.to_string()),

@@ -51,6 +51,7 @@ pub struct Service {
 }
 
 impl Service {
+    /// A share group without objects, which links for `target`.
     pub fn new(target: Target) -> Service {
         Service {
             target: Arc::new(target),
@@ -60,6 +61,7 @@ impl Service {
         }
     }
 
+    /// The driver that it links for.
     pub fn target(&self) -> &Target {
         &self.target
     }

@@ -9,7 +9,9 @@ use crate::{Property, Stage};
 /// What `glGetActiveUniform` and its kin tell of a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ActiveVariable<'a> {
+    /// Its name; empty if it has none.
     pub name: &'a str,
+    /// Its number of elements.
     pub size: i32,
     /// GL's enum for its type.
     pub ty: u32,

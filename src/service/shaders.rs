@@ -36,6 +36,7 @@ impl ShaderObject {
         })
     }
 
+    /// The stage that it was created for.
     pub fn stage(&self) -> Stage {
         self.stage
     }

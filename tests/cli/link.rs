@@ -29,8 +29,10 @@ fn the_ron_report_is_ron() {
     }
     let folder = Folder::new();
     let read = |files, status| -> Report {
-        glspv::ron_file::parse(&folder.run(&format!("link {files} --format ron"), status).out)
-            .unwrap()
+        glspv_linker::ron_file::parse(
+            &folder.run(&format!("link {files} --format ron"), status).out,
+        )
+        .unwrap()
     };
     assert_eq!(read("lit.frag.spv lit.vert.spv", 0).stages, [Stage::Vertex, Stage::Fragment]);
     assert!(!read("lit.vert", 1).link_status);

@@ -32,7 +32,7 @@ fn emit(
     let shaders: Vec<_> = shaders.iter().map(specialize).collect::<Result<_, _>>()?;
     let mut modules = Vec::new();
     for stages in shaders.chunks(if separable { 1 } else { shaders.len() }) {
-        let program = glspv::link(stages, &target, LinkOptions { separable, names: true })?;
+        let program = glspv::link(stages, &target, LinkOptions::new().with_separable(separable))?;
         for shader in stages {
             modules.push(bytes(&glspv::emit(shader, &program, EmitOptions { flat_blocks })?));
         }

@@ -43,7 +43,7 @@ impl Linked {
     }
 
     pub fn of(shader: Shader<'static>, target: &Target) -> Result<Linked, Diagnostics> {
-        let program = glspv::link([&shader], target, LinkOptions { separable: true, names: true })?;
+        let program = glspv::link([&shader], target, LinkOptions::new().with_separable(true))?;
         Ok(Linked { shader, program })
     }
 

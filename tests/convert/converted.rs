@@ -89,7 +89,7 @@ impl Gl {
                 &[],
             )
         });
-        let options = LinkOptions { separable: self.is_separable(), ..LinkOptions::default() };
+        let options = LinkOptions::new().with_separable(self.is_separable());
         glspv::link(&shaders.collect::<Result<Vec<_>, _>>()?, target, options)
     }
 

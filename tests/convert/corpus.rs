@@ -145,7 +145,7 @@ fn judge(context: &Context, gl: &Gl, originals: &[Shader<'_>]) -> Outcome {
 /// Whether the stages disagreed in the same way to begin with, as when one between them is missing.
 fn has_same_faults(originals: &[Shader<'_>], errors: &Diagnostics) -> bool {
     let separable = originals.iter().all(|shader| shader.stage() != Stage::Vertex);
-    let options = LinkOptions { separable, ..LinkOptions::default() };
+    let options = LinkOptions::new().with_separable(separable);
     glspv::link(originals, &Target::vulkan(), options).is_err_and(|before| {
         errors.iter().all(|error| before.iter().any(|old| old.message == error.message))
     })

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use glspv::{LinkOptions, Stage};
 use glspv_harness::{Context, SpirvStage, check, check_glsl, tools};
 
-const SEPARABLE: LinkOptions = LinkOptions { separable: true, names: true };
+const SEPARABLE: LinkOptions = LinkOptions::new().with_separable(true);
 
 fn blocks(rng: &mut Rng) -> Vec<Block> {
     (0..rng.u32(1..=2)).map(|index| Block::random(rng, index, 4)).collect()

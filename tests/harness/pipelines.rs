@@ -26,7 +26,7 @@ fn matching_programs_link_and_mismatched_ones_do_not() {
     for seed in seeds(10) {
         let (rng, label) = (&mut Rng::with_seed(seed), format!("seed {seed}"));
         let pipeline = Pipeline::random(rng);
-        let options = LinkOptions { separable: pipeline.separable, names: true };
+        let options = LinkOptions::new().with_separable(pipeline.separable);
         let sources: Vec<(Stage, String)> = (0..)
             .zip(&pipeline.stages)
             .map(|(shader, &stage)| (stage, pipeline.source(shader)))

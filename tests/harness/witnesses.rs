@@ -23,7 +23,7 @@ const BLOCKS: &str = "#version 450
     }";
 
 fn verdict_of(linked: SpirvStage<'_>, witnessed: SpirvStage<'_>) -> Verdict {
-    let program = link(&[linked], LinkOptions { separable: true, names: true }).unwrap();
+    let program = link(&[linked], LinkOptions::new().with_separable(true)).unwrap();
     check(&Context::new().unwrap(), &program, &[witnessed])
 }
 

@@ -10,7 +10,7 @@ use glspv::{
     SpecValue, Target,
 };
 
-const SEPARABLE: LinkOptions = LinkOptions { separable: true, names: true };
+const SEPARABLE: LinkOptions = LinkOptions::new().with_separable(true);
 
 /// The modules in `bytes`, each of which starts at a magic number.
 pub fn modules(bytes: &[u8]) -> Vec<&[u8]> {

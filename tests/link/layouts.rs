@@ -10,7 +10,7 @@ fn reports_match_their_goldens() {
     for source in sources {
         let program = sketch::program(&std::fs::read_to_string(&source).unwrap());
         let one_resource_a_line = ron::ser::PrettyConfig::new().depth_limit(3).indentor("  ");
-        let report = glspv::ron_file::options()
+        let report = glspv_linker::ron_file::options()
             .to_string_pretty(&Report(Ok(&program)), one_resource_a_line)
             .unwrap();
         let filled = report.lines().filter(|line| !line.ends_with(": [],"));

@@ -2,7 +2,7 @@
 
 use crate::sketch::{Sketch, program};
 use glspv::ProgramInterface::{self, *};
-use glspv::query::{Answer, DepthLayout, Primitive, Slot, Spacing};
+use glspv::query::{Answer, AssignedResource, DepthLayout, Primitive, Spacing};
 use glspv::{Program, Property, Stage};
 
 /// A program with something in every interface.
@@ -183,8 +183,9 @@ fn a_uniform_without_a_location_gets_the_lowest_free_one() {
         ["noise", "gain", "pages"].map(|name| program.location(Uniform, name)),
         [0, 1, 3].map(Some)
     );
-    let slots: Vec<_> = program.assignments().iter().map(|assignment| assignment.slot).collect();
-    assert_eq!(slots, [0, 1, 3].map(Slot::Location));
+    let slots: Vec<_> =
+        program.assignments().iter().map(|assignment| assignment.resource).collect();
+    assert_eq!(slots, [0, 1, 3].map(AssignedResource::Location));
 }
 
 #[test]
@@ -264,4 +265,37 @@ fn a_captured_struct_with_a_double_starts_and_ends_at_a_multiple_of_8() {
     );
     let offsets: Vec<_> = program.captured_varyings().iter().map(|leaf| leaf.offset).collect();
     assert_eq!(offsets, [0, 8, 16, 24, 32, 0, 8, 16, 24, 32, 40]);
+}
+
+const BUFFERS: &str = "
+    [compute]
+    layout(binding = 0, std140) uniform Scene { float time; layout(row_major) mat3 turn; };
+    layout(binding = 0, std430) buffer Log { uint count; vec2 entries[]; };
+    layout(binding = 0, offset = 8) uniform atomic_uint hits[2];
+    void main() { READ(time); READ(count); atomicCounter(hits[0]); }";
+
+#[test]
+fn each_kind_of_buffer_gives_its_members() {
+    let program = program(BUFFERS);
+    let buffers = [program.uniform_blocks(), program.storage_blocks(), program.counter_buffers()];
+    let members: Vec<_> = (buffers.iter().flat_map(|list| list[0].members(&program)))
+        .map(|it| (it.name, it.offset, it.array_stride, it.matrix_stride, it.is_row_major))
+        .collect();
+    let expected = [
+        ("time", 0, 0, 0, false),
+        ("turn", 16, 0, 16, true),
+        ("count", 0, 0, 0, false),
+        ("entries[0]", 8, 8, 0, false),
+        ("hits[0]", 8, 4, 0, false),
+    ];
+    assert_eq!(members, expected);
+    assert_eq!(format!("{:>6}", buffers[0][0].name.display(&program)), " Scene");
+}
+
+#[test]
+fn programs_are_equal_when_their_answers_are() {
+    let changed = |old, new| program(&BUFFERS.replace(old, new));
+    assert_eq!(program(BUFFERS), changed("READ(time);", "READ(turn); READ(time);"));
+    assert_ne!(program(BUFFERS), changed("time", "tide"));
+    assert_ne!(program(BUFFERS), changed("offset = 8", "offset = 4"));
 }

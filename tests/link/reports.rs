@@ -30,7 +30,7 @@ impl Case {
 
     fn link(&self, names: &[&str]) -> Result<Program, Diagnostics> {
         let modules: Vec<_> = names.iter().map(|name| self.bytes(name)).collect();
-        let options = LinkOptions { separable: names.len() == 1, names: true };
+        let options = LinkOptions::new().with_separable(names.len() == 1);
         support::link_with(&modules, &Target::desktop(), options)
     }
 

@@ -12,7 +12,7 @@ use crate::{BufferKind, Context, DriverError, DriverProgram, Input, SpirvStage};
 use crate::{Judgement, Verdict, Witness};
 use declarations::Declarations;
 use glspv_linker::Stage;
-use glspv_linker::query::{Program, Slot};
+use glspv_linker::query::{AssignedResource, Program};
 use leaves::{Block, Leaf};
 use prediction::Listed;
 use std::collections::HashSet;
@@ -46,10 +46,10 @@ pub(crate) fn witness(
 ) -> Doubted {
     let mut doubted = Doubted::new();
     for assignment in program.assignments() {
-        let (kind, index) = match assignment.slot {
-            Slot::UniformBlock(index) => (BufferKind::Uniform, index),
-            Slot::StorageBlock(index) => (BufferKind::Storage, index),
-            Slot::Location(_) => continue,
+        let (kind, index) = match assignment.resource {
+            AssignedResource::UniformBlock(index) => (BufferKind::Uniform, index),
+            AssignedResource::StorageBlock(index) => (BufferKind::Storage, index),
+            _ => continue,
         };
         let (listed, stage) = (Listed::new(program, kind, index), assignment.stage);
         let module = modules.iter().find(|module| module.stage == stage);

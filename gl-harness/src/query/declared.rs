@@ -4,7 +4,7 @@ use crate::SpirvStage;
 use crate::module::{self, id_at, literal_at};
 use glspv_linker::Stage;
 use glspv_linker::query::ProgramInterface::{self, *};
-use glspv_linker::query::{Program, Slot};
+use glspv_linker::query::{AssignedResource, Program};
 use rspirv::dr::{Module, Operand};
 use rspirv::spirv::{Decoration, ExecutionMode, Op, StorageClass, Word};
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -74,7 +74,7 @@ impl Declared {
             for assignment in
                 program.assignments().iter().filter(|assignment| assignment.stage == stage)
             {
-                if let Slot::Location(location) = assignment.slot {
+                if let AssignedResource::Location(location) = assignment.resource {
                     let id = words.get(assignment.word_offset as usize + 2).copied();
                     let is_given = !decorations.get(id, Decoration::Location).is_empty();
                     *declared.uniforms.entry(location).or_default() |= is_given;

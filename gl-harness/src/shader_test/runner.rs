@@ -75,8 +75,9 @@ impl ShaderTest {
         let (shaders, separable) = (self.shaders()?, self.is_separable());
         let link = |shaders: &[TestShader]| {
             let stages: Vec<_> = shaders.iter().map(TestShader::as_stage).collect();
-            let [program, unnamed] =
-                [true, false].map(|names| link(&stages, LinkOptions { separable, names }));
+            let [program, unnamed] = [true, false].map(|names| {
+                link(&stages, LinkOptions::new().with_separable(separable).with_names(names))
+            });
             Ok(TestProgram { shaders: shaders.to_vec(), program: program?, unnamed: unnamed? })
         };
         let linked: Result<Vec<_>, E> = match separable {

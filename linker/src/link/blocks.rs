@@ -1,7 +1,7 @@
 //! Uniform and storage blocks (OpenGL 4.6, 7.6.2 and 7.8). They match by binding, never by name.
 
 use super::global::{Layouts, same_type};
-use super::layout_rules::{self, Rules};
+use super::layout_rules::{self, Alignments};
 use super::limits::{Counted, User};
 use super::{Global, Linker, block_mismatch};
 use crate::Stages;
@@ -9,7 +9,8 @@ use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Leaf, Path, Place};
 use crate::ir::{Array, Kind, Member, Mode, Name, Type, Types};
 use crate::query::{
-    BlockMember, Buffer, BufferVariable, GlType, ProgramInterface, Slot, Uniform, UniformStorage,
+    AssignedResource, BlockMember, Buffer, BufferVariable, GlType, ProgramInterface, ResourceName,
+    Uniform, UniformStorage,
 };
 use crate::target::Limit;
 use smallvec::SmallVec;
@@ -96,8 +97,8 @@ impl<'a> Linker<'a> {
             self.errors.push(global.error(Code::InvalidType, noun(mode), complaint));
             return Ok(());
         };
-        let (rules, size_limit, binding_limit) = if mode == Mode::UniformBlock {
-            (Rules::UniformBlock, Limit::UniformBlockSize, Limit::UniformBufferBindings)
+        let (alignments, size_limit, binding_limit) = if mode == Mode::UniformBlock {
+            (Alignments::UniformBlock, Limit::UniformBlockSize, Limit::UniformBufferBindings)
         } else {
             let listed = |member| {
                 types.facts(top_level_array(types, member).map_or(member.ty, |a| a.element))
@@ -105,9 +106,13 @@ impl<'a> Linker<'a> {
             let leaves =
                 types.members_of(block).iter().map(|member| u64::from(listed(member).leaves));
             self.resources.spend(leaves.sum())?;
-            (Rules::StorageBlock, Limit::ShaderStorageBlockSize, Limit::ShaderStorageBufferBindings)
+            (
+                Alignments::StorageBlock,
+                Limit::ShaderStorageBlockSize,
+                Limit::ShaderStorageBufferBindings,
+            )
         };
-        layout_rules::check(global.declarations, block, rules, &mut |violation| {
+        layout_rules::check(global.declarations, block, alignments, &mut |violation| {
             self.errors.report(|| {
                 let text = violation.path.text(&global.declarations.names);
                 let member = text.map_or(violation.member.to_string(), |text| format!("`{text}`"));
@@ -207,7 +212,7 @@ impl<'a> Linker<'a> {
                 named = if view.name.is_empty() { named.or(Some(view)) } else { Some(view) };
                 referenced_by |= view.global.stage;
             }
-            let name = named.map_or_else(Name::default, |view| {
+            let name = named.map_or_else(ResourceName::default, |view| {
                 self.element_name(
                     view,
                     view.global.data.ty,
@@ -215,8 +220,14 @@ impl<'a> Linker<'a> {
                     &Path::root(view.name),
                 )
             });
-            let buffer =
-                Buffer { name, binding, data_size, variables: variables.clone(), referenced_by };
+            let buffer = Buffer {
+                interface: interface(mode),
+                name,
+                binding,
+                data_size,
+                variables: variables.clone(),
+                referenced_by,
+            };
             if is_uniform {
                 &mut self.program.uniform_blocks
             } else {
@@ -228,13 +239,23 @@ impl<'a> Linker<'a> {
             let index = block_index + (view.bindings.start - start);
             self.assign(
                 &view.global,
-                if is_uniform { Slot::UniformBlock(index) } else { Slot::StorageBlock(index) },
+                if is_uniform {
+                    AssignedResource::UniformBlock(index)
+                } else {
+                    AssignedResource::StorageBlock(index)
+                },
             );
         }
     }
 
     /// The name of the block that is number `element` in the arrays of `ty`.
-    fn element_name(&mut self, view: &View<'_>, ty: Type, element: u32, path: &Path<'_>) -> Name {
+    fn element_name(
+        &mut self,
+        view: &View<'_>,
+        ty: Type,
+        element: u32,
+        path: &Path<'_>,
+    ) -> ResourceName {
         let Some(array) = view.global.types().as_array(ty) else {
             return self.name(
                 interface(view.global.data.mode),

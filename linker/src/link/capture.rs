@@ -6,8 +6,8 @@ use super::{Global, Linker};
 use crate::Stage;
 use crate::diagnostic::Code;
 use crate::ir::layout::{self, Leaf, Path, Place};
-use crate::ir::{Contains, ExecutionMode, Kind, Mode, Name, Shape, Type, Types};
-use crate::query::{CaptureBuffer, CapturedVarying, GlType, ProgramInterface};
+use crate::ir::{Contains, ExecutionMode, Kind, Mode, Shape, Type, Types};
+use crate::query::{CaptureBuffer, CapturedVarying, GlType, ProgramInterface, ResourceName};
 use crate::target::Limit;
 use std::collections::BTreeMap;
 
@@ -15,7 +15,7 @@ const NOUN: &str = "captured output";
 
 struct Capture<'a> {
     global: Global<'a>,
-    name: Name,
+    name: ResourceName,
     shape: Shape,
     array_size: u32,
     buffer: u32,

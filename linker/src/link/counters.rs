@@ -6,8 +6,8 @@ use super::{Global, Linker};
 use crate::Stages;
 use crate::diagnostic::Code;
 use crate::ir::layout::{self, Path, Place};
-use crate::ir::{Mode, Name, Type};
-use crate::query::{Buffer, GlType, ProgramInterface, Uniform, UniformStorage};
+use crate::ir::{Mode, Type};
+use crate::query::{Buffer, GlType, ProgramInterface, ResourceName, Uniform, UniformStorage};
 use crate::target::Limit;
 
 const NOUN: &str = "atomic counter";
@@ -48,7 +48,8 @@ impl<'a> Linker<'a> {
             let variables = start..self.program.uniforms.len() as u32;
             self.program.index.note_variables(ProgramInterface::AtomicCounterBuffer, &variables);
             self.program.counter_buffers.push(Buffer {
-                name: Name::default(),
+                interface: ProgramInterface::AtomicCounterBuffer,
+                name: ResourceName::default(),
                 binding: furthest.binding,
                 data_size: furthest.end,
                 variables,

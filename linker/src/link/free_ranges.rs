@@ -16,6 +16,7 @@ pub struct FreeRanges {
 }
 
 impl FreeRanges {
+    /// All numbers but those that are `taken`.
     pub fn around(mut taken: Vec<Range<u64>>) -> Self {
         taken.sort_unstable_by_key(|range| range.start);
         let mut free = FreeRanges { gaps: SmallVec::new(), end: 0, too_short: BTreeMap::new() };

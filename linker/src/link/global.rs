@@ -132,7 +132,9 @@ impl<'a> Iterator for Globals<'a> {
 /// Whether a comparison of types takes in their offsets, strides and matrix order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layouts {
+    /// They must be equal too.
     Compared,
+    /// They may differ.
     Ignored,
 }
 

@@ -21,23 +21,27 @@ pub(super) const RUNTIME_ARRAYS: &str =
 
 /// Which alignments a block is held to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rules {
+pub enum Alignments {
     /// Arrays and structs are aligned to 16 bytes.
     UniformBlock,
     /// As a uniform block, and matrices are aligned and padded as arrays are, which `spirv-val` demands.
     PortableUniformBlock,
+    /// Everything is aligned to its largest component or vector.
     StorageBlock,
 }
 
 /// One broken rule.
 #[derive(Debug)]
 pub struct Violation<'a> {
+    /// Which kind of rule it is.
     pub code: Code,
     /// The member at fault.
     pub path: &'a Path<'a>,
     /// The index of that member in its struct, for when it has no name.
     pub member: usize,
+    /// What is wrong, to follow the member's name.
     pub complaint: Arguments<'a>,
+    /// The rule, with its place in the specification.
     pub rule: &'static str,
 }
 
@@ -51,15 +55,19 @@ pub fn cost(types: &crate::ir::Types, block: Type) -> u64 {
 pub fn check(
     declarations: &Declarations,
     block: Type,
-    rules: Rules,
+    alignments: Alignments,
     report: &mut dyn FnMut(Violation<'_>),
 ) {
-    Checker { types: &declarations.types, rules, report }.members(block, &Path::anonymous(), true);
+    Checker { types: &declarations.types, alignments, report }.members(
+        block,
+        &Path::anonymous(),
+        true,
+    );
 }
 
 struct Checker<'a> {
     types: &'a crate::ir::Types,
-    rules: Rules,
+    alignments: Alignments,
     report: &'a mut dyn FnMut(Violation<'_>),
 }
 
@@ -79,9 +87,9 @@ impl Checker<'_> {
     /// The base alignment of `ty`, and whether the bytes up to its next multiple belong to it.
     #[inline]
     fn alignment(&self, ty: Type, facts: Facts) -> (u32, bool) {
-        let as_array = self.rules == Rules::PortableUniformBlock && ty.shape().is_none();
+        let as_array = self.alignments == Alignments::PortableUniformBlock && ty.shape().is_none();
         let padded = facts.depth > 0 || as_array;
-        let least = if padded && self.rules != Rules::StorageBlock { 16 } else { 1 };
+        let least = if padded && self.alignments != Alignments::StorageBlock { 16 } else { 1 };
         (u32::from(facts.alignment).max(least), padded)
     }
 
@@ -105,8 +113,9 @@ impl Checker<'_> {
                     end = padded_end(offset, facts, if is_padded { alignment } else { 1 });
                 }
             }
-            let is_tail =
-                is_block && index + 1 == members.len() && self.rules == Rules::StorageBlock;
+            let is_tail = is_block
+                && index + 1 == members.len()
+                && self.alignments == Alignments::StorageBlock;
             self.contents(member.ty, site, is_tail);
         }
         if !is_ordered {

@@ -28,13 +28,21 @@ use crate::diagnostic::{Diagnostics, Fault};
 use crate::ir::layout::Path;
 use crate::ir::{Interface, Mode, Name, Names};
 use crate::query::name_index::NameIndex;
-use crate::query::{Assignment, Program, ProgramInterface, Slot};
+use crate::query::{AssignedResource, Assignment, Program, ProgramInterface, ResourceName};
 use crate::target::{Limits, Target};
 use global::{Global, Globals};
 use smallvec::SmallVec;
 
 /// How to link.
+///
+/// ```
+/// use glspv_linker::link::LinkOptions;
+///
+/// let options = LinkOptions::new().with_separable(true);
+/// assert!(options.separable && options.names);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LinkOptions {
     /// GL's `PROGRAM_SEPARABLE`. Off by default.
     pub separable: bool,
@@ -42,9 +50,28 @@ pub struct LinkOptions {
     pub names: bool,
 }
 
+impl LinkOptions {
+    /// The defaults.
+    pub const fn new() -> LinkOptions {
+        LinkOptions { separable: false, names: true }
+    }
+
+    /// Sets [`separable`](Self::separable).
+    #[must_use]
+    pub const fn with_separable(self, separable: bool) -> LinkOptions {
+        LinkOptions { separable, ..self }
+    }
+
+    /// Sets [`names`](Self::names).
+    #[must_use]
+    pub const fn with_names(self, names: bool) -> LinkOptions {
+        LinkOptions { names, ..self }
+    }
+}
+
 impl Default for LinkOptions {
     fn default() -> Self {
-        LinkOptions { separable: false, names: true }
+        LinkOptions::new()
     }
 }
 
@@ -138,13 +165,18 @@ impl<'a> Linker<'a> {
 
     /// The name of a new resource. Names stop at their ceiling, which `run` then reports.
     #[inline]
-    fn name(&mut self, interface: ProgramInterface, path: &Path<'_>, source: &Names) -> Name {
+    fn name(
+        &mut self,
+        interface: ProgramInterface,
+        path: &Path<'_>,
+        source: &Names,
+    ) -> ResourceName {
         let name = match path.is_named() & (self.program.names.0.len() < self.name_room) {
             true => path.spell(source, &mut self.program.names),
             false => Name::default(),
         };
         self.program.index.note_name(interface, name);
-        name
+        ResourceName(name)
     }
 
     #[cold]
@@ -152,12 +184,12 @@ impl<'a> Linker<'a> {
         self.program.warnings.push(fault.into_warning());
     }
 
-    fn assign(&mut self, global: &Global<'_>, slot: Slot) {
+    fn assign(&mut self, global: &Global<'_>, resource: AssignedResource) {
         self.program.assignments.push(Assignment {
             stage: global.stage,
             variable: global.usage.variable,
             word_offset: global.data.word_offset,
-            slot,
+            resource,
         });
     }
 }

@@ -9,7 +9,7 @@ use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Contains, Mode, Span, Type, Types};
-use crate::query::{GlType, Program, ProgramInterface, Slot, Uniform, UniformStorage};
+use crate::query::{AssignedResource, GlType, Program, ProgramInterface, Uniform, UniformStorage};
 use crate::target::Limit;
 use smallvec::SmallVec;
 
@@ -240,7 +240,9 @@ impl<'a> Linker<'a> {
     }
 
     fn list_uniform(&mut self, sharers: &[Loose<'_>], mut location: u32) {
-        sharers.iter().for_each(|loose| self.assign(&loose.global, Slot::Location(location)));
+        sharers
+            .iter()
+            .for_each(|loose| self.assign(&loose.global, AssignedResource::Location(location)));
         let referenced_by: Stages = sharers.iter().map(|loose| loose.global.stage).collect();
         let model = &sharers
             .iter()

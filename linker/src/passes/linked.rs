@@ -3,7 +3,7 @@
 use crate::Stage;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Arena, BlockSlot, Executable, ExecutionMode as M, Mode};
-use crate::query::{Buffer, Primitive, Program, Slot, Spacing, StageState};
+use crate::query::{AssignedResource, Buffer, Primitive, Program, Spacing, StageState};
 use std::collections::BTreeMap;
 
 /// Ties a stage's code to `program`: fixes its specialization constants, and takes the locations,
@@ -26,9 +26,9 @@ pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault
     for assignment in program.assignments().iter().filter(|assignment| assignment.stage == stage) {
         variables.get(assignment.variable).ok_or_else(stranger)?;
         let data = &mut variables[assignment.variable];
-        match assignment.slot {
-            Slot::Location(location) => data.placement.location = Some(location),
-            Slot::UniformBlock(index) | Slot::StorageBlock(index) => {
+        match assignment.resource {
+            AssignedResource::Location(location) => data.placement.location = Some(location),
+            AssignedResource::UniformBlock(index) | AssignedResource::StorageBlock(index) => {
                 let size = data.binding.and_then(|binding| *sizes.get(&(data.mode, binding))?);
                 slots[assignment.variable] = Some(BlockSlot { index, size });
             }

@@ -6,9 +6,13 @@ use std::fmt;
 /// The value of the `TYPE` property. It displays as the enum's name without `GL_`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GlType {
+    /// A scalar, vector or matrix.
     Numeric(Shape),
+    /// A texture with its sampler.
     Sampler(Texels),
+    /// An image for loads and stores.
     Image(Texels),
+    /// An `atomic_uint`.
     AtomicCounter,
 }
 
@@ -109,6 +113,7 @@ impl GlType {
         }
     }
 
+    /// The rows, columns and component type of a scalar, vector or matrix.
     pub fn shape(self) -> Option<Shape> {
         match self {
             GlType::Numeric(shape) => Some(shape),
@@ -116,6 +121,7 @@ impl GlType {
         }
     }
 
+    /// GL's enum for it.
     pub fn gl_enum(self) -> u32 {
         match self {
             GlType::Numeric(Shape { scalar, rows, columns: 1 }) => {

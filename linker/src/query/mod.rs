@@ -9,7 +9,7 @@ mod resources;
 mod state;
 
 pub use gl_type::{GlType, Texels};
-pub use program::{Assignment, Program, Slot};
+pub use program::{AssignedResource, Assignment, Program};
 pub use property::{Answer, ProgramInterface, Property, Resource};
 pub use report::Report;
 pub use resources::*;

@@ -2,12 +2,27 @@
 
 use super::*;
 use crate::diagnostic::Diagnostics;
-use crate::ir::{Name, Names, ShaderIdentity, Variable};
+use crate::ir::{Names, ShaderIdentity, Variable};
 use crate::{PerStage, Stage, Stages};
 
 /// A linked program: its active resources and stage state. It never changes, and borrows nothing.
 ///
 /// Each list is in resource-index order. [`Program::property`] answers the same in GL's terms.
+/// Two programs are equal if they give the same answer to every query of GL's.
+///
+/// ```
+/// use glspv_linker::query::{Program, ProgramInterface};
+///
+/// fn describe(program: &Program) {
+///     for block in program.uniform_blocks() {
+///         println!("{}: binding {}", block.name.display(program), block.binding);
+///         for member in block.members(program) {
+///             println!("{:5}  {} {}", member.offset, member.ty.glsl(), member.name);
+///         }
+///     }
+///     println!("tint: {:?}", program.location(ProgramInterface::Uniform, "tint"));
+/// }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Program {
     pub(crate) stages: Stages,
@@ -37,22 +52,30 @@ pub struct Program {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Assignment {
+    /// The stage that uses the variable.
     pub stage: Stage,
+    /// The variable, among that stage's declarations.
     pub variable: Variable,
     /// Where the stage's module declares the variable.
     pub word_offset: u32,
-    pub slot: Slot,
+    /// What it became.
+    pub resource: AssignedResource,
 }
 
 /// The place of a variable's first element among a program's resources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
+#[non_exhaustive]
+pub enum AssignedResource {
+    /// An index into [`Program::uniform_blocks`].
     UniformBlock(u32),
+    /// An index into [`Program::storage_blocks`].
     StorageBlock(u32),
+    /// The location of a loose uniform, for [`Program::uniform_at`].
     Location(u32),
 }
 
 impl Program {
+    /// The stages that it has.
     pub fn stages(&self) -> Stages {
         self.stages
     }
@@ -62,10 +85,12 @@ impl Program {
         &self.warnings
     }
 
+    /// Whether it was linked with `PROGRAM_SEPARABLE`.
     pub fn is_separable(&self) -> bool {
         self.separable
     }
 
+    /// What its stages' execution modes declare.
     pub fn state(&self) -> &StageState {
         &self.state
     }
@@ -75,18 +100,22 @@ impl Program {
         &self.uniforms
     }
 
+    /// The uniform blocks; an array has one for each element.
     pub fn uniform_blocks(&self) -> &[Buffer] {
         &self.uniform_blocks
     }
 
+    /// The members of storage blocks.
     pub fn buffer_variables(&self) -> &[BufferVariable] {
         &self.buffer_variables
     }
 
+    /// The storage blocks; an array has one for each element.
     pub fn storage_blocks(&self) -> &[Buffer] {
         &self.storage_blocks
     }
 
+    /// The atomic counter buffers, by binding.
     pub fn counter_buffers(&self) -> &[Buffer] {
         &self.counter_buffers
     }
@@ -101,10 +130,12 @@ impl Program {
         &self.varyings[self.input_count..]
     }
 
+    /// The outputs that transform feedback captures, by buffer and offset.
     pub fn captured_varyings(&self) -> &[CapturedVarying] {
         &self.captured_varyings
     }
 
+    /// The transform feedback buffers, by binding.
     pub fn capture_buffers(&self) -> &[CaptureBuffer] {
         &self.capture_buffers
     }
@@ -134,12 +165,31 @@ impl Program {
     }
 }
 
-impl std::ops::Index<Name> for Program {
+impl std::ops::Index<ResourceName> for Program {
     type Output = str;
 
     /// The text of one of this program's names; empty for a resource that has none.
     #[inline]
-    fn index(&self, name: Name) -> &str {
-        &self.names[name]
+    fn index(&self, name: ResourceName) -> &str {
+        &self.names[name.0]
     }
 }
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Program) -> bool {
+        (self.stages, self.separable, self.state) == (other.stages, other.separable, other.state)
+            && self.names.0 == other.names.0
+            && self.uniforms == other.uniforms
+            && self.uniform_blocks == other.uniform_blocks
+            && self.buffer_variables == other.buffer_variables
+            && self.storage_blocks == other.storage_blocks
+            && self.counter_buffers == other.counter_buffers
+            && self.inputs() == other.inputs()
+            && self.outputs() == other.outputs()
+            && self.captured_varyings == other.captured_varyings
+            && self.capture_buffers == other.capture_buffers
+            && self.initializers == other.initializers
+    }
+}
+
+impl Eq for Program {}

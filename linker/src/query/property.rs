@@ -9,10 +9,11 @@ macro_rules! gl_enum {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum $enum {
-            $($variant,)*
+            $(#[doc = concat!("`", $name, "` in a report.")] $variant,)*
         }
 
         impl $enum {
+            /// Every one of them.
             pub const ALL: [Self; [$($name,)*].len()] = [$(Self::$variant,)*];
 
             /// GL's name in lower case, without `GL_`.
@@ -20,10 +21,12 @@ macro_rules! gl_enum {
                 [$($name,)*][self as usize]
             }
 
+            /// GL's enum for it.
             pub const fn gl_enum(self) -> u32 {
                 [$($value,)*][self as usize]
             }
 
+            /// The one that GL's enum `value` stands for.
             pub const fn from_gl_enum(value: u32) -> Option<Self> {
                 match value {
                     $($value => Some(Self::$variant),)*
@@ -83,6 +86,7 @@ gl_enum! {
 }
 
 impl ProgramInterface {
+    /// Whether its resources can have names.
     pub const fn has_names(self) -> bool {
         !matches!(self, Self::AtomicCounterBuffer | Self::TransformFeedbackBuffer)
     }
@@ -106,7 +110,9 @@ impl Property {
 pub enum Answer {
     /// A number, or -1 where GL says so.
     Integer(i32),
+    /// Yes or no.
     Boolean(bool),
+    /// The type of a variable.
     Type(GlType),
     /// Indices of resources.
     Indices(Range<u32>),
@@ -175,20 +181,28 @@ fn of_uniform(uniform: &Uniform, property: Property) -> Option<Answer> {
 
 /// One resource of any interface.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Resource<'a> {
+    /// A loose uniform, a member of a uniform block or an atomic counter.
     Uniform(&'a Uniform),
+    /// A member of a storage block.
     BufferVariable(&'a BufferVariable),
     /// A uniform block, a storage block or an atomic counter buffer.
     Buffer(&'a Buffer),
+    /// An input of the first stage.
     Input(&'a Varying),
+    /// An output of the last stage.
     Output(&'a Varying),
+    /// An output that transform feedback captures.
     CapturedVarying(&'a CapturedVarying),
+    /// A transform feedback buffer.
     CaptureBuffer(&'a CaptureBuffer),
 }
 
 impl Resource<'_> {
+    /// Its name; empty if it has none.
     #[inline]
-    pub fn name(self) -> crate::ir::Name {
+    pub fn name(self) -> ResourceName {
         match self {
             Resource::Uniform(uniform) => uniform.name,
             Resource::BufferVariable(variable) => variable.name,
@@ -266,6 +280,7 @@ impl Program {
         }) as u32
     }
 
+    /// Resource `index` of `interface`, if there are so many.
     #[inline]
     pub fn resource(&self, interface: ProgramInterface, index: u32) -> Option<Resource<'_>> {
         use ProgramInterface::*;
@@ -302,7 +317,7 @@ impl Program {
     ) -> Option<Answer> {
         let resource = self.resource(interface, index)?;
         match property {
-            Property::NameLength if interface.has_names() => integer(resource.name().0.len + 1),
+            Property::NameLength if interface.has_names() => integer(resource.name().0.0.len + 1),
             _ => resource.property(property),
         }
     }

@@ -7,7 +7,7 @@ use crate::load::Loaded;
 use crate::output::HEADING;
 use glspv::ir::layout::Place;
 use glspv::ir::{Declarations, Kind, Type};
-use glspv::query::{Buffer, Slot};
+use glspv::query::{AssignedResource, Buffer};
 use glspv::{Printable, Program, Stages};
 use std::io::{self, Write};
 
@@ -42,10 +42,10 @@ fn declarations<'a>(program: &Program, stages: &'a [Loaded]) -> [Vec<Option<Decl
         [program.uniform_blocks(), program.storage_blocks()].map(|list| vec![None; list.len()]);
     let is_named = |(declarations, block): Declared<'_>| matches!(declarations.types.kind(block), Kind::Struct(block) if !block.name.is_empty());
     for assignment in program.assignments() {
-        let slot = match assignment.slot {
-            Slot::UniformBlock(index) => &mut found[0][index as usize],
-            Slot::StorageBlock(index) => &mut found[1][index as usize],
-            Slot::Location(_) => continue,
+        let slot = match assignment.resource {
+            AssignedResource::UniformBlock(index) => &mut found[0][index as usize],
+            AssignedResource::StorageBlock(index) => &mut found[1][index as usize],
+            _ => continue,
         };
         let stage = stages.iter().find(|stage| stage.shader.stage() == assignment.stage);
         if let Some(stage) = stage.filter(|_| !slot.is_some_and(is_named)) {
