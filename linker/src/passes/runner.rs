@@ -50,6 +50,8 @@ pub fn run<T>(
 /// Tidies up after a caller's pass, and names that pass if the IR is then invalid.
 pub fn check_edit(executable: &mut Executable, name: &str) -> Result<(), Fault> {
     let mut check = || {
+        // Tidying follows handles and deref chains, so those must be sound first.
+        executable.validate_untidy()?;
         executable.add_missing_uses();
         executable.edit_functions(derefs::localize)?;
         executable.validate()

@@ -337,6 +337,22 @@ impl Types {
         self.entries.get(ty.entry_index())
     }
 
+    /// The types that are not spelled out in their handles, in the order that they were made.
+    pub(super) fn table(&self) -> impl ExactSizeIterator<Item = Type> + use<> {
+        (FIRST_INTERNED..FIRST_INTERNED + self.entries.len() as u32).map(Type)
+    }
+
+    /// Where in [`Types::table`] `ty` claims to be, or its pointee if it is a plain pointer.
+    pub(super) fn position(&self, ty: Type) -> Option<usize> {
+        let ty = Self::plain_pointer(ty).map_or(ty, |(_, pointee)| pointee);
+        (ty.0 >= FIRST_INTERNED).then(|| ty.entry_index())
+    }
+
+    /// Whether [`Types::placement`] can answer for `member`, which may be from another table.
+    pub(super) fn holds_placement_of(&self, member: &Member) -> bool {
+        member.placement.is_none_or(|handle| self.placements.get(handle).is_some())
+    }
+
     #[inline]
     pub fn placement(&self, member: &Member) -> &Placement {
         member.placement.map_or(&Placement::NONE, |handle| &self.placements[handle])
@@ -439,8 +455,13 @@ impl Types {
             }
             _ => ty,
         };
+        self.set_bare(ty, bare);
+        bare
+    }
+
+    /// Records the bare form of a type of the table.
+    pub(super) fn set_bare(&mut self, ty: Type, bare: Type) {
         self.bare.resize(self.entries.len(), None);
         self.bare[ty.entry_index()] = Some(bare);
-        bare
     }
 }

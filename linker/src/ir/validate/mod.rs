@@ -1,5 +1,7 @@
 //! The validator. IR that passes it can be lowered and emitted without further checks.
 //!
+//! - **Handles:** each lies within its table, and types and constants have no cycles. This is
+//!   checked first, so no IR makes the validator panic.
 //! - **Structure:** control flow follows SPIR-V's rules; a block that control cannot reach is empty;
 //!   a function calls only those before it.
 //! - **Dominance:** each operand is defined before its use, on every path. Phis come first in their
@@ -9,6 +11,7 @@
 //! - **Derefs:** a chain lies in the block that uses it.
 
 mod flow;
+pub(super) mod handles;
 mod images;
 mod instructions;
 mod intrinsics;
@@ -22,12 +25,19 @@ use crate::diagnostic::Fault;
 impl Executable {
     /// Checks every rule of the IR, and names the first that is broken.
     pub fn validate(&self) -> Result<(), Fault> {
-        for (function, data) in self.functions.iter() {
-            if let Some(word_offset) = check_flow(self.rules(function), &Cfg::new(data), false)? {
-                return Err(invalid("a deref is used outside its block").at(word_offset));
-            }
+        if let Some(word_offset) = self.validate_untidy()? {
+            return Err(invalid("a deref is used outside its block").at(word_offset));
         }
         Ok(())
+    }
+
+    /// Checks every rule but those on derefs and uses, which can be restored in IR that keeps the
+    /// others. It gives the offset of an instruction that breaks the rule on derefs.
+    pub(crate) fn validate_untidy(&self) -> Result<Option<u32>, Fault> {
+        self.check_handles()?;
+        self.functions.iter().try_fold(None, |stray_deref, (function, data)| {
+            Ok(stray_deref.or(check_flow(self.rules(function), &Cfg::new(data), false)?))
+        })
     }
 
     pub(crate) fn rules(&self, function: Function) -> Rules<'_> {
