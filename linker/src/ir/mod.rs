@@ -15,11 +15,11 @@ mod fold;
 mod function;
 mod glsl;
 mod image;
-
 pub mod layout;
 mod names;
 mod numeric;
 mod operations;
+mod parse;
 mod path;
 mod print;
 mod shader;

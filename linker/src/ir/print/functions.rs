@@ -1,72 +1,83 @@
 //! Functions as text.
 
-use super::{Printer, mnemonic, snake_case};
+use super::spelling::{mnemonic, snake_case};
+use super::{Numbering, Printer};
 use crate::ir::*;
 use std::fmt::{self, Write};
 
+/// For each instruction, whether the text names its result: it has one, or something reads it.
+fn named_values(function: &FunctionData, order: &[Block]) -> Arena<Value, bool> {
+    let results = function.instructions.values().iter();
+    let mut is_named = Arena::from(Vec::from_iter(results.map(|data| data.ty != Type::VOID)));
+    let values = order.iter().flat_map(|&block| function.body(block));
+    let operands = values.flat_map(|&value| function.operands(value));
+    for &operand in operands.filter(|operand| operand.as_constant().is_none()) {
+        is_named[operand] = true;
+    }
+    is_named
+}
+
 impl Printer<'_> {
     fn callee(&mut self, function: Function) -> fmt::Result {
-        // glslang appends the parameter types to a name, after a parenthesis.
-        let name = self.name(self.executable.functions[function].name).0;
-        write!(
-            self.out,
-            "{}.{}",
-            crate::Printable(name.split('(').next().unwrap_or(name)),
-            function.index()
-        )
+        self.label(self.executable.functions[function].name);
+        write!(self.out, ".{}", function.index())
     }
 
     pub(super) fn function(&mut self, handle: Function) -> fmt::Result {
         let function = &self.executable.functions[handle];
         let order = Cfg::order_of(function);
-        let used = self.number_values(function, &order);
+        let is_named = named_values(function, &order);
+        let values = || order.iter().flat_map(|&block| function.body(block).iter().copied());
+        let mut locals = Vec::from_iter(values().filter_map(|value| match function.op(value) {
+            Some(Op::Local(local)) => Some(local),
+            _ => None,
+        }));
+        locals.sort_unstable();
+        locals.dedup();
+        self.locals = Numbering::new(function.locals.len(), locals.iter().copied());
+        self.blocks = Numbering::new(function.blocks.len(), order.iter().copied());
+        self.values = Numbering::new(is_named.len(), values().filter(|&value| is_named[value]));
+
         self.out.push_str("\nfunction ");
         self.callee(handle)?;
         self.out.push('(');
         self.list(function.parameters.iter().copied(), Self::ty)?;
         self.out.push_str(") -> ");
         self.ty(function.result)?;
+        self.exact_name(function.name)?;
         self.out.push_str(" {\n");
-        for (local, data) in function.locals.iter().filter(|(local, _)| used[*local]) {
-            write!(self.out, "  local {}.{}: ", self.name(data.name), local.index())?;
-            self.ty(data.ty)?;
+        for local in locals {
+            self.out.push_str("  local ");
+            self.local(function, local)?;
+            self.exact_name(function.locals[local].name)?;
+            self.out.push_str(": ");
+            self.ty(function.locals[local].ty)?;
             self.end_line()?;
         }
         for block in order {
             self.block(block)?;
             self.out.push_str(":\n");
-            function.body(block).iter().try_for_each(|&value| self.instruction(function, value))?;
+            for &value in function.body(block) {
+                self.instruction(function, value, is_named[value])?;
+            }
             self.exit(function, block)?;
         }
         self.out.write_str("}\n")
     }
 
-    /// Numbers blocks and values in the order of the text, and finds the locals that are in use.
-    fn number_values(&mut self, function: &FunctionData, order: &[Block]) -> Arena<Local, bool> {
-        let mut used = Arena::filled(false, function.locals.len());
-        (self.values, self.blocks) =
-            (vec![0; function.instructions.len()], vec![0; function.blocks.len()]);
-        order.iter().enumerate().for_each(|(number, block)| self.blocks[block.index()] = number);
-        let values = order.iter().flat_map(|&block| function.body(block));
-        for (number, &value) in
-            values.filter(|&&value| function.instructions[value].ty != Type::VOID).enumerate()
-        {
-            self.values[value.index()] = number;
-            if let Op::Local(local) = function.instructions[value].op {
-                used[local] = true;
-            }
-        }
-        used
+    fn local(&mut self, function: &FunctionData, local: Local) -> fmt::Result {
+        self.label(function.locals[local].name);
+        write!(self.out, ".{}", self.locals.of(local))
     }
 
     fn block(&mut self, block: Block) -> fmt::Result {
-        write!(self.out, "b{}", self.blocks[block.index()])
+        write!(self.out, "b{}", self.blocks.of(block))
     }
 
     fn value(&mut self, value: Value) -> fmt::Result {
         match value.as_constant() {
             Some(constant) => self.constant(constant),
-            None => write!(self.out, "%{}", self.values[value.index()]),
+            None => write!(self.out, "%{}", self.values.of(value)),
         }
     }
 
@@ -84,10 +95,15 @@ impl Printer<'_> {
         self.out.push_str(self.mnemonics.entry(key).or_insert_with(|| mnemonic(op)));
     }
 
-    fn instruction(&mut self, function: &FunctionData, value: Value) -> fmt::Result {
+    fn instruction(
+        &mut self,
+        function: &FunctionData,
+        value: Value,
+        is_named: bool,
+    ) -> fmt::Result {
         let Instruction { op, ty, qualifiers, .. } = function.instructions[value];
         self.out.push_str("  ");
-        if ty != Type::VOID {
+        if is_named {
             self.value(value)?;
             self.out.push_str(": ");
             self.ty(ty)?;
@@ -130,7 +146,8 @@ impl Printer<'_> {
                 self.global(variable)
             }
             Op::Local(local) => {
-                write!(self.out, " {}.{}", self.name(function.locals[local].name), local.index())
+                self.out.push(' ');
+                self.local(function, local)
             }
             Op::Call(callee) => {
                 self.out.push(' ');
@@ -144,7 +161,7 @@ impl Printer<'_> {
             }
             Op::LoadPushConstant(bytes) => write!(self.out, "(bytes {:?})", bytes.range()),
             Op::Shuffle(picks) => {
-                write!(self.out, "{:?}", &picks[..ty.shape().map_or(4, |shape| shape.rows.into())])
+                self.numbers(['[', ']'], &picks[..ty.shape().map_or(4, |shape| shape.rows.into())])
             }
             Op::Texture(Texture { is_projective: true, .. }) => self.out.write_str("(projective)"),
             Op::Texture(Texture { is_sparse: true, .. }) | Op::ImageLoad { is_sparse: true } => {
@@ -171,16 +188,17 @@ impl Printer<'_> {
         }
         let declarations = &self.executable.declarations;
         let selector = exit.operand().map(|value| function.type_of(declarations, *value));
-        let signed = selector.and_then(Type::as_scalar).filter(|scalar| scalar.is_signed());
-        let labels = function.cases(block).iter().map(|&(bits, _)| match signed {
-            Some(scalar) => format!("{}: ", scalar.sign_extend(bits)),
-            None => format!("{bits}: "),
-        });
-        let default = matches!(exit, Exit::Switch { .. }).then(|| "default: ".to_owned());
-        let labels = labels.chain(std::iter::repeat(default.unwrap_or_default()));
+        let scalar = selector.and_then(Type::as_scalar).unwrap_or(Scalar::U64);
+        let cases = function.cases(block).iter().map(|case| Some(case.0)).chain([None; 2]);
         self.out.push_str(if function.successors(block).next().is_some() { " " } else { "" });
-        self.list(labels.zip(function.successors(block)), |printer, (label, target)| {
-            printer.out.push_str(&label);
+        self.list(cases.zip(function.successors(block)), |printer, (case, target)| {
+            if matches!(exit, Exit::Switch { .. }) {
+                match case {
+                    Some(bits) => printer.bits(scalar, bits)?,
+                    None => printer.out.push_str("default"),
+                }
+                printer.out.push_str(": ");
+            }
             printer.block(target)
         })?;
         let words: &[&str] = if matches!(merge, Merge::Loop { .. }) {
@@ -189,7 +207,7 @@ impl Printer<'_> {
             &["merge"]
         };
         for (word, target) in words.iter().zip(merge.targets()) {
-            write!(self.out, " {word}(b{})", self.blocks[target.index()])?;
+            write!(self.out, " {word}(b{})", self.blocks.of(target))?;
         }
         if let Merge::Selection { hint, .. } | Merge::Loop { hint, .. } = merge
             && hint != Hint::None

@@ -1,90 +1,117 @@
-//! The IR as text.
+//! The IR as text, which the parser reads back.
 
+mod constants;
 mod functions;
+pub(super) mod spelling;
+mod types;
+
+pub(super) use spelling::mnemonic;
 
 use super::*;
 use crate::Printable;
 use hashbrown::HashMap;
+use spelling::{LABEL_LENGTH, is_listed_by_default, label, snake_case};
 use std::fmt::{self, Formatter, Write};
 
-/// `FOrdLessThan` as `f_ord_less_than`, and `NON_UNIFORM` as `non_uniform`.
-fn snake_case(name: impl fmt::Debug) -> String {
-    let name = format!("{name:?}");
-    let (letters, mut text) = (name.as_bytes(), String::new());
-    for (at, letter) in letters.iter().enumerate() {
-        let ends_word = at > 0 && letters[at - 1].is_ascii_lowercase();
-        let starts_word = at > 0 && letters.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-        if letter.is_ascii_uppercase() && (ends_word || starts_word) {
-            text.push('_');
-        }
-        text.push(letter.to_ascii_lowercase().into());
-    }
-    text
-}
-
-/// The name of an operation, without its fields.
-pub(super) fn mnemonic(op: Op) -> String {
-    match op {
-        Op::Alu(alu) => snake_case(alu).replace("d_pd", "dd"),
-        Op::Math(math) => snake_case(math),
-        Op::Atomic(atomic) => snake_case(atomic),
-        Op::ImageAtomic(atomic) => format!("image_{}", snake_case(atomic)),
-        Op::BlockAtomic(_, atomic) => format!("block_{}", snake_case(atomic)),
-        Op::Intrinsic(intrinsic, _) => snake_case(intrinsic),
-        Op::Interpolate(at) => format!("interpolate_at_{}", snake_case(at)),
-        Op::Texture(texture) => format!("texture_{}", snake_case(texture.kind)),
-        Op::ComparePointers(equal) => {
-            format!("pointers_{}", if equal { "equal" } else { "differ" })
-        }
-        _ => {
-            let mut text = snake_case(op);
-            text.truncate(text.find(['(', ' ']).unwrap_or(text.len()));
-            text
-        }
-    }
-}
-
+/// Writes the text that [`str::parse`] reads. If the IR is invalid, the error comes first as a
+/// comment; and if its handles cannot be followed, the error is all.
 impl fmt::Display for Executable {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Err(fault) = self.validate() {
+            fault.to_string().lines().try_for_each(|line| writeln!(f, "; {line}"))?;
+            if self.check_handles().is_err() {
+                return Ok(());
+            }
+        }
         let mut printer = Printer::new(self);
+        printer.specialization_constants()?;
         printer.entry()?;
         f.write_str(&std::mem::take(&mut printer.out))?;
-        self.entry.uses.iter().try_for_each(|usage| printer.variable(usage.variable))?;
+        self.entry.uses.iter().try_for_each(|usage| printer.variable(usage))?;
         self.functions.handles().try_for_each(|function| printer.function(function))?;
         // The definitions come first, but only now is it known which are needed.
         let body = printer.take_pages();
-        printer.definitions()?;
-        printer.take_pages().iter().chain(&body).try_for_each(|page| f.write_str(page))
+        printer.bare_forms()?;
+        let definitions = printer.take_pages();
+        let mut pages = printer.definitions.iter().chain(&definitions).chain(&body);
+        pages.try_for_each(|page| f.write_str(page))
     }
 }
 
-/// A struct or a composite constant, which is written once and then referred to by number.
+/// What is written once and then referred to by number, so that the text stays linear in size.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Named {
+enum Defined {
     Struct(Type),
+    /// A specialization constant, or one that has been fixed and still sizes something.
     Constant(Constant),
+    /// The value of a constant array or struct, by the address of the parts that its copies share.
+    Aggregate(Type, *const Constant),
+    LongName(Name),
 }
 
 struct Printer<'a> {
     executable: &'a Executable,
     types: &'a Types,
+    constants: &'a Constants,
     out: String,
     /// What came before `out`. One buffer for all of it would need up to twice the room.
     pages: Vec<Box<str>>,
     /// The names of the operations so far, as working one out takes longer than the rest of its line.
     mnemonics: HashMap<Op, String>,
-    named: Vec<Named>,
-    numbers: HashMap<Named, usize>,
-    /// The numbers of the current function's values and blocks, in the order of the text.
-    values: Vec<usize>,
-    blocks: Vec<usize>,
+    /// The text of each definition, after those that it refers to. Its position is its number.
+    definitions: Vec<Box<str>>,
+    numbers: HashMap<Defined, usize>,
+    /// Equal aggregates share a number, so the text does not depend on which are interned.
+    aggregates: HashMap<String, usize>,
+    variables: Numbering<Variable>,
+    /// Those of the current function.
+    values: Numbering<Value>,
+    blocks: Numbering<Block>,
+    locals: Numbering<Local>,
+}
+
+/// Numbers for handles, in the order of the text.
+struct Numbering<H> {
+    numbers: Arena<H, Option<u32>>,
+    count: u32,
+}
+
+impl<H: Handle> Numbering<H> {
+    /// Numbers `handles`, which are from a table of `length`. One that is repeated keeps its number.
+    fn new(length: usize, handles: impl IntoIterator<Item = H>) -> Self {
+        let mut numbering = Numbering { numbers: Arena::filled(None, length), count: 0 };
+        handles.into_iter().for_each(|handle| _ = numbering.of(handle));
+        numbering
+    }
+
+    /// The number of `handle`. One that the text never defines, as in invalid IR, gets the next.
+    fn of(&mut self, handle: H) -> u32 {
+        *self.numbers[handle].get_or_insert_with(|| {
+            self.count += 1;
+            self.count - 1
+        })
+    }
 }
 
 impl<'a> Printer<'a> {
     fn new(executable: &'a Executable) -> Self {
-        let types = &executable.declarations.types;
-        let (out, pages, mnemonics, named, numbers, values, blocks) = Default::default();
-        Printer { executable, types, out, pages, mnemonics, named, numbers, values, blocks }
+        let Declarations { types, constants, variables, .. } = &executable.declarations;
+        let used = executable.entry.uses.iter().map(|usage| usage.variable);
+        Printer {
+            executable,
+            types,
+            constants,
+            out: String::new(),
+            pages: Vec::new(),
+            mnemonics: HashMap::new(),
+            definitions: Vec::new(),
+            numbers: HashMap::new(),
+            aggregates: HashMap::new(),
+            variables: Numbering::new(variables.len(), used),
+            values: Numbering::new(0, []),
+            blocks: Numbering::new(0, []),
+            locals: Numbering::new(0, []),
+        }
     }
 
     fn end_line(&mut self) -> fmt::Result {
@@ -102,73 +129,94 @@ impl<'a> Printer<'a> {
         std::mem::take(&mut self.pages)
     }
 
-    /// A name from the module, cut short since it is written at each use.
-    fn name(&self, name: Name) -> Printable<'a> {
-        let text = &self.executable.declarations.names[name];
-        Printable(&text[..text.char_indices().nth(64).map_or(text.len(), |(end, _)| end)])
+    /// What `write` writes, apart from the line that is being written.
+    fn capture(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> fmt::Result,
+    ) -> Result<String, fmt::Error> {
+        let line = std::mem::take(&mut self.out);
+        write(self)?;
+        Ok(std::mem::replace(&mut self.out, line))
     }
 
-    fn number(&mut self, named: Named) -> usize {
-        *self.numbers.entry(named).or_insert_with(|| {
-            self.named.push(named);
-            self.named.len() - 1
-        })
+    /// Adds the definition `{head}{number}{tail}`, and gives its number.
+    fn add_definition(&mut self, head: &str, tail: &str) -> usize {
+        let number = self.definitions.len();
+        self.definitions.push(format!("{head}{number}{tail}\n").into());
+        number
+    }
+
+    /// The number of `defined`, which `define` gives the first time.
+    fn number(
+        &mut self,
+        defined: Defined,
+        define: impl FnOnce(&mut Self) -> Result<usize, fmt::Error>,
+    ) -> Result<usize, fmt::Error> {
+        if let Some(&number) = self.numbers.get(&defined) {
+            return Ok(number);
+        }
+        let number = define(self)?;
+        self.numbers.insert(defined, number);
+        Ok(number)
+    }
+
+    fn text_of(&self, name: Name) -> &'a str {
+        &self.executable.declarations.names[name]
+    }
+
+    fn label(&mut self, name: Name) {
+        self.out.extend(label(self.text_of(name)));
+    }
+
+    fn is_plain(&self, name: Name) -> bool {
+        label(self.text_of(name)).eq(self.text_of(name).chars())
+    }
+
+    /// Gives the whole of a name where it is declared, unless its label does.
+    fn exact_name(&mut self, name: Name) -> fmt::Result {
+        if self.is_plain(name) { Ok(()) } else { self.named(name) }
+    }
+
+    fn named(&mut self, name: Name) -> fmt::Result {
+        self.out.push_str(" named ");
+        if self.text_of(name).chars().nth(LABEL_LENGTH).is_none() {
+            return self.quoted(name);
+        }
+        // Inlining gives one name to any number of locals.
+        let number = self.number(Defined::LongName(name), |printer| {
+            let text = printer.capture(|printer| printer.quoted(name))?;
+            Ok(printer.add_definition("string $", &format!(" = {text}")))
+        })?;
+        write!(self.out, "${number}")
+    }
+
+    fn quoted(&mut self, name: Name) -> fmt::Result {
+        let text = self.text_of(name).replace('\\', "\\\\").replace('"', "\\\"");
+        write!(self.out, "\"{}\"", Printable(&text))
     }
 
     fn entry(&mut self) -> fmt::Result {
-        let entry = &self.executable.entry;
-        write!(self.out, "{} {}", entry.stage, self.name(self.executable.name))?;
-        if let Some([x, y, z]) = entry.work_group_size {
-            write!(self.out, " work_group_size({}, {}, {})", x.size, y.size, z.size)?;
+        let Executable { entry, name, capabilities, .. } = self.executable;
+        write!(self.out, "{} ", entry.stage)?;
+        match self.is_plain(*name) && !name.is_empty() {
+            true => self.label(*name),
+            false => self.quoted(*name)?,
+        }
+        if let Some(extents) = entry.work_group_size {
+            self.out.push_str(" work_group_size(");
+            self.list(extents, |printer, extent| printer.size(extent.size, extent.sized_by))?;
+            self.out.push(')');
         }
         for &(mode, operand) in &entry.modes {
             write!(self.out, " {}", snake_case(mode))?;
             operand.map_or(Ok(()), |operand| write!(self.out, "({operand})"))?;
         }
-        writeln!(self.out)
-    }
-
-    fn ty(&mut self, ty: Type) -> fmt::Result {
-        match self.types.kind(ty) {
-            Kind::Numeric(shape, MatrixLayout { stride: 0, row_major: false }) => {
-                write!(self.out, "{shape}")
-            }
-            Kind::Numeric(shape, MatrixLayout { stride, row_major }) => {
-                write!(
-                    self.out,
-                    "{shape}({} stride {stride})",
-                    if row_major { "row" } else { "column" }
-                )
-            }
-            Kind::Array(array) => {
-                self.out.push('[');
-                self.ty(array.element)?;
-                if array.length > 0 {
-                    write!(self.out, "; {}", array.length)?;
-                }
-                if array.stride > 0 {
-                    write!(self.out, "; stride {}", array.stride)?;
-                }
-                self.out.write_char(']')
-            }
-            Kind::Struct(structure) => {
-                let number = self.number(Named::Struct(ty));
-                write!(self.out, "{}#{number}", self.name(structure.name))
-            }
-            Kind::Pointer(mode, pointee) => {
-                write!(self.out, "&{} ", mode.name())?;
-                self.ty(pointee)
-            }
-            Kind::Image(image) if image.format != ImageFormat::Unknown => {
-                write!(
-                    self.out,
-                    "{}({})",
-                    self.executable.declarations.glsl(ty, ""),
-                    snake_case(image.format)
-                )
-            }
-            _ => self.out.write_str(&self.executable.declarations.glsl(ty, "")),
+        if capabilities[..] != [Capability::Shader] {
+            self.out.push_str("\ncapabilities(");
+            self.list(capabilities, |printer, capability| write!(printer.out, "{capability:?}"))?;
+            self.out.push(')');
         }
+        writeln!(self.out)
     }
 
     fn qualifiers(&mut self, qualifiers: Qualifiers) -> fmt::Result {
@@ -208,103 +256,61 @@ impl<'a> Printer<'a> {
         ])
     }
 
-    /// Writes the structs and constants that have been referred to, and those that they refer to.
-    fn definitions(&mut self) -> fmt::Result {
-        let mut next = 0;
-        while let Some(&named) = self.named.get(next) {
-            match named {
-                Named::Struct(ty) => self.structure(ty)?,
-                Named::Constant(constant) => {
-                    write!(self.out, "constant ${next} = ")?;
-                    self.composite(constant)?;
-                }
-            }
-            self.end_line()?;
-            next += 1;
-        }
-        Ok(())
-    }
-
-    fn structure(&mut self, ty: Type) -> fmt::Result {
-        let is_block = matches!(self.types.kind(ty), Kind::Struct(structure) if structure.is_block);
-        self.out.push_str(if is_block { "block " } else { "struct " });
-        self.ty(ty)?;
-        self.out.push_str(" {\n");
-        for (index, member) in self.types.members_of(ty).iter().enumerate() {
-            write!(self.out, "  {}.{index}: ", self.name(member.name))?;
-            self.ty(member.ty)?;
-            self.placement(*self.types.placement(member), member.offset)?;
-            self.qualifiers(member.qualifiers)?;
-            self.end_line()?;
-        }
-        self.out.write_char('}')
-    }
-
-    fn composite(&mut self, constant: Constant) -> fmt::Result {
-        let constants = &self.executable.declarations.constants;
-        self.ty(constants.ty(constant))?;
-        self.out.push('(');
-        match constants.literal(constant) {
-            Literal::Composite(parts) => self.list(parts.iter().copied(), Self::constant)?,
-            Literal::Null => self.out.push_str("null"),
-            _ => self.out.push_str("undefined"),
-        }
-        self.out.write_char(')')
-    }
-
-    fn constant(&mut self, constant: Constant) -> fmt::Result {
-        let constants = &self.executable.declarations.constants;
-        let ty = constants.ty(constant);
-        match (constants.literal(constant), ty.as_scalar()) {
-            (Literal::Scalar(bits), Some(scalar)) => match scalar {
-                Scalar::Bool => write!(self.out, "{}", bits != 0),
-                Scalar::I32 => write!(self.out, "{}", bits as i32),
-                Scalar::U32 => write!(self.out, "{bits}u"),
-                Scalar::F32 => write!(self.out, "{:?}", f32::from_bits(bits as u32)),
-                _ if scalar.is_float() => {
-                    write!(self.out, "{}({:?})", scalar.glsl().0, scalar.to_float(bits))
-                }
-                _ if scalar.is_signed() => {
-                    write!(self.out, "{}({})", scalar.glsl().0, scalar.sign_extend(bits))
-                }
-                _ => write!(self.out, "{}({bits})", scalar.glsl().0),
-            },
-            (Literal::Composite(_), _) if ty.shape().is_none() => {
-                let number = self.number(Named::Constant(constant));
-                write!(self.out, "${number}")
-            }
-            _ => self.composite(constant),
-        }
-    }
-
     fn list<T>(
         &mut self,
-        items: impl Iterator<Item = T>,
+        items: impl IntoIterator<Item = T>,
         write: impl Fn(&mut Self, T) -> fmt::Result,
     ) -> fmt::Result {
-        items.enumerate().try_for_each(|(index, item)| {
+        items.into_iter().enumerate().try_for_each(|(index, item)| {
             self.out.push_str(if index > 0 { ", " } else { "" });
             write(self, item)
         })
     }
 
-    fn global(&mut self, variable: Variable) -> fmt::Result {
-        let name = self.name(self.executable.declarations.variables[variable].name);
-        write!(self.out, "@{name}.{}", variable.index())
+    /// Writes `items` between two brackets.
+    fn numbers<T: fmt::Display>(
+        &mut self,
+        [open, close]: [char; 2],
+        items: impl IntoIterator<Item = T>,
+    ) -> fmt::Result {
+        self.out.push(open);
+        self.list(items, |printer, item| write!(printer.out, "{item}"))?;
+        self.out.write_char(close)
     }
 
-    fn variable(&mut self, variable: Variable) -> fmt::Result {
-        let data = &self.executable.declarations.variables[variable];
+    fn global(&mut self, variable: Variable) -> fmt::Result {
+        self.out.push('@');
+        self.label(self.executable.declarations.variables[variable].name);
+        write!(self.out, ".{}", self.variables.of(variable))
+    }
+
+    fn variable(&mut self, usage: &Use) -> fmt::Result {
+        let data = &self.executable.declarations.variables[usage.variable];
         write!(self.out, "{} ", data.mode.name())?;
-        self.global(variable)?;
+        self.global(usage.variable)?;
+        self.exact_name(data.name)?;
         self.out.push_str(": ");
         self.ty(data.ty)?;
+        let slot = self.executable.block_slots.get(usage.variable).copied().flatten();
         self.numbered(&[
             ("set", Some(data.descriptor_set).filter(|&set| set != 0)),
             ("binding", data.binding),
+            ("block_index", slot.map(|slot| slot.index)),
+            ("block_size", slot.and_then(|slot| slot.size)),
         ])?;
         self.placement(data.placement, data.offset)?;
         self.qualifiers(data.qualifiers)?;
+        if usage.listed != is_listed_by_default(data.mode) {
+            self.out.push_str(if usage.listed { " listed" } else { " unlisted" });
+        }
+        match usage.members {
+            Use::ALL_MEMBERS => {}
+            0 => self.out.push_str(" unused"),
+            members => {
+                self.out.push_str(" reaches");
+                self.numbers(['(', ')'], (0..u16::BITS).filter(|bit| members >> bit & 1 != 0))?;
+            }
+        }
         if let Some(initializer) = data.initializer {
             self.out.push_str(" = ");
             self.constant(initializer)?;

@@ -3,7 +3,7 @@
 //! - Each handle, span and name lies within its table.
 //! - A type or constant refers only to earlier ones, so no walk over them meets a cycle.
 //! - A constant has the value, parts and operands that its type calls for.
-//! - There is a function, and no instruction is in two places or in a block that nothing leads to.
+//! - There is a function, and no instruction is in two places.
 
 use crate::ceiling::{Ceiling, TYPE_NESTING};
 use crate::diagnostic::Fault;
@@ -75,7 +75,7 @@ impl Executable {
             self.check_block(function, block, &mut is_placed)
                 .map_err(|fault| fault.at(data.word_offset))?;
         }
-        check_detached_blocks(function)
+        Ok(())
     }
 
     fn check_value(&self, function: &FunctionData, value: Value) -> Result<(), Fault> {
@@ -135,18 +135,6 @@ impl Executable {
         exit.operand().map_or(Ok(()), |value| self.check_value(function, *value))?;
         let mut targets = function.successors(block).chain(merge.targets());
         in_range(targets.all(|target| function.blocks.get(target).is_some()), "a block")
-    }
-}
-
-/// The other rules see only the blocks of the control-flow graph, so the rest must hold nothing.
-fn check_detached_blocks(function: &FunctionData) -> Result<(), Fault> {
-    let mut is_detached = Arena::filled(true, function.blocks.len());
-    Cfg::order_of(function).into_iter().for_each(|block| is_detached[block] = false);
-    match function.blocks.iter().find(|&(block, data)| is_detached[block] && data.body.len > 0) {
-        Some((_, data)) => {
-            Err(invalid("a block that nothing leads to has instructions").at(data.word_offset))
-        }
-        None => Ok(()),
     }
 }
 

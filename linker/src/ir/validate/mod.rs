@@ -36,7 +36,9 @@ impl Executable {
     pub(crate) fn validate_untidy(&self) -> Result<Option<u32>, Fault> {
         self.check_handles()?;
         self.functions.iter().try_fold(None, |stray_deref, (function, data)| {
-            Ok(stray_deref.or(check_flow(self.rules(function), &Cfg::new(data), false)?))
+            let cfg = Cfg::new(data);
+            let found = check_flow(self.rules(function), &cfg, false)?;
+            check_detached_blocks(data, &cfg).map(|()| stray_deref.or(found))
         })
     }
 
@@ -48,6 +50,17 @@ impl Executable {
             callees: &self.functions.values()[..function.index()],
             function: &self.functions[function],
         }
+    }
+}
+
+/// The other rules see only the blocks of the control-flow graph, so the rest must hold nothing.
+fn check_detached_blocks(function: &FunctionData, cfg: &Cfg) -> Result<(), Fault> {
+    let mut blocks = function.blocks.iter();
+    match blocks.find(|&(block, data)| data.body.len > 0 && !cfg.is_reachable(block)) {
+        Some((_, data)) => {
+            Err(invalid("a block that nothing leads to has instructions").at(data.word_offset))
+        }
+        None => Ok(()),
     }
 }
 
