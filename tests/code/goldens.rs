@@ -19,11 +19,11 @@ use std::path::{Path, PathBuf};
 
 const EXTENSIONS: [&str; 8] = ["vert", "tesc", "tese", "geom", "frag", "comp", "compute", "spvasm"];
 
-struct Case {
+pub struct Case {
     path: PathBuf,
     source: String,
     module: Vec<u8>,
-    target: Target,
+    pub target: Target,
 }
 
 fn directive<'a>(source: &'a str, name: &str) -> Option<Vec<&'a str>> {
@@ -32,7 +32,7 @@ fn directive<'a>(source: &'a str, name: &str) -> Option<Vec<&'a str>> {
 }
 
 impl Case {
-    fn all(folder: &str) -> impl Iterator<Item = Case> {
+    pub fn all(folder: &str) -> impl Iterator<Item = Case> {
         let folder = repository("tests/code").join(folder);
         let paths: Vec<_> = EXTENSIONS.iter().flat_map(|end| files_under(&folder, end)).collect();
         assert!(!paths.is_empty());
@@ -58,7 +58,7 @@ impl Case {
         Case { path: path.into(), source, module, target }
     }
 
-    fn shader(&self) -> Shader<'static> {
+    pub fn shader(&self) -> Shader<'static> {
         shader(&self.module, &self.target).unwrap_or_else(|log| panic!("{log}"))
     }
 

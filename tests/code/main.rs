@@ -11,5 +11,6 @@ mod generator;
 mod goldens;
 mod piglit;
 mod refusals;
+mod round_trip;
 mod stage;
 mod validator;
