@@ -295,14 +295,14 @@ impl<'a> Corrupter<'a> {
 
 /// Whether `executable` is valid. It must get through all that may meet invalid IR either way.
 fn exercise(mut executable: Executable) -> bool {
-    let verdict = executable.validate();
-    match &verdict {
-        Ok(()) => assert_round_trip(&executable),
-        Err(_) => assert!(executable.to_string().starts_with("; error[")),
-    }
+    let (verdict, text) = (executable.validate(), executable.to_string());
+    assert_eq!(verdict.is_err(), text.starts_with("; error["));
     match check_edit(&mut executable, "corrupt") {
         Ok(()) => assert_round_trip(&executable),
-        Err(fault) => assert!(verdict.is_err() && fault.message.contains("the pass `corrupt`")),
+        Err(fault) => {
+            assert!(verdict.is_err(), "{fault}\n{text}");
+            assert!(fault.message.contains("the pass `corrupt`"));
+        }
     }
     verdict.is_ok()
 }

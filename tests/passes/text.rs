@@ -188,3 +188,10 @@ fn deep_nesting_is_refused_before_it_exhausts_the_stack() {
         assert!(stage(&declarations, "").parse::<Executable>().unwrap_err().has(Code::TooLarge));
     }
 }
+
+#[test]
+fn the_example_in_the_manual_parses() {
+    let manual = std::fs::read_to_string(crate::support::repository("docs/ir-text.md")).unwrap();
+    let example = manual.split("```").find_map(|block| block.strip_prefix("text\n")).unwrap();
+    assert_round_trip(&parse(example));
+}

@@ -52,6 +52,7 @@ pub fn check_edit(executable: &mut Executable, name: &str) -> Result<(), Fault> 
     let mut check = || {
         // Tidying follows handles and deref chains, so those must be sound first.
         executable.validate_untidy()?;
+        executable.reset_empty_bodies();
         executable.add_missing_uses();
         executable.edit_functions(derefs::localize)?;
         executable.validate()

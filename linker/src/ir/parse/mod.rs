@@ -55,6 +55,7 @@ fn parse(text: &str) -> Result<Executable, Fault> {
         let [x, y, z] = sizes.map(|size| parser.resolve_size(size));
         parser.executable.entry.work_group_size = Some([x?, y?, z?]);
     }
+    parser.executable.reset_empty_bodies();
     parser.executable.validate()?;
     Ok(parser.executable)
 }

@@ -39,6 +39,14 @@ impl Executable {
         self.functions.values().iter().try_for_each(|function| self.check_function(function))
     }
 
+    /// Moves each empty body to the start of its pool. A pass that shortens the pool does not visit
+    /// a block that nothing leads to, whose body would then lie past the end.
+    pub(crate) fn reset_empty_bodies(&mut self) {
+        let blocks =
+            self.functions.values_mut().iter_mut().flat_map(|data| data.blocks.values_mut());
+        blocks.filter(|data| data.body.len == 0).for_each(|data| data.body = Span::default());
+    }
+
     fn check_entry_point(&self) -> Result<(), Fault> {
         let (declarations, variables) = (&self.declarations, self.declarations.variables.len());
         declarations.check_name(self.name)?;
