@@ -9,6 +9,7 @@ use crate::ceiling::{Ceiling, TYPE_NESTING};
 use crate::diagnostic::Fault;
 use crate::ir::signature::is_integer_scalar;
 use crate::ir::*;
+use hashbrown::HashSet;
 
 /// A module's deepest type, with room for the pointers and blocks that passes put around it.
 pub(in crate::ir) const IR_TYPE_NESTING: Ceiling =
@@ -153,12 +154,17 @@ impl Declarations {
         for ty in self.types.table() {
             last_sizes.push(self.check_table_type(ty, &last_sizes)?);
         }
+        // Specialization constants share the parts of their values, which are checked only once.
+        let mut checked_parts = HashSet::new();
         for constant in (0..self.constants.len()).map(Constant::from_index) {
             let ty = self.constants.ty(constant);
             self.check_type(ty)?;
             let last_size = self.types.position(ty).and_then(|position| last_sizes[position]);
             require(last_size < Some(constant), "a constant's type is sized by a later constant")?;
-            self.check_literal(constant)?;
+            match self.constants.literal(constant) {
+                Literal::Composite(parts) if !checked_parts.insert((ty, parts.as_ptr_range())) => {}
+                _ => self.check_literal(constant)?,
+            }
         }
         for (constant, recipe) in self.constants.recipes() {
             self.check_recipe(*constant, recipe)?;
