@@ -4,6 +4,7 @@
 mod support;
 
 mod constants;
+mod initial_values;
 mod layouts;
 mod limits;
 mod modules;
@@ -11,6 +12,7 @@ mod queries;
 mod reports;
 mod rules;
 mod sketch;
+mod slots;
 mod targets;
 mod types;
 mod uses;

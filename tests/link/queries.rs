@@ -206,7 +206,7 @@ fn initializers_are_split_among_the_leaves() {
 }
 
 #[test]
-fn units_count_on_through_arrays_and_structs() {
+fn units_count_on_through_arrays_and_are_0_in_structs() {
     let program = program(
         "[fragment]
         struct Layer { sampler2D color; float weight; samplerCube probes[2]; };
@@ -219,7 +219,8 @@ fn units_count_on_through_arrays_and_structs() {
         (0..3).map_while(|element| uniform.unit(element)).collect()
     };
     let units: Vec<Vec<u32>> = program.uniforms().iter().map(units).collect();
-    assert_eq!(units, [&[3][..], &[], &[4, 5], &[6], &[], &[7, 8], &[20, 21], &[22, 23]]);
+    assert_eq!(units, [&[0][..], &[], &[0, 0], &[0], &[], &[0, 0], &[20, 21], &[22, 23]]);
+    assert!(program.warnings().has(glspv::Code::IgnoredBinding));
 }
 
 #[test]
@@ -298,4 +299,69 @@ fn programs_are_equal_when_their_answers_are() {
     assert_eq!(program(BUFFERS), changed("READ(time);", "READ(turn); READ(time);"));
     assert_ne!(program(BUFFERS), changed("time", "tide"));
     assert_ne!(program(BUFFERS), changed("offset = 8", "offset = 4"));
+}
+
+#[test]
+fn samplers_at_one_binding_are_one_uniform_unless_their_names_differ() {
+    let stage = |stage: &str, names: &[&str]| {
+        let declare = |name| format!("BIND(0) uniform sampler2D {name};");
+        let read = |name| format!("textureSize({name}, 0);");
+        let layout = "layout(points) in; layout(points, max_vertices = 1) out;";
+        format!(
+            "[{stage}]\n{} {} void main() {{ {} }}\n",
+            if stage == "geometry" { layout } else { "" },
+            names.iter().map(declare).collect::<String>(),
+            names.iter().map(read).collect::<String>(),
+        )
+    };
+    let users = |text: String| -> Vec<String> {
+        let program = program(&text);
+        let describe = |it: &glspv::query::Uniform| {
+            format!("{} {}", &program[it.name], it.referenced_by.iter().count())
+        };
+        program.uniforms().iter().map(describe).collect()
+    };
+    let three = stage("vertex", &["a", "b"]) + &stage("geometry", &["c", "b"]);
+    assert_eq!(users(three + &stage("fragment", &["c"])), ["a 1", "b 2", "c 2"]);
+    let unnamed = stage("vertex", &["a"]) + &stage("fragment", &["b"]) + "!flags -G -g0";
+    assert_eq!(users(unnamed), ["a 2"]);
+}
+
+#[test]
+fn the_locations_of_unused_uniforms_are_ignored() {
+    let program = program(
+        "[vertex]
+        AT(0) uniform float gain; AT(1) uniform mat2 idle; AT(4) uniform float spare[2];
+        void main() { READ(gain); }
+        [fragment]
+        AT(4) uniform float bias; void main() { READ(bias); }",
+    );
+    let ignored: Vec<_> = (0..9).filter(|&location| program.ignores_location(location)).collect();
+    assert_eq!((ignored, program.location_count()), (vec![1, 5], 6));
+}
+
+#[test]
+fn shared_memory_is_laid_out_by_std430() {
+    for (declaration, bytes) in [
+        ("shared vec3 a[2700]; shared bool b;", 2700 * 16 + 4),
+        ("shared float a; shared mat3 b;", 16 + 48),
+        ("shared vec3 a; shared float b;", 16),
+        ("struct S { dvec2 x; float y; }; shared S a[2]; shared float b;", 2 * 32 + 4),
+    ] {
+        let program =
+            program(&format!("[compute]\n{declaration} void main() {{ READ(a); READ(b); }}"));
+        assert_eq!(program.state().compute.unwrap().shared_memory_size, bytes, "{declaration}");
+    }
+}
+
+#[test]
+fn an_output_with_an_offset_and_no_buffer_is_not_captured() {
+    let program = program(
+        "[vertex]
+        layout(location = 0, xfb_offset = 0) out float age; layout(location = 1, xfb_offset = 4) out float size;
+        void main() { age = size = 0.0; }
+        !patch OpDecorate %size XfbBuffer 0 =>",
+    );
+    let names: Vec<_> = program.captured_varyings().iter().map(|it| &program[it.name]).collect();
+    assert_eq!(names, ["age"]);
 }

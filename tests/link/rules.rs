@@ -59,7 +59,7 @@ macro_rules! topics {
     )*};
 }
 
-topics!(blocks built_ins capture environment matching stages uniforms varyings);
+topics!(blocks built_ins capture environment extensions matching stages uniforms varyings);
 
 #[test]
 fn a_program_without_shaders_is_refused() {

@@ -5,10 +5,11 @@
 //!
 //! - `!patch OLD => NEW` edits the stage's disassembly, for what glslang refuses to write.
 //! - `!flags ...` replaces glslang's `-G`, and `!spec ID=BITS` sets one of the stage's constants.
-//! - `!target NAME` and `!separable` say how to link.
+//! - `!target NAME` and `!separable` say how to link, and `!allow NAME` adds a capability or an
+//!   extension to the target.
 
 use crate::support;
-use glspv::{Diagnostics, LinkOptions, Module, Program, SpecValue, Stage, Target};
+use glspv::{Diagnostics, LinkOptions, Module, Program, Shader, SpecValue, Stage, Target};
 use glspv_harness::tools;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
@@ -46,6 +47,10 @@ impl Sketch {
             match line.split_once(' ').unwrap_or((line, "")) {
                 ("!separable", _) => self.options.separable = true,
                 ("!target", name) => self.target = Target::built_in(name).unwrap(),
+                ("!allow", feature) => match feature.parse() {
+                    Ok(capability) => self.target.capabilities.to_mut().push(capability),
+                    Err(()) => self.target.extensions.to_mut().push(feature.to_owned().into()),
+                },
                 ("!flags", given) => flags = given,
                 ("!patch", patch) => patches.push(patch.split_once("=>").unwrap()),
                 ("!spec", value) => {
@@ -62,12 +67,15 @@ impl Sketch {
         }
     }
 
-    pub fn link(&self) -> Result<Program, Diagnostics> {
+    pub fn shaders(&self) -> Result<Vec<Shader<'static>>, Diagnostics> {
         let specialize = |(stage, bytes, values): &(_, Vec<u8>, Vec<_>)| {
             Module::parse_owned(bytes, &self.target)?.specialize(*stage, "main", values)
         };
-        let shaders: Vec<_> = self.stages.iter().map(specialize).collect::<Result<_, _>>()?;
-        glspv::link(&shaders, &self.target, self.options)
+        self.stages.iter().map(specialize).collect()
+    }
+
+    pub fn link(&self) -> Result<Program, Diagnostics> {
+        glspv::link(&self.shaders()?, &self.target, self.options)
     }
 }
 

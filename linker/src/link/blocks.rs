@@ -68,7 +68,6 @@ fn leader(views: &[View<'_>], mut index: usize) -> usize {
 }
 
 impl<'a> Linker<'a> {
-    #[inline(never)]
     pub(super) fn link_blocks(&mut self, mode: Mode) -> Result<(), Fault> {
         let mut views = Views::new();
         for global in self.active(mode) {
@@ -154,7 +153,6 @@ impl<'a> Linker<'a> {
     }
 
     /// At each binding, merges later stages' views with those of the first stage that uses it.
-    #[inline(never)]
     fn merge_across_stages(&mut self, views: &mut [View<'_>]) {
         /// No driver takes this many blocks in a stage, and it bounds the comparisons.
         const COMPARED: usize = 256;

@@ -3,10 +3,9 @@
 use super::limits::User;
 use super::parts::Port;
 use super::{Global, Linker};
-use crate::Stage;
 use crate::diagnostic::Code;
 use crate::ir::layout::{self, Leaf, Path, Place};
-use crate::ir::{Contains, ExecutionMode, Kind, Mode, Shape, Type, Types};
+use crate::ir::{Contains, Kind, Shape, Type, Types};
 use crate::query::{CaptureBuffer, CapturedVarying, GlType, ProgramInterface, ResourceName};
 use crate::target::Limit;
 use std::collections::BTreeMap;
@@ -15,6 +14,8 @@ const NOUN: &str = "captured output";
 
 struct Capture<'a> {
     global: Global<'a>,
+    /// Its index in the slot map.
+    slot: usize,
     name: ResourceName,
     shape: Shape,
     array_size: u32,
@@ -78,22 +79,12 @@ impl Packer<'_> {
 type Strides<'a> = BTreeMap<u32, (u32, Global<'a>)>;
 
 impl<'a> Linker<'a> {
-    #[inline]
-    pub(super) fn link_capture(&mut self) {
-        let last = self.stages.iter().rfind(|stage| stage.entry.stage < Stage::Fragment);
-        let captures = |stage: &&crate::ir::Interface<'_>| {
-            stage.entry.stage != Stage::TessControl && stage.entry.has_mode(ExecutionMode::Xfb)
-        };
-        if let Some(stage) = last.filter(captures) {
-            self.capture(stage);
-        }
-    }
-
-    #[inline(never)]
-    fn capture(&mut self, stage: &crate::ir::Interface<'a>) {
+    /// Checks and lists what is captured of `outputs`, those of the last stage before the rasterizer.
+    #[cold]
+    pub(super) fn link_capture(&mut self, outputs: &[Port<'a>]) {
         let (mut captures, mut strides) = (Vec::new(), Strides::new());
-        for global in Global::all(stage).filter(|global| global.data.mode == Mode::Output) {
-            self.find_captures(Port::new(global), &mut captures, &mut strides);
+        for port in outputs.iter().filter(|port| !port.is_passed_on()) {
+            self.find_captures(port, &mut captures, &mut strides);
         }
         captures.sort_by_key(|capture| (capture.buffer, capture.offset));
         for buffer in captures.chunk_by(|a, b| a.buffer == b.buffer) {
@@ -101,22 +92,18 @@ impl<'a> Linker<'a> {
         }
     }
 
-    #[inline(never)]
     fn find_captures(
         &mut self,
-        port: Port<'a>,
+        port: &Port<'a>,
         captures: &mut Vec<Capture<'a>>,
         strides: &mut Strides<'a>,
     ) {
         let global = port.global;
         let whole = global.data.offset.map(u64::from);
-        let (mut next, mut lacks_buffer, mut has_other_stride) = (whole, false, false);
+        let (mut next, mut has_other_stride) = (whole, false);
         port.parts(&port.root(), &mut |part| {
-            let Some(first_buffer) = part.xfb_buffer().map(u32::from) else {
-                lacks_buffer |=
-                    whole.or(part.member.and_then(|member| member.1).map(u64::from)).is_some();
-                return;
-            };
+            // An offset alone captures nothing (OpenGL 4.6, 11.1.2.1).
+            let Some(first_buffer) = part.xfb_buffer().map(u32::from) else { return };
             // Each element of an array of blocks has a buffer of its own (GLSL 4.60, 4.4.2.1).
             let buffer = first_buffer + if port.is_block { part.element } else { 0 };
             if let Some(stride) = part.xfb_stride() {
@@ -147,9 +134,14 @@ impl<'a> Linker<'a> {
             if part.member.is_some_and(|(index, _)| index == 0) {
                 packer.pad_around(port.ty);
             }
+            let key = (part.element, part.member.map(|(index, _)| index as u32));
+            let slots = &self.program.slot_map.slots[port.slots()];
+            let mut slot = port.slots().start
+                + slots.partition_point(|slot| (slot.element, slot.member) < key);
             packer.pack(part.ty, part.path, &mut |leaf, shape, offset| {
                 captures.push(Capture {
                     global,
+                    slot,
                     name: self.name(
                         ProgramInterface::TransformFeedbackVarying,
                         leaf.path,
@@ -161,20 +153,13 @@ impl<'a> Linker<'a> {
                     stream: part.stream(),
                     offset,
                 });
+                slot += 1;
             });
             next = Some(packer.next);
         });
-        if lacks_buffer {
-            let (complaint, rule) = (
-                "has an `Offset` but no `XfbBuffer`",
-                "a captured output declares its buffer (OpenGL 4.6, C.4)",
-            );
-            self.errors.push(global.error(Code::MissingDecoration, NOUN, complaint).rule(rule));
-        }
     }
 
     /// Checks and lists one buffer's captures, which are sorted by offset.
-    #[inline(never)]
     fn list_capture_buffer(&mut self, captures: &[Capture<'_>], stride: Option<u32>) {
         let (first, binding) = (&captures[0], captures[0].buffer);
         let user = User::variable(&first.global);
@@ -212,6 +197,8 @@ impl<'a> Linker<'a> {
             }
             furthest = if capture.end() > furthest.end() { capture } else { furthest };
             self.check_capture(capture, stride, first.stream);
+            let listed = self.program.captured_varyings.len() as u32;
+            self.program.slot_map.slots[capture.slot].capture = Some(listed);
             self.program.captured_varyings.push(CapturedVarying {
                 name: capture.name,
                 ty: GlType::Numeric(capture.shape),

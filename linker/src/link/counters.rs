@@ -7,7 +7,9 @@ use crate::Stages;
 use crate::diagnostic::Code;
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Mode, Type};
-use crate::query::{Buffer, GlType, ProgramInterface, ResourceName, Uniform, UniformStorage};
+use crate::query::{
+    AssignedResource, Buffer, GlType, ProgramInterface, ResourceName, Uniform, UniformStorage,
+};
 use crate::target::Limit;
 
 const NOUN: &str = "atomic counter";
@@ -23,7 +25,6 @@ struct Counter<'a> {
 }
 
 impl<'a> Linker<'a> {
-    #[inline(never)]
     pub(super) fn link_counters(&mut self) {
         let mut all: Vec<_> = self
             .active(Mode::AtomicCounter)
@@ -107,6 +108,8 @@ impl<'a> Linker<'a> {
                 self.overlap(pair[0], pair[1]);
             }
         }
+        let first = AssignedResource::AtomicCounter(self.program.uniforms.len() as u32);
+        sharers.iter().for_each(|counter| self.assign(&counter.global, first));
         let referenced_by = sharers.iter().map(|counter| counter.global.stage).collect();
         let named = sharers.iter().find(|counter| !counter.global.data.name.is_empty());
         let Counter { global, mut offset, .. } = *named.unwrap_or(&sharers[0]);

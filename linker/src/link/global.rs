@@ -6,6 +6,7 @@ use crate::ir::layout::Path;
 use crate::ir::{Declarations, Interface, Kind, Mode, Name, Type, Types, Use, VariableData};
 use crate::query::GlType;
 
+/// A global variable, with the stage that lists or names it.
 #[derive(Clone, Copy)]
 pub(super) struct Global<'a> {
     pub stage: Stage,
@@ -22,7 +23,7 @@ impl<'a> Global<'a> {
         stage.entry.uses.iter().map(move |usage| Global::new(&stage, usage))
     }
 
-    #[inline(always)]
+    #[inline]
     fn new(stage: &Interface<'a>, usage: &'a Use) -> Global<'a> {
         let Interface { declarations, entry } = *stage;
         let data = &declarations.variables[usage.variable];
@@ -32,6 +33,11 @@ impl<'a> Global<'a> {
     #[inline]
     pub fn types(&self) -> &'a Types {
         &self.declarations.types
+    }
+
+    /// The variable's own name; empty if it has none.
+    pub fn name(&self) -> &'a str {
+        &self.declarations.names[self.data.name]
     }
 
     /// The name of the variable's block, if it is one.
@@ -95,7 +101,7 @@ impl<'a> Global<'a> {
     }
 }
 
-/// The active variables of one mode. It is far less code than the same made of adapters.
+/// The active variables of one mode. Iterator adapters compile to far more code for this.
 pub(super) struct Globals<'a> {
     stages: &'a [Interface<'a>],
     /// The next of the first stage's uses.
@@ -112,7 +118,7 @@ impl<'a> Globals<'a> {
 impl<'a> Iterator for Globals<'a> {
     type Item = Global<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<Global<'a>> {
         loop {
             let (stage, later) = self.stages.split_first()?;

@@ -7,21 +7,26 @@ mod blocks;
 mod built_ins;
 mod capture;
 mod counters;
+mod extension_rules;
 mod free_ranges;
 mod global;
+mod initial_values;
 pub mod layout_rules;
 mod limits;
+mod locations;
 mod matching;
 mod parts;
 mod port_rules;
-mod side;
+mod shared_memory;
 mod stages;
 mod survey;
 mod uniforms;
+mod unused_uniforms;
 mod varyings;
 
 pub use free_ranges::FreeRanges;
 pub use global::{Layouts, same_type};
+pub(crate) use initial_values::adopt_initial_value;
 
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Diagnostics, Fault};
@@ -81,13 +86,12 @@ pub fn link<'a>(
     target: &Target,
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
-    let mut sorted = SmallVec::<[Interface<'a>; 6]>::new();
+    let mut sorted = SmallVec::<[Interface<'a>; crate::Stage::ALL.len()]>::new();
     stages.into_iter().for_each(|stage| sorted.push(stage));
     sorted.sort_by_key(|stage| stage.entry.stage);
     link_sorted(&sorted, target, options)
 }
 
-#[inline(never)]
 fn link_sorted(
     stages: &[Interface<'_>],
     target: &Target,
@@ -105,6 +109,7 @@ fn link_sorted(
         totals: Default::default(),
         warning_thresholds: limits::warning_thresholds(target),
         warned: Vec::new(),
+        is_passthrough: false,
         name_room: if options.names { ceiling::NAME_BYTES.most as usize + 1 } else { 0 },
     };
     if let Err(fault) = linker.run() {
@@ -125,32 +130,34 @@ struct Linker<'a> {
     totals: limits::Totals,
     warning_thresholds: &'static Limits,
     warned: Vec<limits::Unportable>,
+    /// Whether the geometry stage passes inputs through.
+    is_passthrough: bool,
     /// No name is added once there are this many bytes of them.
     name_room: usize,
 }
 
 impl<'a> Linker<'a> {
     /// Most errors are collected in `self.errors`. One that is returned stops the link.
-    #[inline(always)]
+    #[inline]
     fn run(&mut self) -> Result<(), Fault> {
         if !self.check_stage_combination() {
             return Ok(());
         }
         self.link_stage_state();
-        let census = self.survey()?;
-        if census.has(Mode::Uniform) {
-            self.link_uniforms()?;
+        let modes = self.survey()?;
+        let unused = self.reserve_unused_locations()?;
+        if modes.has(Mode::Uniform) {
+            self.link_uniforms(&unused)?;
         }
         for mode in [Mode::UniformBlock, Mode::StorageBlock] {
-            if census.has(mode) {
+            if modes.has(mode) {
                 self.link_blocks(mode)?;
             }
         }
-        if census.has(Mode::AtomicCounter) {
+        if modes.has(Mode::AtomicCounter) {
             self.link_counters();
         }
         self.link_varyings();
-        self.link_capture();
         self.check_totals();
         ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)?;
         NameIndex::finish(self.program);
@@ -185,7 +192,7 @@ impl<'a> Linker<'a> {
     }
 
     fn assign(&mut self, global: &Global<'_>, resource: AssignedResource) {
-        self.program.assignments.push(Assignment {
+        self.program.slot_map.assignments.push(Assignment {
             stage: global.stage,
             variable: global.usage.variable,
             word_offset: global.data.word_offset,

@@ -1,10 +1,11 @@
-//! An input or output, split into the parts that can each have their own location and decorations.
+//! A port is an input or output variable. Its parts can each have their own location and decorations.
 
 use super::Global;
 use crate::Stage;
-use crate::ir::layout::{self, Path, Place};
-use crate::ir::{BuiltIn, Kind, Mode, Placement, Qualifiers, Shape, Type, VariableData};
+use crate::ir::layout::Path;
+use crate::ir::{BuiltIn, Mode, Placement, Qualifiers, Shape, Type, VariableData};
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// An input or output variable of one stage.
 #[derive(Clone, Copy)]
@@ -14,15 +15,27 @@ pub(super) struct Port<'a> {
     pub ty: Type,
     /// The length of the outer array of an interface that has an element for each vertex.
     pub vertices: Option<u32>,
+    /// Where its entries in the slot map start and end, once it is linked.
+    pub slot_bounds: (u32, u32),
+    pub is_output: bool,
+    /// Whether code uses it, or it is passed through.
+    pub is_active: bool,
     pub is_patch: bool,
+    /// Whether it must be an array with an element for each vertex (OpenGL 4.6, 7.4.1).
+    pub is_per_vertex: bool,
     pub is_block: bool,
     /// Whether it is a struct or block, or an array of them.
     pub has_members: bool,
     /// Whether it is a built-in or a block of them.
     pub is_built_in: bool,
+    /// Whether it is, or stands for, an input that goes on to the next stage in whole or in part
+    /// (NV_geometry_shader_passthrough).
+    pub is_passthrough: bool,
 }
 
-/// The whole of a port, or one member of its outermost struct.
+pub(super) type Ports<'a> = SmallVec<[Port<'a>; 8]>;
+
+/// A port without members, or one member of a port's outermost struct.
 pub(super) struct Part<'a> {
     pub path: &'a Path<'a>,
     pub ty: Type,
@@ -59,63 +72,60 @@ impl Part<'_> {
 }
 
 impl<'a> Port<'a> {
+    #[inline]
     pub fn new(global: Global<'a>) -> Port<'a> {
-        let mut port = Port::outline(global);
-        port.look_inside();
-        port
-    }
-
-    /// What is known without [`Port::look_inside`]. A copy made after that would wait for its writes.
-    #[inline(always)]
-    pub fn outline(global: Global<'a>) -> Port<'a> {
-        let data = global.data;
-        let built_in = data.placement.built_in;
-        Port {
-            global,
-            ty: data.ty,
-            vertices: None,
-            is_patch: data.qualifiers.contains(Qualifiers::PATCH)
-                || matches!(built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)),
-            is_block: false,
-            has_members: false,
-            is_built_in: built_in.is_some(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn look_inside(&mut self) {
-        if self.ty.shape().is_none() {
-            self.look_inside_aggregate();
-        }
-    }
-
-    #[inline(never)]
-    fn look_inside_aggregate(&mut self) {
-        let types = self.global.types();
-        if let Some(structure) = types.as_struct(types.without_arrays(self.ty).0) {
-            self.is_block = structure.is_block;
-            if let Some(first) = types.members(structure).first() {
-                self.has_members = true;
-                self.is_patch |= first.qualifiers.contains(Qualifiers::PATCH);
-                self.is_built_in |= types.placement(first).built_in.is_some();
+        let (data, types) = (global.data, global.types());
+        let (mut qualifiers, mut built_in) = (data.qualifiers, data.placement.built_in);
+        let is_tessellation_level =
+            matches!(built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
+        let structure = types.as_struct(types.without_arrays(data.ty).0);
+        let members = structure.map_or(&[][..], |structure| types.members(structure));
+        if let Some(first) = members.first() {
+            qualifiers |= first.qualifiers;
+            built_in = built_in.or(types.placement(first).built_in);
+            if global.stage == Stage::Geometry {
+                members.iter().for_each(|it| qualifiers |= it.qualifiers & Qualifiers::PASSTHROUGH);
             }
         }
-        if let Some(array) = types.as_array(self.ty).filter(|_| self.is_per_vertex()) {
-            (self.ty, self.vertices) = (array.element, Some(array.length));
+        let is_patch = qualifiers.contains(Qualifiers::PATCH) || is_tessellation_level;
+        let stage = global.stage.properties();
+        let is_arrayed = match data.mode {
+            Mode::Input => stage.has_arrayed_inputs || qualifiers.contains(Qualifiers::PER_VERTEX),
+            Mode::Output => stage.has_arrayed_outputs,
+            _ => false,
+        };
+        let is_per_vertex = is_arrayed && !is_patch;
+        let array = if is_per_vertex { types.as_array(data.ty) } else { None };
+        let is_passthrough = qualifiers.contains(Qualifiers::PASSTHROUGH) && is_per_vertex;
+        Port {
+            global,
+            ty: array.map_or(data.ty, |array| array.element),
+            vertices: array.map(|array| array.length),
+            slot_bounds: (0, 0),
+            is_output: data.mode == Mode::Output,
+            is_active: global.usage.is_active() || is_passthrough,
+            is_patch,
+            is_per_vertex,
+            is_block: structure.is_some_and(|structure| structure.is_block),
+            has_members: !members.is_empty(),
+            is_built_in: built_in.is_some(),
+            is_passthrough,
         }
     }
 
-    pub fn is_output(&self) -> bool {
-        self.global.data.mode == Mode::Output
+    /// The output that a passthrough input implies.
+    pub fn passed_on(&self) -> Port<'a> {
+        Port { is_output: true, is_per_vertex: false, vertices: None, ..*self }
     }
 
-    /// Whether it must be an array with an element for each vertex (OpenGL 4.6, 7.4.1).
-    #[inline]
-    pub fn is_per_vertex(&self) -> bool {
-        let (stage, mode) = (self.global.stage, self.global.data.mode);
-        (Stage::TessControl..=Stage::Geometry).contains(&stage)
-            && (mode == Mode::Input || mode == Mode::Output && stage == Stage::TessControl)
-            && !self.is_patch
+    /// Whether it is an output that a passthrough input implies.
+    pub fn is_passed_on(&self) -> bool {
+        self.is_passthrough && self.is_output
+    }
+
+    /// Its entries in the slot map.
+    pub fn slots(&self) -> Range<usize> {
+        self.slot_bounds.0 as usize..self.slot_bounds.1 as usize
     }
 
     pub fn noun(&self) -> String {
@@ -125,31 +135,22 @@ impl<'a> Port<'a> {
     /// What the names of its parts start with.
     #[inline]
     pub fn root(&self) -> Path<'static> {
-        let block_name = if self.is_block { self.global.block_name() } else { None };
-        block_name.map_or(Path::root(self.global.data.name), |name| self.global.member_prefix(name))
+        match self.is_block.then(|| self.global.block_name()).flatten() {
+            Some(_) if self.is_passed_on() => Path::anonymous(),
+            Some(name) => self.global.member_prefix(name),
+            None => Path::root(self.global.data.name),
+        }
     }
 
-    /// How many locations one value of `shape` takes, and how many of those each column takes.
+    /// How many locations a vector of `shape` takes, or a column of a matrix (GLSL 4.60, 4.4.1).
     #[inline]
-    pub fn locations(&self, shape: Shape) -> (u32, u32) {
-        let is_attribute = || self.global.stage == Stage::Vertex && !self.is_output();
-        let per_column = if shape.column().bytes() > 16 && !is_attribute() { 2 } else { 1 };
-        (per_column * u32::from(shape.columns), per_column)
-    }
-
-    /// How many locations a value of `ty` takes.
-    fn location_count(&self, ty: Type) -> u64 {
-        let mut count = 0;
-        layout::walk(self.global.types(), Place::root(ty), &Path::anonymous(), &mut |leaf| {
-            if let Kind::Numeric(shape, _) = leaf.kind {
-                count += u64::from(self.locations(shape).0) * u64::from(leaf.array_size());
-            }
-        });
-        count
+    pub fn locations_per_column(&self, shape: Shape) -> u32 {
+        let is_attribute = || self.global.stage == Stage::Vertex && !self.is_output;
+        if shape.column().bytes() > 16 && !is_attribute() { 2 } else { 1 }
     }
 
     /// Visits the parts of one vertex, in order.
-    #[inline(always)]
+    #[inline]
     pub fn parts(&self, root: &Path<'_>, visit: &mut impl FnMut(&Part<'_>)) {
         let VariableData { ref placement, qualifiers, .. } = *self.global.data;
         if self.has_members {
@@ -194,28 +195,11 @@ impl<'a> Port<'a> {
     }
 
     /// The location and component of its first part.
-    #[inline]
-    pub fn start(&self) -> Option<(u64, u8)> {
-        let placement = &self.global.data.placement;
-        let (location, component) = match self.has_members {
-            true => *self.positions().first()?,
-            false => (placement.location.map(u64::from), placement.component.unwrap_or(0)),
-        };
-        Some((location?, component))
-    }
-
-    /// The location and component of each part.
-    pub fn positions(&self) -> SmallVec<[(Option<u64>, u8); 8]> {
-        let mut positions = SmallVec::new();
-        let mut next = self.global.data.placement.location.map(u64::from);
-        self.parts(&Path::anonymous(), &mut |part| {
-            next = part.placement.location.map(u64::from).or(next);
-            positions.push((next, part.placement.component.unwrap_or(0)));
-            if part.member.is_some() {
-                next = next.map(|location| location + self.location_count(part.ty));
-            }
-        });
-        positions
+    pub fn start(&self) -> Option<(u32, u8)> {
+        let (types, outer) = (self.global.types(), &self.global.data.placement);
+        let first = types.members_of(types.without_arrays(self.ty).0).first();
+        let placement = first.map_or(outer, |member| types.placement(member));
+        Some((placement.location.or(outer.location)?, placement.component.unwrap_or(0)))
     }
 
     /// Whether it, or any of its members, is in another stream.
@@ -226,8 +210,9 @@ impl<'a> Port<'a> {
         streams.chain([self.global.data.placement.stream]).any(|stream| stream > Some(0))
     }
 
-    /// Whether code reaches `part`. Only the members of a block of built-ins are told apart.
+    /// Whether the stage uses `part`. Only the members of a block of built-ins are told apart.
     pub fn reaches(&self, part: &Part<'_>) -> bool {
         self.global.usage.reaches_member(part.member.map_or(0, |(index, _)| index))
+            || self.is_passthrough && part.qualifiers.contains(Qualifiers::PASSTHROUGH)
     }
 }

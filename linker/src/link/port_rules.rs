@@ -6,10 +6,12 @@ use super::parts::{Part, Port};
 use crate::Stage;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::ir::{Contains, Qualifiers};
-use crate::query::Primitive;
 use crate::target::Limit;
 
 const LOCATED: &str = "user-defined inputs and outputs have a `Location` (OpenGL 4.6, 7.4.2)";
+
+const NOT_INTERPOLATED: Qualifiers =
+    Qualifiers::FLAT.union(Qualifiers::PER_VERTEX).union(Qualifiers::EXPLICIT_INTERPOLATION);
 
 impl Linker<'_> {
     /// Checks what concerns a variable as a whole, and says whether its parts can be walked.
@@ -29,12 +31,12 @@ impl Linker<'_> {
                 rule,
             );
         }
-        if stage == Stage::Compute && !port.is_built_in {
+        if !port.is_built_in && stage.properties().limits.inputs.is_none() {
             let rule = "a compute shader has no user-defined inputs or outputs (OpenGL 4.6, 19.1)";
             return refuse(Code::Environment, "is not a built-in", rule);
         }
         let has_patches =
-            || stage == if port.is_output() { Stage::TessControl } else { Stage::TessEvaluation };
+            || stage == if port.is_output { Stage::TessControl } else { Stage::TessEvaluation };
         if port.is_patch && !has_patches() && !port.is_built_in {
             let rule = "patches go from tessellation control to evaluation (OpenGL 4.6, C.4)";
             return refuse(Code::InvalidDecoration, "is decorated `Patch`", rule);
@@ -44,7 +46,7 @@ impl Linker<'_> {
                 "only scalars, vectors and arrays of them have a component (GLSL 4.60, 4.4.1)";
             return refuse(Code::InvalidDecoration, "is a struct with a `Component`", rule);
         }
-        if !port.is_per_vertex() {
+        if !port.is_per_vertex {
             return true;
         }
         let rule = "this interface has an array element for each vertex (OpenGL 4.6, 7.4.1)";
@@ -53,8 +55,8 @@ impl Linker<'_> {
         };
         let state = &self.program.state;
         let expected = match stage {
-            Stage::Geometry => state.geometry.map(|geometry| vertex_count(geometry.input)),
-            _ => state.tess_control_output_vertices.filter(|_| port.is_output()),
+            Stage::Geometry => state.geometry.map(|geometry| geometry.input.vertices()),
+            _ => state.tess_control_output_vertices.filter(|_| port.is_output),
         };
         match expected.filter(|&expected| expected != vertices) {
             Some(expected) => {
@@ -74,8 +76,8 @@ impl Linker<'_> {
         has_location: bool,
     ) -> bool {
         let (stage, contains) = (port.global.stage, port.global.types().facts(part.ty).contains);
-        let is_fragment_input = stage == Stage::Fragment && !port.is_output();
-        let is_color = stage == Stage::Fragment && port.is_output();
+        let is_fragment_input = stage == Stage::Fragment && !port.is_output;
+        let is_color = stage == Stage::Fragment && port.is_output;
         let (code, complaint, rule) = if port.is_built_in {
             (
                 Code::BuiltIn,
@@ -103,9 +105,9 @@ impl Linker<'_> {
                 "fragment outputs are 32 bits wide (OpenGL 4.6, 15.2.3.1)",
             )
         } else if is_fragment_input
-            & port.global.usage.is_active()
+            & port.is_active
             & contains.intersects(Contains::INTEGER | Contains::BITS_64)
-            & !part.qualifiers.contains(Qualifiers::FLAT)
+            & !part.qualifiers.intersects(NOT_INTERPOLATED)
         {
             (
                 Code::MissingDecoration,
@@ -131,7 +133,12 @@ impl Linker<'_> {
     #[cold]
     fn check_stream(&mut self, port: &Port<'_>, stream: u8) -> bool {
         let global = port.global;
-        if global.stage == Stage::Geometry && port.is_output() {
+        if self.is_passthrough {
+            let complaint = format!("is in stream {stream}");
+            let rule = "a passthrough stage has only stream 0 (NV_geometry_shader_passthrough)";
+            return refuse(&mut self.errors, port, Code::InvalidDecoration, &complaint, rule);
+        }
+        if global.stage == Stage::Geometry && port.is_output {
             let streams = u64::from(stream) + 1;
             return self.fits(User::variable(&global), streams, "streams", Limit::VertexStreams);
         }
@@ -143,7 +150,6 @@ impl Linker<'_> {
 
 /// Reports that `port` breaks `rule`, and gives `false`.
 #[cold]
-#[inline(never)]
 pub(super) fn refuse(
     errors: &mut Diagnostics,
     port: &Port<'_>,
@@ -153,14 +159,4 @@ pub(super) fn refuse(
 ) -> bool {
     errors.push(port.global.error(code, &port.noun(), complaint).rule(rule));
     false
-}
-
-fn vertex_count(input: Primitive) -> u32 {
-    match input {
-        Primitive::Points => 1,
-        Primitive::Lines => 2,
-        Primitive::LinesAdjacency => 4,
-        Primitive::TrianglesAdjacency => 6,
-        _ => 3,
-    }
 }

@@ -1,10 +1,11 @@
 //! Which stages go together (OpenGL 4.6, 7.3), and the state that their execution modes declare.
 
 use super::limits::User;
-use super::{Global, Linker};
+use super::parts::Port;
+use super::{Global, Linker, shared_memory};
 use crate::Stage;
 use crate::diagnostic::{Code, Diagnostics, Fault};
-use crate::ir::{ExecutionMode as M, Interface, Mode};
+use crate::ir::{ExecutionMode as M, Interface};
 use crate::query::{Compute, DepthLayout, Fragment, Geometry, Primitive, Spacing, Tessellation};
 use crate::target::Limit;
 
@@ -42,6 +43,7 @@ const DEPTH_LAYOUTS: [(M, DepthLayout); 3] = [
 
 /// The execution modes that decide one stage's state. The tessellation stages share theirs.
 struct Modes<'a> {
+    /// The stage that errors are about.
     owner: &'a Interface<'a>,
     sources: &'a [Interface<'a>],
     /// The [`bit`] of each mode that the sources have.
@@ -77,7 +79,7 @@ impl<'a> Modes<'a> {
         self.errors.push(fault.in_stage(entry.stage).at(entry.word_offset).rule(rule));
     }
 
-    #[inline(always)]
+    #[inline]
     fn choice<T: Copy>(&mut self, what: &str, choices: &[(M, T)]) -> Option<T> {
         let chosen = self.declared & choices.iter().fold(0, |all, choice| all | bit(choice.0));
         if chosen & chosen.wrapping_sub(1) != 0 {
@@ -123,10 +125,18 @@ impl<'a> Modes<'a> {
         })
     }
 
-    fn geometry(&mut self) -> Option<Geometry> {
+    fn geometry(&mut self, is_passthrough: bool) -> Option<Geometry> {
         let input = self.choice("input primitive", &GEOMETRY_INPUTS);
-        let output = self.choice("output primitive", &GEOMETRY_OUTPUTS);
-        let vertices = self.number("vertex count", M::OutputVertices);
+        let mut output = self.choice("output primitive", &GEOMETRY_OUTPUTS);
+        let mut vertices = self.number("vertex count", M::OutputVertices);
+        if is_passthrough {
+            vertices = input.map(Primitive::vertices);
+            output = input.map(|input| match input {
+                Primitive::Lines => Primitive::LineStrip,
+                Primitive::Triangles => Primitive::TriangleStrip,
+                other => other,
+            });
+        }
         let invocations = self.number("invocation count", M::Invocations).or(Some(1));
         let input = self.require("an input primitive", input);
         let output = self.require("an output primitive", output);
@@ -155,19 +165,15 @@ impl<'a> Modes<'a> {
     fn compute(&mut self) -> Option<Compute> {
         let size =
             self.require("a work group size (`LocalSize`)", self.owner.entry.work_group_size)?;
-        let shared = Global::all(self.owner)
-            .filter(|global| global.data.mode == Mode::Shared && global.usage.is_active())
-            .map(|global| global.types().facts(global.data.ty).packed_size);
         Some(Compute {
             work_group_size: size.map(|extent| extent.size),
-            shared_memory_size: shared.fold(0, u32::saturating_add),
+            shared_memory_size: shared_memory::size(self.owner),
         })
     }
 }
 
 impl Linker<'_> {
     /// Whether the link can go on to the stages' contents.
-    #[inline(never)]
     pub(super) fn check_stage_combination(&mut self) -> bool {
         let stages: crate::Stages = self.stages.iter().map(|stage| stage.entry.stage).collect();
         self.program.stages = stages;
@@ -189,11 +195,15 @@ impl Linker<'_> {
             return false;
         }
         let first = self.stages[0].entry.stage;
-        if stages.contains(Stage::Compute) && first != Stage::Compute {
+        let pipeline = first.properties().pipeline;
+        if let Some(other) =
+            self.stages.iter().find(|it| it.entry.stage.properties().pipeline != pipeline)
+        {
+            let other = other.entry.stage;
             let rule = "a compute shader is alone in its program (OpenGL 4.6, 7.3)";
-            refuse(format!("the program has both a compute and a {first} shader"), rule);
+            refuse(format!("the program has both a {other} and a {first} shader"), rule);
         }
-        if !self.options.separable && (Stage::TessControl..=Stage::Geometry).contains(&first) {
+        if !self.options.separable && first.properties().has_arrayed_inputs {
             let rule =
                 "only a separable program can start after the vertex stage (OpenGL 4.6, 7.3)";
             refuse(format!("the program has a {first} shader but no vertex shader"), rule);
@@ -201,49 +211,40 @@ impl Linker<'_> {
         true
     }
 
-    #[inline]
     pub(super) fn link_stage_state(&mut self) {
-        for owner in self.stages {
-            match owner.entry.stage {
-                Stage::Vertex => {}
-                Stage::Fragment => {
-                    let mut modes =
-                        Modes::new(owner, std::slice::from_ref(owner), &mut self.errors);
-                    self.program.state.fragment = Some(modes.fragment());
-                }
-                _ => self.link_limited_state(owner),
-            }
-        }
-    }
-
-    /// For the stages whose state the target limits.
-    #[inline(never)]
-    fn link_limited_state(&mut self, owner: &Interface<'_>) {
-        let until = |stage| self.stages.partition_point(|other| other.entry.stage < stage);
-        let stage = owner.entry.stage;
-        let sources = match stage {
-            Stage::TessControl | Stage::TessEvaluation => {
-                &self.stages[until(Stage::TessControl)..until(Stage::Geometry)]
-            }
-            _ => std::slice::from_ref(owner),
+        let is_tessellation = |stage| matches!(stage, Stage::TessControl | Stage::TessEvaluation);
+        let share_modes = |a: &Interface<'_>, b: &Interface<'_>| {
+            is_tessellation(a.entry.stage) && is_tessellation(b.entry.stage)
         };
-        let mut modes = Modes::new(owner, sources, &mut self.errors);
-        let state = &mut self.program.state;
-        match stage {
-            Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
-            Stage::TessEvaluation => state.tessellation = modes.tessellation(),
-            Stage::Geometry => state.geometry = modes.geometry(),
-            _ => state.compute = modes.compute(),
+        for sources in self.stages.chunk_by(share_modes) {
+            let mut modes = Modes::new(&sources[0], sources, &mut self.errors);
+            let state = &mut self.program.state;
+            for owner in sources {
+                modes.owner = owner;
+                match owner.entry.stage {
+                    Stage::Vertex => {}
+                    Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
+                    Stage::TessEvaluation => state.tessellation = modes.tessellation(),
+                    Stage::Geometry => {
+                        self.is_passthrough =
+                            Global::all(owner).any(|global| Port::new(global).is_passthrough);
+                        state.geometry = modes.geometry(self.is_passthrough);
+                    }
+                    Stage::Fragment => state.fragment = Some(modes.fragment()),
+                    Stage::Compute => state.compute = modes.compute(),
+                }
+            }
         }
-        self.check_state_limits(stage);
+        self.check_state_limits();
     }
 
-    fn check_state_limits(&mut self, stage: Stage) {
-        let (state, user) = (self.program.state, User::stage(stage));
-        if let (Stage::TessControl, Some(size)) = (stage, state.tess_control_output_vertices) {
+    fn check_state_limits(&mut self) {
+        if let Some(size) = self.program.state.tess_control_output_vertices {
+            let user = User::stage(Stage::TessControl);
             self.fits(user, size.into(), "vertices in a patch", Limit::PatchVertices);
         }
-        if let (Stage::Geometry, Some(geometry)) = (stage, state.geometry) {
+        if let Some(geometry) = self.program.state.geometry {
+            let user = User::stage(Stage::Geometry);
             self.fits(
                 user,
                 geometry.vertices_out.into(),
@@ -257,7 +258,8 @@ impl Linker<'_> {
                 Limit::GeometryShaderInvocations,
             );
         }
-        if let (Stage::Compute, Some(compute)) = (stage, state.compute) {
+        if let Some(compute) = self.program.state.compute {
+            let user = User::stage(Stage::Compute);
             let size = compute.work_group_size.map(u64::from);
             for (extent, limit) in size.into_iter().zip(Limit::WORK_GROUP_SIZE) {
                 self.fits(user, extent, "invocations along one axis", limit);

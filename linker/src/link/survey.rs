@@ -1,24 +1,24 @@
-//! A first look at every variable: the rules that hold for all kinds, and the room they will need.
+//! A first pass over all variables: the rules that hold for every kind, and how much there is to list.
 
 use super::{Global, Linker};
-use crate::Stage;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Contains, Mode, Qualifiers};
 
 /// The modes that a program's active variables have.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Census(u16);
+pub(super) struct ModeSet(u16);
 
-impl Census {
+impl ModeSet {
     pub fn has(self, mode: Mode) -> bool {
         self.0 >> mode as u16 & 1 != 0
     }
 }
 
 impl Linker<'_> {
-    /// Bounds the cost of every later walk but that of storage blocks, which list less than they hold.
-    pub(super) fn survey(&mut self) -> Result<Census, Fault> {
-        let mut census = Census::default();
+    /// Also charges the budget of resources for each variable that a later step walks. Storage
+    /// blocks are charged when they are linked, since only one element of their arrays is listed.
+    pub(super) fn survey(&mut self) -> Result<ModeSet, Fault> {
+        let mut modes = ModeSet::default();
         let (mut uniforms, mut varyings, mut assigned) = (0, 0, 0);
         let mut name_bytes = 0;
         for stage in self.stages {
@@ -29,7 +29,7 @@ impl Linker<'_> {
                 if !global.usage.is_active() & !is_varying {
                     continue;
                 }
-                census.0 |= 1 << mode as u16;
+                modes.0 |= 1 << mode as u16;
                 let facts = types.facts(global.data.ty);
                 let is_walked = !matches!(
                     mode,
@@ -52,14 +52,15 @@ impl Linker<'_> {
         }
         self.program.uniforms = Vec::with_capacity(uniforms);
         self.program.varyings = Vec::with_capacity(varyings.min(64));
-        self.program.assignments = Vec::with_capacity(assigned);
+        self.program.slot_map.slots = Vec::with_capacity(varyings.min(64));
+        self.program.slot_map.assignments = Vec::with_capacity(assigned);
         if self.options.names {
             self.program.names.0 = String::with_capacity(name_bytes + name_bytes / 2);
         }
-        Ok(census)
+        Ok(modes)
     }
 
-    #[inline(always)]
+    #[inline]
     fn check_variable(&mut self, global: &Global<'_>, contains: Contains, is_varying: bool) {
         let mode = global.data.mode;
         if contains.contains(Contains::RUNTIME_ARRAY) && !mode.is_block() {
@@ -79,7 +80,7 @@ impl Linker<'_> {
             let rule = "an entry point lists all of its inputs and outputs (OpenGL 4.6, 7.4.2)";
             self.errors.push(global.error(Code::Environment, "variable", complaint).rule(rule));
         }
-        if mode == Mode::Shared && global.stage != Stage::Compute {
+        if mode == Mode::Shared && !global.stage.properties().has_work_groups {
             let rule = "only a compute shader has shared variables (OpenGL 4.6, 19.1)";
             let complaint = format!("is used in the {} stage", global.stage);
             self.errors
@@ -87,7 +88,7 @@ impl Linker<'_> {
         }
         if mode == Mode::PushConstant || global.data.descriptor_set != 0 {
             let complaint = "is a push constant or in a descriptor set other than 0";
-            let rule = "a GL program has neither; `glspv convert` rewrites them";
+            let rule = "a GL program has neither (OpenGL 4.6, C.4)";
             self.errors.push(global.error(Code::VulkanFeature, "variable", complaint).rule(rule));
         }
     }

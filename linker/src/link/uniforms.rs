@@ -3,14 +3,15 @@
 use super::free_ranges::FreeRanges;
 use super::global::{Layouts, same_type};
 use super::limits::{Counted, User};
+use super::unused_uniforms::Unused;
 use super::{Global, Linker};
-use crate::Stages;
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Path, Place};
-use crate::ir::{Contains, Mode, Span, Type, Types};
+use crate::ir::{Contains, Declarations, Mode, Span, Type, Types, VariableData};
 use crate::query::{AssignedResource, GlType, Program, ProgramInterface, Uniform, UniformStorage};
 use crate::target::Limit;
+use crate::{Stage, Stages};
 use smallvec::SmallVec;
 
 const ONE_UNIFORM: &str = "a location holds one uniform, the same in every stage (OpenGL 4.6, 7.6)";
@@ -26,16 +27,50 @@ struct Loose<'a> {
     locations: u32,
 }
 
+/// A loose uniform, used or not, and its module's declarations.
+#[derive(Clone, Copy)]
+struct Declaration<'a>(&'a Declarations, &'a VariableData);
+
+impl Declaration<'_> {
+    /// The first unit of a sampler or image, or of an array of them. GLSL gives a struct none
+    /// (GLSL 4.60, 4.4.6), and drivers ignore one that a compiler has added.
+    fn binding(self) -> Option<u32> {
+        let Declaration(Declarations { types, .. }, data) = self;
+        data.binding.filter(|_| types.as_struct(types.without_arrays(data.ty).0).is_none())
+    }
+
+    /// Appends the initial value, and says whether there is one.
+    fn write_initializer(self, words: &mut Vec<u32>) -> bool {
+        let Declaration(Declarations { types, constants, .. }, data) = self;
+        data.initializer.map(|constant| constants.flatten(types, constant, words)).is_some()
+    }
+}
+
+/// Whether two declarations can be of one uniform, as far as their names tell.
+fn names_agree(a: &str, b: &str) -> bool {
+    a.is_empty() || b.is_empty() || a == b
+}
+
 impl Loose<'_> {
     fn has_type_of(&self, other: &Loose<'_>) -> bool {
         let (ours, theirs) = (self.global, other.global);
         same_type((ours.types(), ours.data.ty), (theirs.types(), theirs.data.ty), Layouts::Ignored)
     }
 
-    fn initializer(&self, words: &mut Vec<u32>) {
-        if let Some(constant) = self.global.data.initializer {
-            self.global.declarations.constants.flatten(self.global.types(), constant, words);
-        }
+    fn declaration(&self) -> Declaration<'_> {
+        Declaration(self.global.declarations, self.global.data)
+    }
+
+    /// Whether `unused`, which is at the same location, is this uniform as another module has it.
+    fn is_declared_by(&self, unused: &Unused<'_>) -> bool {
+        let (ours, Unused { declarations, data, .. }) = (self.global, unused);
+        !std::ptr::eq(ours.declarations, *declarations)
+            && names_agree(ours.name(), &declarations.names[data.name])
+            && same_type(
+                (ours.types(), ours.data.ty),
+                (&declarations.types, data.ty),
+                Layouts::Ignored,
+            )
     }
 
     /// What a sampler or image without a location is merged by.
@@ -48,8 +83,8 @@ impl Loose<'_> {
 
 /// What the leaves of a uniform add up to.
 #[derive(Default)]
-struct Needs {
-    locations: u64,
+pub(super) struct Needs {
+    pub locations: u64,
     samplers: u64,
     images: u64,
     components: u64,
@@ -59,7 +94,7 @@ struct Needs {
 }
 
 impl Needs {
-    fn of(types: &Types, ty: Type) -> Needs {
+    pub fn of(types: &Types, ty: Type) -> Needs {
         let mut needs = Needs::default();
         layout::walk(types, Place::root(ty), &Path::anonymous(), &mut |leaf| {
             let count = u64::from(leaf.array_size());
@@ -83,10 +118,9 @@ impl Needs {
 }
 
 impl<'a> Linker<'a> {
-    #[inline(never)]
-    pub(super) fn link_uniforms(&mut self) -> Result<(), Fault> {
+    pub(super) fn link_uniforms(&mut self, unused: &[Unused<'_>]) -> Result<(), Fault> {
         let mut all =
-            SmallVec::<[Loose<'a>; 8]>::with_capacity(self.program.assignments.capacity());
+            SmallVec::<[Loose<'a>; 8]>::with_capacity(self.program.slot_map.assignments.capacity());
         let mut words = Budget::new(ceiling::CONSTANT_GROWTH);
         for global in self.active(Mode::Uniform) {
             let loose = self.check_uniform(&global, &mut words);
@@ -116,7 +150,7 @@ impl<'a> Linker<'a> {
                         .clash(*earlier, Code::UniformClash, "uniform", complaint)
                         .rule(ONE_UNIFORM)
                 }),
-                _ => self.list_uniform(sharers, location),
+                _ => self.list_uniform(sharers, unused, location),
             }
             if furthest.is_none_or(|(end, _)| end < location + first.locations) {
                 furthest = Some((location + first.locations, &first.global));
@@ -125,6 +159,7 @@ impl<'a> Linker<'a> {
                 self.check_sharers(sharers, location);
             }
         }
+        ceiling::CONSTANT_GROWTH.check(self.program.initializers.len() as u64)?;
         self.index_locations();
         Ok(())
     }
@@ -157,8 +192,15 @@ impl<'a> Linker<'a> {
         }
         self.totals.add(global.stage, Counted::Samplers, needs.samplers);
         self.totals.add(global.stage, Counted::Images, needs.images);
+        let binding = Declaration(global.declarations, data).binding();
+        if binding != data.binding && needs.samplers + needs.images > 0 {
+            let complaint = "is a struct, so its `Binding` is ignored and its samplers and images start at unit 0";
+            let rule =
+                "only a sampler, an image or an array of them has a binding (GLSL 4.60, 4.4.6)";
+            self.warn(global.error(Code::IgnoredBinding, "uniform", complaint).rule(rule));
+        }
         let units =
-            |count| data.binding.filter(|_| count > 0).map_or(0, |first| u64::from(first) + count);
+            |count| binding.filter(|_| count > 0).map_or(0, |first| u64::from(first) + count);
         let end = u64::from(data.placement.location.unwrap_or(0)) + needs.locations;
         let fits = self.fits(
             user,
@@ -176,22 +218,11 @@ impl<'a> Linker<'a> {
     }
 
     /// Gives the lowest free locations to the uniforms that declare none.
-    #[inline(never)]
     fn place_unlocated(&mut self, all: &mut [Loose<'_>]) -> Result<(), Fault> {
-        // An unused uniform keeps its explicit location, so that setting it does no harm (GLSL 4.60, 4.4.3).
-        let mut taken = Vec::new();
-        for stage in self.stages {
-            let types = &stage.declarations.types;
-            for data in stage.declarations.variables.values() {
-                if let (Mode::Uniform, Some(start)) = (data.mode, data.placement.location) {
-                    self.resources.spend(types.facts(data.ty).leaves.into())?;
-                    taken.push(
-                        u64::from(start)..u64::from(start) + Needs::of(types, data.ty).locations,
-                    );
-                }
-            }
-        }
-        let mut free = FreeRanges::around(taken);
+        let explicit = all.iter().filter_map(|it| it.location.map(|at| at..at + it.locations));
+        let taken = explicit.chain(self.program.unused_locations.iter().cloned());
+        let mut free =
+            FreeRanges::around(taken.map(|range| range.start.into()..range.end.into()).collect());
         let mut order: SmallVec<[_; 8]> = (all.iter().enumerate())
             .filter(|(_, loose)| loose.location.is_none())
             .map(|(index, loose)| (loose.opaque_key(), index))
@@ -218,10 +249,9 @@ impl<'a> Linker<'a> {
     }
 
     /// Holds each later declaration at `location` to those before it.
-    #[inline(never)]
     fn check_sharers(&mut self, sharers: &[Loose<'_>], location: u32) {
         for (at, later) in sharers.iter().enumerate().skip(1) {
-            let before = &sharers[at.saturating_sub(crate::Stage::ALL.len())..at];
+            let before = &sharers[at.saturating_sub(Stage::ALL.len())..at];
             let clash =
                 before.iter().find_map(|earlier| Some((earlier, difference(earlier, later)?)));
             if let Some((earlier, difference)) = clash {
@@ -239,7 +269,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn list_uniform(&mut self, sharers: &[Loose<'_>], mut location: u32) {
+    fn list_uniform(&mut self, sharers: &[Loose<'_>], unused: &[Unused<'_>], mut location: u32) {
         sharers
             .iter()
             .for_each(|loose| self.assign(&loose.global, AssignedResource::Location(location)));
@@ -250,9 +280,17 @@ impl<'a> Linker<'a> {
             .unwrap_or(&sharers[0])
             .global;
         let mut next_word = self.program.initializers.len() as u32;
-        let initialized = sharers.iter().find(|loose| loose.global.data.initializer.is_some());
-        initialized.inspect(|loose| loose.initializer(&mut self.program.initializers));
-        let mut units = [sharers.iter().find_map(|loose| loose.global.data.binding); 2];
+        let unused = &unused[unused.partition_point(|it| it.locations.start < location)..];
+        let idle = (unused.iter().take(Stage::ALL.len()))
+            .take_while(|it| it.locations.start == location)
+            .filter(|it| sharers.iter().all(|loose| loose.is_declared_by(it)))
+            .map(|it| Declaration(it.declarations, it.data));
+        let (mut is_initialized, mut next_unit) = (false, None);
+        for declaration in sharers.iter().map(Loose::declaration).chain(idle) {
+            is_initialized =
+                is_initialized || declaration.write_initializer(&mut self.program.initializers);
+            next_unit = next_unit.or_else(|| declaration.binding());
+        }
         layout::walk(
             model.types(),
             Place::root(model.data.ty),
@@ -264,7 +302,7 @@ impl<'a> Linker<'a> {
                 self.note_scalar(model, ty);
                 let (mut binding, mut initializer) = (None, Span::default());
                 match ty.shape() {
-                    Some(shape) if initialized.is_some() => {
+                    Some(shape) if is_initialized => {
                         let len =
                             array_size * shape.components() * shape.scalar.bytes().div_ceil(4);
                         initializer = Span { start: next_word, len };
@@ -272,9 +310,8 @@ impl<'a> Linker<'a> {
                     }
                     Some(_) => {}
                     None => {
-                        let next = &mut units[usize::from(matches!(ty, GlType::Image(_)))];
-                        binding = *next;
-                        *next = next.map(|unit| unit.saturating_add(array_size));
+                        binding = next_unit;
+                        next_unit = next_unit.map(|unit| unit.saturating_add(array_size));
                     }
                 }
                 let name =
@@ -307,18 +344,40 @@ impl<'a> Linker<'a> {
     }
 }
 
-/// Pairs each sampler or image with the equal one of the first stage that has its type and binding.
+/// Pairs each sampler or image with an earlier stage's that is the same uniform: it has the same
+/// type and binding, and no other name. A binding is only a first value (OpenGL 4.6, 7.11).
+///
 /// The result is sorted, and holds indices into `all`: the later one, then the earlier.
 fn pair_opaque(all: &[Loose<'_>], order: &mut [(Option<OpaqueKey>, usize)]) -> Vec<(usize, usize)> {
+    /// No driver takes more samplers than this in a stage, and it bounds the comparisons.
+    const COMPARED: usize = 64;
     order.sort_unstable();
     let mut twins = Vec::new();
-    for alike in order.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike[0].0.is_some()) {
-        let mut stages = alike.chunk_by(|a, b| all[a.1].global.stage == all[b.1].global.stage);
-        let first = stages.next().unwrap_or_default();
-        let pairs = stages
-            .flat_map(|later| later.iter().zip(first))
-            .map(|(later, earlier)| (later.1, earlier.1));
-        twins.extend(pairs.filter(|&(later, earlier)| all[later].has_type_of(&all[earlier])));
+    let groups = order.chunk_by(|a, b| a.0 == b.0);
+    for alike in groups.filter(|alike| alike.len() > 1 && alike[0].0.is_some()) {
+        // For each uniform so far: its first declaration, its name, and the stages that have it.
+        let mut uniforms: Vec<(usize, &str, Stages)> = Vec::new();
+        for of_stage in alike.chunk_by(|a, b| all[a.1].global.stage == all[b.1].global.stage) {
+            let stage = all[of_stage[0].1].global.stage;
+            let mut unpaired: Vec<_> = of_stage.iter().take(COMPARED).map(|it| it.1).collect();
+            // Equal names go first, so that a declaration without one takes no other's partner.
+            for matches in [|a: &str, b: &str| a == b, names_agree] {
+                unpaired.retain(|&later| {
+                    let name = all[later].global.name();
+                    let found = uniforms.iter_mut().find(|(first, known, stages)| {
+                        !stages.contains(stage)
+                            && matches(known, name)
+                            && all[later].has_type_of(&all[*first])
+                    });
+                    let Some((first, known, stages)) = found else { return true };
+                    *known = name.max(known);
+                    *stages |= stage;
+                    twins.push((later, *first));
+                    false
+                });
+            }
+            uniforms.extend(unpaired.iter().map(|&at| (at, all[at].global.name(), stage.into())));
+        }
     }
     twins.sort_unstable();
     twins
@@ -334,12 +393,13 @@ fn difference(earlier: &Loose<'_>, later: &Loose<'_>) -> Option<&'static str> {
         return Some("which is another variable of the same stage");
     }
     let is_opaque = later.global.types().facts(b.ty).contains.contains(Contains::OPAQUE);
-    if is_opaque && a.binding.zip(b.binding).is_some_and(|(a, b)| a != b) {
+    let bindings = earlier.declaration().binding().zip(later.declaration().binding());
+    if is_opaque && bindings.is_some_and(|(a, b)| a != b) {
         return Some("which has another binding");
     }
     a.initializer.and(b.initializer)?;
     let mut words = [Vec::new(), Vec::new()];
-    earlier.initializer(&mut words[0]);
-    later.initializer(&mut words[1]);
+    earlier.declaration().write_initializer(&mut words[0]);
+    later.declaration().write_initializer(&mut words[1]);
     (words[0] != words[1]).then_some("which has another initializer")
 }

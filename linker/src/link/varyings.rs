@@ -1,176 +1,236 @@
-//! Each stage's inputs and outputs: their locations, and the program's lists of them.
+//! Each stage's inputs and outputs: their entries in the slot map, and the program's lists of them.
+//!
+//! The walk over a port is the one place where locations are counted.
 
-use super::parts::{Part, Port};
-use super::side::{Ports, Side};
+use super::locations::{Claim, LocationTable};
+use super::parts::{Part, Port, Ports};
 use super::{Global, Linker};
-use crate::Stage;
 use crate::ir::layout::{self, Path, Place};
-use crate::ir::{ExecutionMode, Interface, Kind, Mode, Shape};
-use crate::query::{GlType, ProgramInterface, Varying};
+use crate::ir::{ExecutionMode, Interface, Kind, Mode, Qualifiers, Shape};
+use crate::query::{Direction, GlType, InterfaceSlot, ProgramInterface, Varying};
 
 impl<'a> Linker<'a> {
-    #[inline(never)]
     pub(super) fn link_varyings(&mut self) {
         let stages = self.stages;
-        for at in 0..2 * stages.len() {
-            let (index, is_output) = (at / 2, at % 2 == 1);
-            let (stage, consumer) = (&stages[index], stages.get(index + 1));
-            let is_outer = if is_output { consumer.is_none() } else { index == 0 };
-            let (mut side, mut ports) = (Side::new(stage.entry.stage, is_output), Ports::new());
-            self.link_side(stage, is_outer, &mut side, &mut ports);
-            if at == 0 {
+        // The outputs of each stage are kept until the next stage's inputs have been matched.
+        let mut outputs = LocationTable::new(stages[0].entry.stage, true);
+        let mut output_ports = Ports::new();
+        for (index, interface) in stages.iter().enumerate() {
+            let (stage, next) = (interface.entry.stage, stages.get(index + 1));
+            let (mut inputs, mut input_ports) = (LocationTable::new(stage, false), Ports::new());
+            inputs.set_outer(index == 0, self.options.separable);
+            self.link_interface(interface, &[], &mut inputs, &mut input_ports);
+            if index == 0 {
                 self.program.input_count = self.program.varyings.len();
+            } else if stage.properties().pipeline == outputs.stage.properties().pipeline {
+                outputs.refused.sort_unstable();
+                self.match_interface(&outputs, &output_ports, &input_ports);
             }
-            if let Some(next) =
-                consumer.filter(|next| is_output && next.entry.stage != Stage::Compute)
-            {
-                side.refused.sort_unstable();
-                self.match_interface(stage, &side, &ports, next);
+
+            outputs = LocationTable::new(stage, true);
+            outputs.set_outer(next.is_none(), self.options.separable);
+            outputs.is_captured = stage.properties().can_feed_rasterizer
+                && interface.entry.has_mode(ExecutionMode::Xfb)
+                && next.is_none_or(|next| !next.entry.stage.properties().processes_vertices);
+            output_ports.clear();
+            self.link_interface(interface, &input_ports, &mut outputs, &mut output_ports);
+            if outputs.is_captured {
+                self.link_capture(&output_ports);
             }
         }
     }
 
-    /// Checks a stage's inputs or outputs into `side`, and lists them if they are the program's.
-    #[inline(always)]
-    fn link_side(
+    /// Links a stage's inputs into `table` and `ports`; or its outputs, which come after `inputs`.
+    fn link_interface(
         &mut self,
         stage: &Interface<'a>,
-        is_outer: bool,
-        side: &mut Side,
+        inputs: &[Port<'a>],
+        table: &mut LocationTable,
         ports: &mut Ports<'a>,
     ) {
-        let outputs = side.is_output;
-        side.feeds_capture =
-            is_outer && outputs && !side.is_colors() && stage.entry.has_mode(ExecutionMode::Xfb);
-        side.faces_program =
-            self.options.separable & is_outer & !side.is_attributes() & !side.is_colors();
-        let modes: u32 = match outputs {
-            true => 1 << Mode::Output as u32,
-            false => 1 << Mode::Input as u32 | 1 << Mode::SystemValue as u32,
-        };
         for global in Global::all(stage) {
-            if modes >> global.data.mode as u32 & 1 != 0 {
-                ports.push(Port::outline(global));
-                ports.last_mut().into_iter().for_each(Port::look_inside);
-                if !self.link_port(ports, is_outer, side) {
-                    ports.pop();
-                }
+            let mode = global.data.mode;
+            let belongs = if table.is_output { mode == Mode::Output } else { mode.is_input() };
+            if belongs {
+                ports.push(Port::new(global));
+                self.link_last_port(ports, table);
             }
         }
+        for input in inputs.iter().filter(|input| input.is_passthrough) {
+            ports.push(input.passed_on());
+            self.link_last_port(ports, table);
+        }
         if !ports.is_empty() {
-            self.check_side_totals(side);
+            self.check_interface_totals(table);
+        }
+        if table.sums.has_viewport_outputs {
+            self.check_viewport_outputs(ports);
         }
     }
 
-    /// Links the last of `ports`, and says whether its parts could be walked.
-    #[inline(never)]
-    fn link_port(&mut self, ports: &[Port<'a>], is_outer: bool, side: &mut Side) -> bool {
-        let port = &ports[ports.len() - 1];
+    /// Links the last of `ports`, or removes it if its parts cannot be walked.
+    fn link_last_port(&mut self, ports: &mut Ports<'a>, table: &mut LocationTable) {
+        let (first_slot, all) = (self.program.slot_map.slots.len() as u32, &mut ports[..]);
+        let port = &all[all.len() - 1];
         if !self.check_port(port) {
-            side.refuse(port);
-            return false;
+            table.refuse(port);
+            ports.pop();
+            return;
         }
-        let is_active = port.global.usage.is_active()
-            | if port.is_built_in { !port.is_output() } else { side.faces_program };
-        let (root, lists) = (port.root(), is_outer & is_active);
-        let mut walk = Walk { linker: self, side, ports, port, next: None, claims: true, lists };
+        let is_active =
+            port.is_active | if port.is_built_in { !port.is_output } else { table.faces_program };
+        let (root, lists) = (port.root(), table.is_outer & is_active);
+        let maps = port.global.data.mode != Mode::SystemValue;
+        let mut walk =
+            Walk { linker: self, table, ports: all, port, next: None, claims: true, maps, lists };
         let is_aggregate = || !port.is_block && port.global.types().facts(port.ty).depth > 0;
         match port.vertices {
             Some(vertices) if is_aggregate() => walk.each_vertex(&root, vertices),
             _ => walk.vertex(&root),
         }
-        true
+        all[all.len() - 1].slot_bounds = (first_slot, self.program.slot_map.slots.len() as u32);
     }
 }
 
 /// A walk over one port.
 struct Walk<'w, 'a> {
     linker: &'w mut Linker<'a>,
-    side: &'w mut Side,
-    /// Those of the side so far, and the last of them.
+    table: &'w mut LocationTable,
+    /// Those of the interface so far, and the last of them.
     ports: &'w [Port<'a>],
     port: &'w Port<'a>,
     /// The location of what comes next.
     next: Option<u64>,
     /// Whether parts are checked and take their locations. The first error ends that.
     claims: bool,
+    /// Whether parts get entries in the slot map.
+    maps: bool,
+    /// Whether parts are resources of the program.
     lists: bool,
 }
 
 impl Walk<'_, '_> {
     /// An aggregate is listed for each vertex, and takes its locations once.
-    #[inline(never)]
+    #[cold]
     fn each_vertex(&mut self, root: &Path<'_>, vertices: u32) {
         for vertex in 0..if self.lists { vertices } else { 1 } {
             self.vertex(&root.index(vertex));
-            self.claims = false;
+            (self.claims, self.maps) = (false, false);
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn vertex(&mut self, root: &Path<'_>) {
         self.next = self.port.global.data.placement.location.map(u64::from);
         self.port.parts(root, &mut |part| self.part(part));
     }
 
-    #[inline(never)]
     fn part(&mut self, part: &Part<'_>) {
         let port = self.port;
         self.next = part.placement.location.map(u64::from).or(self.next);
-        if self.claims {
+        // A member that is not passed through leaves a gap in the output's locations.
+        let is_gap = port.is_passed_on() && !part.qualifiers.contains(Qualifiers::PASSTHROUGH);
+        if self.claims && !is_gap {
             let is_sound = match part.placement.built_in {
-                Some(built_in) => self.linker.check_built_in(port, part, built_in, self.side),
+                Some(built_in) => self.linker.check_built_in(port, part, built_in, self.table),
                 None => self.linker.check_part(port, part, self.next.is_some()),
             };
+            let is_sound = is_sound && self.linker.check_extensions(port, part);
             self.stop_unless(is_sound);
         }
+        let is_unused_built_in = part.placement.built_in.is_some() && !port.reaches(part);
+        let maps = self.maps && (!is_unused_built_in || self.table.is_captured);
+        let lists = self.lists && (part.element == 0 || !port.is_block);
+        if is_unused_built_in && !maps && !lists {
+            return;
+        }
         layout::walk(port.global.types(), Place::root(part.ty), part.path, &mut |leaf| {
-            if let Kind::Numeric(shape, _) = leaf.kind {
-                self.leaf(part, leaf.path, shape, leaf.array_size());
+            let Kind::Numeric(shape, _) = leaf.kind else { return };
+            let claim = self.advance(part, shape, leaf.array_size());
+            if is_gap {
+                return;
+            }
+            if self.claims && part.placement.built_in.is_none() {
+                let is_sound = self.linker.claim(self.table, self.ports, part, &claim);
+                self.stop_unless(is_sound);
+            }
+            if maps {
+                self.map(part, &claim);
+            }
+            if lists {
+                self.list(part, leaf.path, &claim);
             }
         });
     }
 
-    #[inline(always)]
+    #[inline]
     fn stop_unless(&mut self, is_sound: bool) {
         if !is_sound {
             self.claims = false;
-            self.side.refuse(self.port);
+            self.table.refuse(self.port);
         }
     }
 
-    #[inline(never)]
-    fn leaf(&mut self, part: &Part<'_>, path: &Path<'_>, shape: Shape, count: u32) {
-        let (port, per_value) = (self.port, self.port.locations(shape).0);
-        let location = self.next.filter(|_| part.placement.built_in.is_none());
-        if let Some(location) = location {
-            self.next = Some(location + u64::from(per_value) * u64::from(count));
-            if self.claims {
-                let is_sound =
-                    self.linker.claim(self.side, self.ports, part, (shape, count), location);
-                self.stop_unless(is_sound);
-            }
+    /// Gives the next locations to `count` values of `shape`.
+    #[inline]
+    fn advance(&mut self, part: &Part<'_>, shape: Shape, count: u32) -> Claim {
+        let per_column = self.port.locations_per_column(shape);
+        let mut locations = 0..0;
+        if let (Some(start), None) = (self.next, part.placement.built_in) {
+            let per_value = per_column * u32::from(shape.columns);
+            locations = start..start + u64::from(per_value) * u64::from(count);
+            self.next = Some(locations.end);
         }
-        if !self.lists || part.element > 0 && port.is_block {
-            return;
-        }
+        Claim { shape, count, per_column, locations }
+    }
+
+    #[inline]
+    fn map(&mut self, part: &Part<'_>, claim: &Claim) {
+        // Only an unused attribute, which takes nothing, can lie so high.
+        let (port, narrow) = (self.port, |location: u64| location.min(u32::MAX.into()) as u32);
+        self.linker.program.slot_map.slots.push(InterfaceSlot {
+            stage: port.global.stage,
+            direction: if port.is_output { Direction::Output } else { Direction::Input },
+            variable: port.global.usage.variable,
+            element: part.element,
+            member: part.member.map(|(index, _)| index as u32),
+            shape: claim.shape,
+            array_size: claim.count,
+            locations: narrow(claim.locations.start)..narrow(claim.locations.end),
+            component: part.placement.component.unwrap_or(0),
+            index: part.index().unwrap_or(0),
+            stream: part.stream(),
+            built_in: part.placement.built_in,
+            qualifiers: part.qualifiers,
+            is_per_patch: port.is_patch,
+            is_active: if port.is_built_in { port.reaches(part) } else { port.is_active },
+            source: None,
+            capture: None,
+        });
+    }
+
+    fn list(&mut self, part: &Part<'_>, path: &Path<'_>, claim: &Claim) {
+        let port = self.port;
         // A basic type with an element for each vertex is listed as that array.
         let vertices = port.vertices.filter(|_| port.ty.shape().is_some());
         let path = if vertices.is_some() { &path.index(0) } else { path };
-        let interface = match port.is_output() {
+        let interface = match port.is_output {
             true => ProgramInterface::ProgramOutput,
             false => ProgramInterface::ProgramInput,
         };
         let name = self.linker.name(interface, path, &port.global.declarations.names);
+        let location = (!claim.locations.is_empty()).then_some(claim.locations.start as u32);
+        let per_value = claim.per_column as u8 * claim.shape.columns;
         self.linker.program.varyings.push(Varying {
             name,
-            ty: GlType::Numeric(shape),
-            array_size: vertices.unwrap_or(count),
+            ty: GlType::Numeric(claim.shape),
+            array_size: vertices.unwrap_or(claim.count),
             referenced_by: port.global.stage.into(),
-            location: location.map(|location| location as u32),
-            location_stride: if vertices.is_some() { 0 } else { per_value as u8 },
+            location,
+            location_stride: if vertices.is_some() { 0 } else { per_value },
             component: part.placement.component.unwrap_or(0),
-            index: (self.side.is_colors() && location.is_some()).then(|| part.index().unwrap_or(0)),
+            index: (self.table.is_colors() && location.is_some())
+                .then(|| part.index().unwrap_or(0)),
             is_per_patch: port.is_patch,
             built_in: part.placement.built_in,
         });

@@ -3,6 +3,7 @@
 use crate::Stage;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Arena, BlockSlot, Executable, ExecutionMode as M, Mode};
+use crate::link::adopt_initial_value;
 use crate::query::{AssignedResource, Buffer, Primitive, Program, Spacing, StageState};
 use std::collections::BTreeMap;
 
@@ -21,19 +22,24 @@ pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault
     }
     executable.declarations.constants.freeze();
     executable.drop_unused_resources();
-    let (variables, sizes) = (&mut executable.declarations.variables, block_sizes(program));
-    let mut slots = Arena::filled(None, variables.len());
+    let (declarations, sizes) = (&mut executable.declarations, block_sizes(program));
+    let mut slots = Arena::filled(None, declarations.variables.len());
     for assignment in program.assignments().iter().filter(|assignment| assignment.stage == stage) {
-        variables.get(assignment.variable).ok_or_else(stranger)?;
-        let data = &mut variables[assignment.variable];
+        declarations.variables.get(assignment.variable).ok_or_else(stranger)?;
+        let data = &mut declarations.variables[assignment.variable];
         match assignment.resource {
-            AssignedResource::Location(location) => data.placement.location = Some(location),
+            AssignedResource::Location(location) => {
+                data.placement.location = Some(location);
+                adopt_initial_value(declarations, assignment.variable, program, location);
+            }
+            AssignedResource::AtomicCounter(_) => {}
             AssignedResource::UniformBlock(index) | AssignedResource::StorageBlock(index) => {
                 let size = data.binding.and_then(|binding| *sizes.get(&(data.mode, binding))?);
                 slots[assignment.variable] = Some(BlockSlot { index, size });
             }
         }
     }
+    let variables = &declarations.variables;
     let lacks_slot = |variable| variables[variable].mode.is_block() && slots[variable].is_none();
     if executable.entry.uses.iter().any(|usage| lacks_slot(usage.variable)) {
         return Err(stranger());

@@ -6,11 +6,13 @@ mod program;
 mod property;
 mod report;
 mod resources;
+mod slots;
 mod state;
 
 pub use gl_type::{GlType, Texels};
-pub use program::{AssignedResource, Assignment, Program};
+pub use program::Program;
 pub use property::{Answer, ProgramInterface, Property, Resource};
 pub use report::Report;
 pub use resources::*;
+pub use slots::{AssignedResource, Assignment, Direction, InterfaceSlot, SlotMap};
 pub use state::*;

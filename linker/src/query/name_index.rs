@@ -63,7 +63,6 @@ impl NameIndex {
         }
     }
 
-    #[inline(never)]
     fn table(program: &Program) -> HashTable<(ProgramInterface, u32)> {
         let listed: u32 = Self::long_lists(program).map(|interface| program.count(interface)).sum();
         let mut table = HashTable::with_capacity(listed as usize);

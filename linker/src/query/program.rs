@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::diagnostic::Diagnostics;
-use crate::ir::{Names, ShaderIdentity, Variable};
-use crate::{PerStage, Stage, Stages};
+use crate::ir::{Names, ShaderIdentity};
+use crate::{PerStage, Stages};
+use std::ops::Range;
 
 /// A linked program: its active resources and stage state. It never changes, and borrows nothing.
 ///
@@ -44,34 +45,10 @@ pub struct Program {
     pub(crate) initializers: Vec<u32>,
     /// For each location, one more than the index of its uniform, or 0.
     pub(crate) locations: Vec<u32>,
-    pub(crate) assignments: Vec<Assignment>,
+    /// The locations that unused uniforms declare, sorted and disjoint.
+    pub(crate) unused_locations: Vec<Range<u32>>,
+    pub(crate) slot_map: SlotMap,
     pub(crate) index: name_index::NameIndex,
-}
-
-/// What the linker gave one stage's block or loose uniform.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Assignment {
-    /// The stage that uses the variable.
-    pub stage: Stage,
-    /// The variable, among that stage's declarations.
-    pub variable: Variable,
-    /// Where the stage's module declares the variable.
-    pub word_offset: u32,
-    /// What it became.
-    pub resource: AssignedResource,
-}
-
-/// The place of a variable's first element among a program's resources.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AssignedResource {
-    /// An index into [`Program::uniform_blocks`].
-    UniformBlock(u32),
-    /// An index into [`Program::storage_blocks`].
-    StorageBlock(u32),
-    /// The location of a loose uniform, for [`Program::uniform_at`].
-    Location(u32),
 }
 
 impl Program {
@@ -140,15 +117,24 @@ impl Program {
         &self.capture_buffers
     }
 
-    /// The block index or location of each stage's active blocks and loose uniforms.
-    pub fn assignments(&self) -> &[Assignment] {
-        &self.assignments
-    }
-
     /// The index of the uniform at `location`, and which of its elements is there.
     pub fn uniform_at(&self, location: u32) -> Option<(u32, u32)> {
         let index = self.locations.get(location as usize)?.checked_sub(1)?;
         Some((index, location - self.uniforms[index as usize].location()?))
+    }
+
+    /// Whether only an unused uniform declares `location`, so that setting it does nothing and is
+    /// no error (OpenGL 4.6, 7.6.1).
+    pub fn ignores_location(&self, location: u32) -> bool {
+        let unused = &self.unused_locations;
+        let next = unused.get(unused.partition_point(|range| range.end <= location));
+        next.is_some_and(|range| range.contains(&location)) && self.uniform_at(location).is_none()
+    }
+
+    /// One more than the highest location that has a uniform or is
+    /// [ignored](Program::ignores_location).
+    pub fn location_count(&self) -> u32 {
+        self.unused_locations.last().map_or(0, |last| last.end).max(self.locations.len() as u32)
     }
 
     /// The initial value of a loose uniform that declares one.
@@ -188,6 +174,7 @@ impl PartialEq for Program {
             && self.outputs() == other.outputs()
             && self.captured_varyings == other.captured_varyings
             && self.capture_buffers == other.capture_buffers
+            && self.unused_locations == other.unused_locations
             && self.initializers == other.initializers
     }
 }

@@ -73,7 +73,7 @@ pub struct Fragment {
 pub struct Compute {
     /// The invocations along x, y and z.
     pub work_group_size: [u32; 3],
-    /// The bytes of its active shared variables, without padding.
+    /// The bytes of its active shared variables, laid out in order by the rules of std430.
     pub shared_memory_size: u32,
 }
 
@@ -99,6 +99,19 @@ pub enum Primitive {
     TrianglesAdjacency = 0xC,
     /// The tessellation domain of parallel lines.
     Isolines = 0x8E7A,
+}
+
+impl Primitive {
+    /// The vertices of one primitive of this kind, with any adjacent ones.
+    pub const fn vertices(self) -> u32 {
+        match self {
+            Primitive::Points => 1,
+            Primitive::Lines | Primitive::LineStrip | Primitive::Isolines => 2,
+            Primitive::Triangles | Primitive::TriangleStrip => 3,
+            Primitive::Quads | Primitive::LinesAdjacency => 4,
+            Primitive::TrianglesAdjacency => 6,
+        }
+    }
 }
 
 /// How the tessellator spaces an edge. Its discriminant is GL's enum.

@@ -1,4 +1,4 @@
-//! The locations and components that one side of a stage takes: its inputs, or its outputs.
+//! Which of a stage's inputs, or of its outputs, takes each location and component.
 
 use super::Linker;
 use super::limits::User;
@@ -11,6 +11,7 @@ use crate::ir::{Qualifiers, Shape};
 use crate::target::Limit;
 use smallvec::SmallVec;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 /// One location.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +23,7 @@ struct Cell {
     is_active: bool,
 }
 
-/// What a side's ports add up to.
+/// What an interface's ports add up to.
 #[derive(Default)]
 pub(super) struct Sums {
     /// Components in use for each vertex, and for each patch.
@@ -33,6 +34,8 @@ pub(super) struct Sums {
     /// The components of the built-ins that pass between stages, and those of `gl_Position` alone.
     pub built_in_components: u64,
     pub position_components: u64,
+    /// Whether a layer, a viewport or a mask of viewports is written.
+    pub has_viewport_outputs: bool,
     /// Active cells, and one past the location of the last.
     occupied: u32,
     active_end: u32,
@@ -40,57 +43,52 @@ pub(super) struct Sums {
     wide_attributes: u64,
 }
 
-pub(super) type Ports<'a> = SmallVec<[Port<'a>; 8]>;
-
-pub(super) struct Side {
-    stage: Stage,
+/// The locations of one stage's inputs, or of its outputs.
+pub(super) struct LocationTable {
+    pub stage: Stage,
     pub is_output: bool,
     cells: SmallVec<[Cell; 16]>,
     /// The cells of dual-source index 1.
     second_cells: SmallVec<[Cell; 0]>,
     pub sums: Sums,
-    /// Whether these are the last outputs of a program that uses transform feedback.
-    pub feeds_capture: bool,
+    /// Whether these are the first stage's inputs or the last stage's outputs.
+    pub is_outer: bool,
+    /// Whether transform feedback sees these outputs.
+    pub is_captured: bool,
     /// Whether another program may use these, so that all of them count (OpenGL 4.6, 7.4.1).
     pub faces_program: bool,
-    /// The first location of each port that has an error, sorted. An input there needs no second one.
-    pub refused: Vec<u64>,
+    /// The first location of each port that has an error. An input there needs no second error.
+    pub refused: Vec<u32>,
 }
 
-/// A limit on locations, what it counts, and how many of those a location is.
-type Room = (Limit, &'static str, u64);
-
-const fn components(limit: Limit) -> Room {
-    (limit, "components, at 4 for each location up to its last", 4)
+/// Some values of one shape, and the locations that they take.
+pub(super) struct Claim {
+    pub shape: Shape,
+    pub count: u32,
+    /// How many locations each vector or column takes.
+    pub per_column: u32,
+    pub locations: Range<u64>,
 }
 
-/// For each stage, the limits on its inputs and outputs.
-const LIMITS: &[[Room; 2]; 6] = &[
-    [(Limit::VertexAttribs, "attribute locations", 1), components(Limit::VertexOutputComponents)],
-    [components(Limit::TessControlInputComponents), components(Limit::TessControlOutputComponents)],
-    [
-        components(Limit::TessEvaluationInputComponents),
-        components(Limit::TessEvaluationOutputComponents),
-    ],
-    [components(Limit::GeometryInputComponents), components(Limit::GeometryOutputComponents)],
-    [components(Limit::FragmentInputComponents), (Limit::DrawBuffers, "draw buffers", 1)],
-    // Only built-ins get this far.
-    [components(Limit::FragmentInputComponents); 2],
-];
-
-impl Side {
+impl LocationTable {
     #[inline]
     pub fn new(stage: Stage, is_output: bool) -> Self {
-        Side {
+        LocationTable {
             stage,
             is_output,
             cells: SmallVec::new(),
             second_cells: SmallVec::new(),
             sums: Sums::default(),
-            feeds_capture: false,
+            is_outer: false,
+            is_captured: false,
             faces_program: false,
             refused: Vec::new(),
         }
+    }
+
+    pub fn set_outer(&mut self, is_outer: bool, is_separable: bool) {
+        self.is_outer = is_outer;
+        self.faces_program = is_separable && is_outer && !self.is_attributes() && !self.is_colors();
     }
 
     #[cold]
@@ -112,13 +110,19 @@ impl Side {
         (*cell.owners.get(usize::from(component))? as usize).checked_sub(1)
     }
 
+    /// The limit on these locations, what it counts, and how many of those one location is.
     #[inline]
-    fn limit(&self) -> &'static Room {
-        &LIMITS[self.stage as usize][usize::from(self.is_output)]
+    fn limit(&self) -> Option<(Limit, &'static str, u64)> {
+        let limits = &self.stage.properties().limits;
+        Some(match if self.is_output { limits.outputs? } else { limits.inputs? } {
+            limit @ Limit::VertexAttribs => (limit, "attribute locations", 1),
+            limit @ Limit::DrawBuffers => (limit, "draw buffers", 1),
+            limit => (limit, "components, at 4 for each location up to its last", 4),
+        })
     }
 }
 
-#[inline(always)]
+#[inline]
 fn cells_up_to<const N: usize>(cells: &mut SmallVec<[Cell; N]>, end: usize) -> &mut [Cell] {
     for _ in cells.len()..end {
         cells.push(Cell::default());
@@ -127,18 +131,18 @@ fn cells_up_to<const N: usize>(cells: &mut SmallVec<[Cell; N]>, end: usize) -> &
 }
 
 impl<'a> Linker<'a> {
-    /// Claims `count` values of `shape` for the last of `ports`, and says whether that went well.
-    #[inline(always)]
+    /// Takes locations for a part of the last of `ports`, and says whether that went well.
+    #[inline]
     pub(super) fn claim(
         &mut self,
-        side: &mut Side,
+        table: &mut LocationTable,
         ports: &[Port<'a>],
         part: &Part<'_>,
-        (shape, count): (Shape, u32),
-        location: u64,
+        claim: &Claim,
     ) -> bool {
         let port = &ports[ports.len() - 1];
-        let is_active = port.global.usage.is_active() | side.faces_program;
+        let Claim { shape, count, per_column, locations: Range { start: location, end } } = *claim;
+        let is_active = port.is_active | table.faces_program;
         let (first, bytes) =
             (u32::from(part.placement.component.unwrap_or(0)), shape.scalar.bytes());
         let width = u32::from(shape.rows) << (bytes / 8);
@@ -148,20 +152,19 @@ impl<'a> Linker<'a> {
             return refuse(&mut self.errors, port, Code::InvalidDecoration, &complaint, rule);
         }
         // Unused attributes may alias, and cost nothing (OpenGL 4.6, 11.1.1).
-        if !is_active && side.is_attributes() {
+        if !is_active && table.is_attributes() {
             return true;
         }
-        let (per_value, per_column) = port.locations(shape);
-        let end = location + u64::from(per_value) * u64::from(count);
-        let &(limit, what, scale) = side.limit();
-        if !self.fits(User::variable(&port.global), end * scale, what, limit) {
+        if let Some((limit, what, scale)) = table.limit()
+            && !self.fits(User::variable(&port.global), end * scale, what, limit)
+        {
             return false;
         }
         if let Err(fault) = ceiling::VARYING_LOCATIONS.check(end) {
             self.errors.push(fault.about(port.global.subject()));
             return false;
         }
-        let sums = &mut side.sums;
+        let sums = &mut table.sums;
         if is_active {
             let columns = u64::from(count) * u64::from(shape.columns);
             sums.components[usize::from(port.is_patch)] += columns * u64::from(width);
@@ -169,8 +172,8 @@ impl<'a> Linker<'a> {
             sums.active_end = sums.active_end.max(end as u32);
         }
         let cells = match part.index() {
-            Some(1) => cells_up_to(&mut side.second_cells, end as usize),
-            _ => cells_up_to(&mut side.cells, end as usize),
+            Some(1) => cells_up_to(&mut table.second_cells, end as usize),
+            _ => cells_up_to(&mut table.cells, end as usize),
         };
         let qualifiers = part.qualifiers & (Qualifiers::INTERPOLATION | Qualifiers::PATCH);
         let kind = qualifiers.bits() << 8 | bytes << 1 | u32::from(shape.scalar.is_float());
@@ -186,7 +189,7 @@ impl<'a> Linker<'a> {
                 let stranger = cell.owners.into_iter().max().filter(|_| cell.kind != kind);
                 if let Some(other) = rival.or(stranger).map(|owner| &ports[owner as usize - 1])
                     // piglit's tests capture structs that lie on other outputs, where no stage follows.
-                    && !(side.feeds_capture && (port.has_members || other.has_members))
+                    && !(table.is_captured && table.is_outer && (port.has_members || other.has_members))
                 {
                     self.report_alias(port, other, location + u64::from(step), rival.is_some());
                     return false;
@@ -207,7 +210,7 @@ impl<'a> Linker<'a> {
         self.errors.report(|| {
             let other = rival.global.label();
             let (complaint, rule) = match overlaps {
-                true if port.global.stage == Stage::Vertex && !port.is_output() => (
+                true if port.global.stage == Stage::Vertex && !port.is_output => (
                     format!("overlaps {other} at location {location}, and the code reads both"),
                     "a shader reads only one of the attributes that alias (OpenGL 4.6, 11.1.1)",
                 ),
@@ -225,8 +228,8 @@ impl<'a> Linker<'a> {
     }
 
     #[inline]
-    pub(super) fn check_side_totals(&mut self, side: &Side) {
-        let Side { stage, is_output, ref sums, .. } = *side;
+    pub(super) fn check_interface_totals(&mut self, table: &LocationTable) {
+        let LocationTable { stage, is_output, ref sums, .. } = *table;
         let user = User::stage(stage);
         let ([per_vertex, per_patch], [clip, cull]) = (sums.components, sums.distances);
         if clip | cull != 0 {
@@ -240,8 +243,9 @@ impl<'a> Linker<'a> {
             );
         }
         self.fits(user, per_patch, "per-patch components", Limit::TessPatchComponents);
-        let &(limit, _, scale) = side.limit();
-        if scale > 1 && sums.built_in_components > 0 {
+        if sums.built_in_components > 0
+            && let Some((limit, _, scale @ 2..)) = table.limit()
+        {
             let needed = u64::from(sums.active_end) * scale + sums.built_in_components;
             self.fits_at_worst(user, needed, "components, with its built-ins", limit);
         }
@@ -287,7 +291,7 @@ impl<'a> Linker<'a> {
             }
             (Stage::Fragment, true) => {
                 self.totals.color_outputs = sums.occupied.into();
-                if side.second_cells.iter().any(|cell| cell.is_active) {
+                if table.second_cells.iter().any(|cell| cell.is_active) {
                     let what = "draw buffers with dual-source blending";
                     self.fits(user, sums.active_end.into(), what, Limit::DualSourceDrawBuffers);
                 }
