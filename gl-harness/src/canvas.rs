@@ -1,6 +1,9 @@
 //! Drawing into a framebuffer, and reading it back.
 
-use crate::{Context, DriverError, DriverProgram, Input};
+use crate::compute::Input;
+use crate::context::Context;
+use crate::error::DriverError;
+use crate::program::DriverProgram;
 use glow::HasContext;
 
 /// One draw call and the state for it. Vertices have no attributes.
@@ -12,11 +15,15 @@ pub struct Draw<'a> {
     pub first: i32,
     /// How many vertices there are, unless there are `indices`.
     pub count: u16,
+    /// The element buffer of an indexed draw.
     pub indices: Option<&'a [u32]>,
+    /// How many instances are drawn.
     pub instances: u16,
+    /// The number of the first instance.
     pub base_instance: u32,
     /// The arguments of `glClipControl`.
     pub clip_control: (u32, u32),
+    /// `GL_CCW` or `GL_CW`.
     pub front_face: u32,
     /// `GL_POINT_SPRITE_COORD_ORIGIN`.
     pub point_origin: u32,
@@ -128,6 +135,7 @@ impl<'c> Canvas<'c> {
         self.read(glow::RGBA)
     }
 
+    /// The depth buffer, in the order of [`Self::colors`].
     pub fn depths(&self) -> Result<Vec<f32>, DriverError> {
         self.read(glow::DEPTH_COMPONENT)
     }

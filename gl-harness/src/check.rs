@@ -1,6 +1,10 @@
 //! Holding a linked program against the witnesses.
 
-use crate::{Context, DriverError, DriverProgram, Judgement, SpirvStage, Verdict, Witness};
+use crate::context::Context;
+use crate::error::DriverError;
+use crate::program::{DriverProgram, SpirvStage};
+use crate::rulings::TWO_VIEWS;
+use crate::verdict::{Judgement, Verdict, Witness};
 use crate::{memory, query};
 use glspv_linker::Stage;
 use glspv_linker::query::{Buffer, Program};
@@ -32,21 +36,23 @@ fn hold<'c>(
     link: impl FnOnce() -> Result<DriverProgram<'c>, DriverError>,
 ) -> Verdict {
     let mut verdict = Verdict::new(context.driver());
-    let doubted = memory::witness(context, program, modules, &mut verdict);
+    let confirmed = memory::witness(context, program, modules, &mut verdict);
     match link() {
-        Ok(theirs) => query::compare((program, modules), &theirs, witness, &doubted, &mut verdict),
-        Err(error @ DriverError::Link(_)) if has_two_views(program) => {
-            verdict.add(Judgement::DriverFault, witness, "the program", error).reason =
-                "two views of one binding are valid";
-            let detail = "the driver has no program to query";
-            verdict.add(Judgement::Unwitnessed, witness, "every resource", detail);
-        }
+        Ok(theirs) => query::compare(program, modules, &theirs, witness, &confirmed, &mut verdict),
         Err(error) => {
-            verdict.add(Judgement::Failure, witness, "the program", error);
+            let is_about_views =
+                matches!(&error, DriverError::Link(log) if log.contains(VIEWS_REFUSED));
+            let ruling = (is_about_views && has_two_views(program)).then_some(TWO_VIEWS);
+            verdict.add_difference(witness, "the program", error, ruling);
+            let detail = "the driver has no program to query";
+            verdict.add(Judgement::Unwitnessed, witness, "every resource", detail, "");
         }
     }
-    verdict
+    verdict.conclude()
 }
+
+/// What Mesa's log says when it refuses two views of one binding.
+const VIEWS_REFUSED: &str = "has mismatching definitions";
 
 fn has_two_views(program: &Program) -> bool {
     let shares_a_binding = |blocks: &[Buffer]| {

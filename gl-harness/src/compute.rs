@@ -1,27 +1,36 @@
 //! Running a compute program over buffers.
 
-use crate::{DriverError, DriverProgram};
+use crate::error::DriverError;
+use crate::program::DriverProgram;
 use glow::HasContext;
 
+/// The two kinds of buffer that back a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BufferKind {
+    /// A uniform buffer.
     Uniform,
+    /// A shader storage buffer.
     Storage,
 }
 
 /// The bytes that one binding point holds when a program starts.
 #[derive(Clone, Copy, Debug)]
 pub struct Input<'a> {
+    /// Which kind of binding point it is.
     pub kind: BufferKind,
+    /// The index of the binding point.
     pub binding: u32,
+    /// The contents of the buffer.
     pub bytes: &'a [u8],
 }
 
 impl<'a> Input<'a> {
+    /// A uniform buffer at `binding`.
     pub fn uniform(binding: u32, bytes: &'a [u8]) -> Self {
         Input { kind: BufferKind::Uniform, binding, bytes }
     }
 
+    /// A storage buffer at `binding`.
     pub fn storage(binding: u32, bytes: &'a [u8]) -> Self {
         Input { kind: BufferKind::Storage, binding, bytes }
     }

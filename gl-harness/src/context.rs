@@ -1,5 +1,6 @@
 //! A core-profile GL context on an EGL device, with no display and no surface.
 
+use crate::error::DriverError;
 use glow::HasContext;
 use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
@@ -10,10 +11,14 @@ use std::sync::LazyLock;
 
 /// Why there is no context.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error(
-    "no OpenGL context with GL_ARB_gl_spirv: {0} (Debian: libegl1, libegl-mesa0, libgl1-mesa-dri)"
-)]
+#[error("no OpenGL context with GL_ARB_gl_spirv: {0}")]
 pub struct NoContext(String);
+
+impl NoContext {
+    fn for_lack_of_a_driver(reason: &str) -> NoContext {
+        NoContext(format!("{reason} (Debian: libegl1, libegl-mesa0, libgl1-mesa-dri)"))
+    }
+}
 
 /// Each device's display, opened once: closing one would end the contexts of other threads.
 static DISPLAYS: LazyLock<Result<Vec<Result<Display, String>>, String>> = LazyLock::new(|| {
@@ -23,6 +28,14 @@ static DISPLAYS: LazyLock<Result<Vec<Result<Display, String>>, String>> = LazyLo
     let open = |device| unsafe { Display::with_device(&device, None) };
     Ok(devices.map(|device| open(device).map_err(|error| error.to_string())).collect())
 });
+
+fn displays() -> Result<&'static [Result<Display, String>], NoContext> {
+    match DISPLAYS.as_deref() {
+        Ok([]) => Err(NoContext::for_lack_of_a_driver("EGL has no device")),
+        Ok(displays) => Ok(displays),
+        Err(reason) => Err(NoContext::for_lack_of_a_driver(reason)),
+    }
+}
 
 macro_rules! functions {
     ($($field:ident $name:literal ($($argument:ty),*);)*) => {
@@ -74,20 +87,31 @@ impl Context {
     /// Opens the first EGL device that has OpenGL 4.5 and `GL_ARB_gl_spirv`, loading libEGL.
     pub fn new() -> Result<Context, NoContext> {
         let mut reasons = Vec::new();
-        for display in DISPLAYS.as_ref().map_err(|reason| NoContext(reason.clone()))? {
-            match display.clone().map_err(Into::into).and_then(Context::on) {
+        for display in displays()? {
+            match Context::on(display) {
                 Ok(context) => return Ok(context),
                 Err(reason) => reasons.push(reason.to_string()),
             }
         }
-        Err(NoContext(if reasons.is_empty() {
-            "EGL has no device".into()
-        } else {
-            reasons.join("; ")
-        }))
+        Err(NoContext::for_lack_of_a_driver(&reasons.join("; ")))
     }
 
-    fn on(display: Display) -> Result<Context, Box<dyn std::error::Error>> {
+    /// Opens the device with this index in EGL's list. The error names every device.
+    pub fn on_device(index: usize) -> Result<Context, NoContext> {
+        let displays = displays()?;
+        if let Some(Ok(context)) = displays.get(index).map(Context::on) {
+            return Ok(context);
+        }
+        let describe = |(index, display)| match Context::on(display) {
+            Ok(context) => format!("device {index} is {}", context.driver()),
+            Err(reason) => format!("device {index} cannot be used: {reason}"),
+        };
+        let devices: Vec<_> = displays.iter().enumerate().map(describe).collect();
+        Err(NoContext(format!("device {index} was asked for; {}", devices.join("; "))))
+    }
+
+    fn on(display: &Result<Display, String>) -> Result<Context, Box<dyn std::error::Error>> {
+        let display = display.clone()?;
         let template = ConfigTemplateBuilder::new()
             .with_api(Api::OPENGL)
             .with_surface_type(ConfigSurfaceTypes::empty());
@@ -139,8 +163,14 @@ impl Context {
         format!("{}, OpenGL {}", text(glow::RENDERER), text(glow::VERSION))
     }
 
+    /// Whether the driver lists this GL extension.
     pub fn has_extension(&self, name: &str) -> bool {
         self.gl.supported_extensions().contains(name)
+    }
+
+    /// `value`, unless GL has raised an error.
+    pub(crate) fn checked<T>(&self, value: T) -> Result<T, DriverError> {
+        self.take_error().map_or(Ok(value), |error| Err(DriverError::Call(error)))
     }
 
     /// Takes GL's error flag.
@@ -152,7 +182,7 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        // EGL frees a context only once it is not current. A failure here leaks it, no more.
+        // EGL frees a context only once it is not current. A failure here only leaks it.
         let _ = self.egl.make_not_current_in_place();
     }
 }

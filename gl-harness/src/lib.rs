@@ -3,25 +3,31 @@
 //! [`check`] holds a linked program against the driver's queries and against memory.
 //! `docs/drivers.md` describes the witnesses, and how drivers' answers differ from glspv's.
 
+#![warn(missing_docs)]
+
 mod canvas;
 mod check;
 mod compute;
 mod context;
+mod error;
 mod memory;
 mod module;
 mod program;
 mod query;
+mod rulings;
 pub mod shader_test;
 mod target;
 mod texture;
 pub mod tools;
+mod uses;
 mod verdict;
 
 pub use canvas::{Canvas, Draw};
 pub use check::{check, check_glsl};
 pub use compute::{BufferKind, Input};
 pub use context::{Context, NoContext};
-pub use program::{DriverError, DriverProgram, SpirvStage};
+pub use error::DriverError;
+pub use program::{DriverProgram, SpirvStage};
 pub use target::capture_target;
 pub use texture::{Sampling, Texels, Texture};
 pub use verdict::{Finding, Judgement, Verdict, Witness};

@@ -18,23 +18,33 @@ pub(crate) fn literal_at(instruction: &Instruction, index: usize) -> Option<u32>
     }
 }
 
-/// The declarations up to and with the one at word `last`. Decoration groups are applied.
+pub(crate) fn opcode(instruction: &[u32]) -> Option<Op> {
+    Op::from_u32(instruction[0] & 0xFFFF)
+}
+
+/// Each whole instruction of a module, with its word offset.
+pub(crate) fn instructions(words: &[u32]) -> impl Iterator<Item = (usize, &[u32])> {
+    let mut next = HEADER_WORDS;
+    std::iter::from_fn(move || {
+        let start = next;
+        next += (words.get(start)? >> 16).max(1) as usize;
+        Some((start, words.get(start..next)?))
+    })
+}
+
+/// The module's global declarations, ending with the one at word offset `last`. Decoration groups
+/// are replaced by the decorations that they stand for.
 pub(crate) fn declarations(words: &[u32], last: usize) -> Result<dr::Module, String> {
-    let truncated = || "the module is truncated".to_owned();
-    let mut kept = words.get(..HEADER_WORDS).ok_or_else(truncated)?.to_vec();
-    let mut at = HEADER_WORDS;
-    while let Some(first) = words.get(at).filter(|_| at <= last) {
-        let instruction =
-            words.get(at..at + (first >> 16).max(1) as usize).ok_or_else(truncated)?;
+    let mut kept = words.get(..HEADER_WORDS).ok_or("the module is truncated")?.to_vec();
+    for (_, instruction) in instructions(words).take_while(|&(offset, _)| offset <= last) {
         use Op::*;
-        match Op::from_u32(first & 0xFFFF) {
+        match opcode(instruction) {
             Some(Function) => break,
-            // Text bears on no type, and need not be the UTF-8 that rspirv wants.
+            // rspirv refuses strings that are not UTF-8, and no type depends on a string.
             Some(Source | SourceContinued | String | Name | MemberName | EntryPoint) => {}
             Some(ExtInst | ExtInstWithForwardRefsKHR | DecorateString | MemberDecorateString) => {}
             _ => kept.extend(instruction),
         }
-        at += instruction.len();
     }
     let mut module = dr::load_words(kept).map_err(|error| error.to_string())?;
     module.annotations = without_groups(&module.annotations);

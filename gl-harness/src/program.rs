@@ -1,8 +1,9 @@
 //! Programs that the driver links.
 
-use crate::Context;
+use crate::context::Context;
+use crate::error::DriverError;
 use glow::HasContext;
-use glspv_linker::{Printable, Stage};
+use glspv_linker::Stage;
 use std::ffi::CString;
 
 const SHADER_BINARY_FORMAT_SPIR_V: u32 = 0x9551;
@@ -10,9 +11,11 @@ const SHADER_BINARY_FORMAT_SPIR_V: u32 = 0x9551;
 /// What `glShaderBinary` and `glSpecializeShader` take for one stage.
 #[derive(Clone, Copy, Debug)]
 pub struct SpirvStage<'a> {
+    /// The type of the shader object.
     pub stage: Stage,
     /// The module, in either byte order.
     pub bytes: &'a [u8],
+    /// The name of the entry point.
     pub entry_point: &'a str,
     /// Each `SpecId` with the bits of its value.
     pub constants: &'a [(u32, u32)],
@@ -32,23 +35,6 @@ impl<'a> SpirvStage<'a> {
     }
 }
 
-/// What the driver refused, with its log.
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum DriverError {
-    #[error("the driver refuses the {} shader: {}", .0, log(.1))]
-    Shader(Stage, String),
-    #[error("the driver refuses to link: {}", log(.0))]
-    Link(String),
-    #[error("the driver raises error {0:#06x}")]
-    Call(u32),
-    #[error("the driver cannot create an object: {0}")]
-    Create(String),
-}
-
-fn log(text: &str) -> Printable<'_> {
-    Printable(if text.trim().is_empty() { "(its log is empty)" } else { text.trim() })
-}
-
 /// A program that the driver has linked. Dropping it deletes it.
 ///
 /// A driver may crash on an invalid module, so give it those only in a child process.
@@ -59,6 +45,7 @@ pub struct DriverProgram<'c> {
 }
 
 impl<'c> DriverProgram<'c> {
+    /// Specializes and links modules.
     pub fn from_spirv(
         context: &'c Context,
         stages: &[SpirvStage<'_>],
@@ -83,6 +70,7 @@ impl<'c> DriverProgram<'c> {
         program.link(separable)
     }
 
+    /// Compiles and links GLSL sources.
     pub fn from_glsl(
         context: &'c Context,
         stages: &[(Stage, impl AsRef<str>)],
@@ -99,6 +87,7 @@ impl<'c> DriverProgram<'c> {
         program.link(separable)
     }
 
+    /// GL's name for the program.
     pub fn handle(&self) -> glow::Program {
         self.handle
     }

@@ -1,6 +1,7 @@
 //! Textures, and binding them to texture and image units.
 
-use crate::{Context, DriverError};
+use crate::context::Context;
+use crate::error::DriverError;
 use glow::{HasContext, PixelUnpackData};
 
 /// What a texture holds. Row 0 comes first.
@@ -17,13 +18,18 @@ pub enum Texels<'a> {
 /// A sampler object's parameters, as GL's enums.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
+    /// `GL_TEXTURE_MIN_FILTER`.
     pub minify: u32,
+    /// `GL_TEXTURE_MAG_FILTER`.
     pub magnify: u32,
+    /// `GL_TEXTURE_WRAP_S` and `_T`.
     pub wrap: u32,
+    /// `GL_TEXTURE_COMPARE_FUNC`, for a sampler that compares depths.
     pub compare: Option<u32>,
 }
 
 impl Sampling {
+    /// No filtering, wrapping or comparison.
     pub const NEAREST: Sampling = Sampling {
         minify: glow::NEAREST,
         magnify: glow::NEAREST,
@@ -134,12 +140,5 @@ impl<'c> Texture<'c> {
             gl.bind_image_texture(unit, handle, 0, false, 0, glow::READ_WRITE, glow::RGBA32F)
         };
         self.context.checked(())
-    }
-}
-
-impl Context {
-    /// `value`, unless GL has raised an error.
-    pub(crate) fn checked<T>(&self, value: T) -> Result<T, DriverError> {
-        self.take_error().map_or(Ok(value), |error| Err(DriverError::Call(error)))
     }
 }

@@ -6,8 +6,10 @@ use std::process::Command;
 /// Why a tool gave no module.
 #[derive(Debug, thiserror::Error)]
 pub enum ToolError {
+    /// The named tool could not be started, or its files not written.
     #[error("cannot run `{0}` (Debian: glslang-tools, spirv-tools): {1}")]
     NotRun(&'static str, std::io::Error),
+    /// The named tool refused its input, with this log.
     #[error("`{0}` failed:\n{1}")]
     Failed(&'static str, String),
 }

@@ -22,23 +22,27 @@ pub enum Witness {
 pub enum Judgement {
     /// glspv and the witness disagree, and nothing speaks for glspv.
     Failure,
-    /// The witness could not be asked.
+    /// Nothing confirms glspv's answer, and nothing contradicts it.
     Unwitnessed,
-    /// The driver's answer is wrong.
+    /// The driver has a known fault; memory, the module or the specification speaks for glspv.
     DriverFault,
     /// The answers differ as the specification allows.
     Allowed,
 }
 
+/// One difference between glspv and a witness, or one thing that could not be compared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
+    /// What it means for the check.
     pub judgement: Judgement,
+    /// Who was asked.
     pub witness: Witness,
     /// The resource. It may hold a name from a module, unescaped.
     pub subject: String,
+    /// What each side says.
     pub detail: String,
-    /// Why a difference is no failure; otherwise empty.
+    /// The known fault or freedom of the driver that explains the difference; otherwise empty.
     pub reason: &'static str,
 }
 
@@ -46,12 +50,14 @@ pub struct Finding {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Verdict {
+    /// The renderer and version strings.
     pub driver: String,
     passed: bool,
     /// How many of the driver's answers equal glspv's.
     pub equal_answers: u64,
     /// How many components came from the address that glspv predicts.
     pub confirmed_components: u64,
+    /// In the order in which they were found.
     pub findings: Vec<Finding>,
 }
 
@@ -59,18 +65,25 @@ impl Verdict {
     pub(crate) fn new(driver: String) -> Verdict {
         Verdict {
             driver,
-            passed: true,
+            passed: false,
             equal_answers: 0,
             confirmed_components: 0,
             findings: vec![],
         }
     }
 
-    /// Whether no finding is a [`Judgement::Failure`].
+    /// Whether nothing failed, and the driver's queries confirmed at least one answer.
     pub fn passed(&self) -> bool {
         self.passed
     }
 
+    /// Whether some finding is a [`Judgement::Failure`]. A check that could ask the driver nothing
+    /// has neither passed nor failed.
+    pub fn failed(&self) -> bool {
+        self.judged(Judgement::Failure).next().is_some()
+    }
+
+    /// The findings that have this judgement.
     pub fn judged(&self, judgement: Judgement) -> impl Iterator<Item = &Finding> {
         self.findings.iter().filter(move |finding| finding.judgement == judgement)
     }
@@ -81,12 +94,15 @@ impl Verdict {
         witness: Witness,
         subject: impl ToString,
         detail: impl ToString,
-    ) -> &mut Finding {
-        self.passed &= judgement != Judgement::Failure;
+        reason: &'static str,
+    ) {
         let (subject, detail) = (subject.to_string(), detail.to_string());
-        let at = self.findings.len();
-        self.findings.push(Finding { judgement, witness, subject, detail, reason: "" });
-        &mut self.findings[at]
+        self.findings.push(Finding { judgement, witness, subject, detail, reason });
+    }
+
+    /// Decides, once all witnesses have been heard, whether the check passed.
+    pub(crate) fn conclude(self) -> Verdict {
+        Verdict { passed: !self.failed() && self.equal_answers > 0, ..self }
     }
 }
 
@@ -118,7 +134,11 @@ impl fmt::Display for Verdict {
         for finding in order.into_iter().flat_map(|judgement| self.judged(judgement)) {
             writeln!(f, "  {finding}")?;
         }
-        write!(f, "{}", if self.passed { "passed" } else { "FAILED" })?;
+        f.write_str(match (self.passed, self.failed()) {
+            (true, _) => "passed",
+            (_, true) => "FAILED",
+            _ => "NOT WITNESSED: the driver's queries confirmed nothing",
+        })?;
         let labels = ["failures", "not witnessed", "driver faults", "allowed differences"];
         for (judgement, label) in order.into_iter().zip(labels) {
             match self.judged(judgement).count() {

@@ -8,7 +8,7 @@ use glspv::{Program, SpecValue};
 use glspv_harness::{Context, SpirvStage, Verdict};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 use std::env;
-use std::process::Command;
+use std::process::{self, Command};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -16,15 +16,22 @@ pub struct Arguments {
     sources: Sources,
     #[command(flatten)]
     options: Options,
+    /// The EGL device to use, counted from 0 [default: the first that can take SPIR-V]
+    #[arg(long, value_name = "N")]
+    device: Option<usize>,
 }
 
-/// Set for the copy of this command that talks to the driver.
-const IS_CHILD: &str = "GLSPV_CHECK_IN_PROCESS";
+/// Holds the parent's process id in the copy of this command that talks to the driver.
+const PARENT: &str = "GLSPV_CHECK_PARENT";
 
 /// Runs the whole command again in a child, since drivers crash even on some valid programs.
 fn run_in_child() -> Result<Status, Failure> {
-    let spawn =
-        |glspv| Command::new(glspv).args(env::args_os().skip(1)).env(IS_CHILD, "1").status();
+    let spawn = |glspv| {
+        Command::new(glspv)
+            .args(env::args_os().skip(1))
+            .env(PARENT, process::id().to_string())
+            .status()
+    };
     let end = env::current_exe().and_then(spawn);
     let end = end.map_err(|error| Failure::Trouble(format!("cannot start the check: {error}")))?;
     let statuses = [Status::Success, Status::Rejected, Status::Trouble];
@@ -34,10 +41,26 @@ fn run_in_child() -> Result<Status, Failure> {
     })
 }
 
-pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    if env::var_os(IS_CHILD).is_none() {
-        return run_in_child();
+/// Has the kernel end this process when its `parent` ends, however that happens.
+#[cfg(target_os = "linux")]
+fn end_with(parent: &str) -> Result<(), Failure> {
+    nix::sys::prctl::set_pdeathsig(nix::sys::signal::SIGKILL)
+        .map_err(|error| Failure::Trouble(format!("cannot start the check: {error}")))?;
+    // The parent may have ended before that call.
+    match std::os::unix::process::parent_id().to_string() == parent {
+        true => Ok(()),
+        false => Err(Failure::Trouble("the check was ended".to_owned())),
     }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn end_with(_parent: &str) -> Result<(), Failure> {
+    Ok(())
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    let Ok(parent) = env::var(PARENT) else { return run_in_child() };
+    end_with(&parent)?;
     // A driver can crash on an invalid program, so it gets only one that has linked.
     arguments.options.link(&arguments.sources, |stages, program| check(arguments, stages, program))
 }
@@ -52,12 +75,13 @@ fn check(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<
             constants,
         })
         .collect();
-    let verdict = glspv_harness::check(&Context::new()?, program, &modules);
+    let context = arguments.device.map_or_else(Context::new, Context::on_device)?;
+    let verdict = glspv_harness::check(&context, program, &modules);
     arguments
         .options
         .output
         .print(&Checked(Report(Ok(program)), &verdict), |out| write!(out, "{verdict}"))?;
-    Ok(if verdict.passed() { Status::Success } else { Status::Rejected })
+    Ok(if verdict.failed() { Status::Rejected } else { Status::Success })
 }
 
 /// A stage's constants as `glSpecializeShader` takes them.

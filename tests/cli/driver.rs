@@ -28,6 +28,64 @@ fn check_fails_where_the_driver_disagrees() {
 }
 
 #[test]
+fn a_check_that_witnessed_nothing_does_not_say_passed() {
+    let folder = Folder::new();
+    let views = "layout(local_size_x = 1) in;
+        layout(binding = 0) buffer A { uint a; };
+        layout(binding = 0) buffer B { float b; };
+        void main() { a = uint(b); }";
+    folder.compile("views.spv", Stage::Compute, views);
+    let out = folder.run("check views.spv", 0).out;
+    assert!(out.contains("\nNOT WITNESSED") && !out.contains("passed"), "{out}");
+    assert_eq!(folder.json("check views.spv", 0)["check"]["passed"], false);
+}
+
+#[test]
+fn a_known_fault_is_a_failure_on_a_driver_where_it_was_not_seen() {
+    let folder = Folder::new();
+    let packed =
+        "layout(location = 0, component = 1) in float f; void main() { gl_Position = vec4(f); }";
+    folder.compile("packed.spv", Stage::Vertex, packed);
+    folder.run("check packed.spv", 0);
+    // Mesa then gives this as its `GL_RENDERER`.
+    let out = finish(folder.command("check packed.spv").env("force_gl_renderer", "Other"), 1).out;
+    assert!(
+        out.contains("FAILURE") && out.contains("excused only on llvmpipe of Mesa 22.3"),
+        "{out}"
+    );
+}
+
+#[test]
+fn check_uses_the_device_that_it_is_given() {
+    let folder = Folder::new();
+    let listed = folder.run(&format!("check {LIT} --device 99"), 2).errors;
+    let (before, after) = listed.split_once(" is llvmpipe").unwrap();
+    let (device, name) =
+        (before.rsplit(' ').next().unwrap(), after.split([';', '\n']).next().unwrap());
+    let report = folder.json(&format!("check {LIT} --device {device}"), 0);
+    assert_eq!(report["check"]["driver"], format!("llvmpipe{name}"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn killing_check_ends_its_child() {
+    use std::io::{Read, Write};
+    use std::process::Stdio;
+    let folder = Folder::new();
+    let mut command = folder.command("check /dev/stdin");
+    let mut check = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (check.stdin.take().unwrap(), check.stdout.take().unwrap());
+    // This is more than a pipe holds, so it returns once the child is reading and waits for more.
+    input.write_all(&vec![0; 4 << 20]).unwrap();
+    check.kill().unwrap();
+    check.wait().unwrap();
+    // The output ends when the last process that holds it does.
+    let (sender, ended) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(output.read_to_end(&mut Vec::new()).is_ok()));
+    assert_eq!(ended.recv_timeout(std::time::Duration::from_secs(20)), Ok(true));
+}
+
+#[test]
 fn the_captured_target_links_the_example() {
     let folder = Folder::new();
     folder.write("here.ron", folder.run("target", 0).out);
@@ -52,12 +110,14 @@ fn without_a_driver_only_check_and_target_fail() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn link_loads_no_gl_library() {
+fn link_loads_no_gl_or_window_library() {
     let folder = Folder::new();
     let loaded = |command| {
         finish(folder.command(&format!("{command} {LIT}")).env("LD_DEBUG", "files"), 0).errors
     };
     assert!(loaded("check").contains("libEGL"));
     let by_link = loaded("link");
-    assert!(!by_link.contains("libEGL") && !by_link.contains("libGL"), "{by_link}");
+    for library in ["libEGL", "libGL", "libX", "libxcb", "libxkb", "libwayland"] {
+        assert!(!by_link.contains(library), "{by_link}");
+    }
 }

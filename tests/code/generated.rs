@@ -1,62 +1,85 @@
 //! Random compute shaders write the same bytes from glspv's code as from their own.
 
+#[path = "../property/mod.rs"]
+pub mod property;
+
 use crate::generator::{self, Buffers, INVOCATIONS};
 use crate::stage::{FORMS, Linked, run, words};
-use crate::support::{glsl, seeds};
+use crate::support::glsl;
 use glspv::{Stage, Target};
 use glspv_harness::{Context, tools};
+use property::{Choices, TestCaseError, TestCaseResult, fail};
 use std::collections::HashSet;
-use std::sync::Mutex;
+use std::fmt;
 
 /// Holds four modules against the original: as compiled and after `spirv-opt -O`, plain and flat.
-fn check(context: &Context, source: &str, buffers: &Buffers) -> Result<(), String> {
+fn check(context: &Context, source: &str, buffers: &Buffers) -> TestCaseResult {
     let (original, inputs) = (glsl(Stage::Compute, source), buffers.inputs());
     // The driver can crash on invalid code.
-    tools::validate(&original, "opengl4.5").map_err(|error| format!("the original: {error}"))?;
+    tools::validate(&original, "opengl4.5")
+        .map_err(|error| TestCaseError::reject(error.to_string()))?;
     let expected = words(&run(context, &original, &inputs).concat());
     if HashSet::<_>::from_iter(&expected[..INVOCATIONS]).len() < INVOCATIONS
         || expected[..INVOCATIONS] == buffers.first_words()
     {
-        return Err("the output does not tell the invocations apart".into());
+        return Err(TestCaseError::reject("the output does not tell the invocations apart"));
     }
-    let optimized = tools::optimize(&original).map_err(|error| error.to_string())?;
+    let optimized = tools::optimize(&original).map_err(fail)?;
     for (input, kind) in [(&original, "as compiled"), (&optimized, "optimized")] {
         let emitted = Linked::new(input, &Target::desktop()).emit_valid(input);
         for (module, (_, form)) in
-            emitted.map_err(|log| format!("{kind}, {log}"))?.iter().zip(FORMS)
+            emitted.map_err(|log| fail(format!("{kind}, {log}")))?.iter().zip(FORMS)
         {
             let found = words(&run(context, module, &inputs).concat());
             if let Some(at) = (0..expected.len()).find(|&at| found[at] != expected[at]) {
-                return Err(format!(
+                return Err(fail(format!(
                     "{kind}, {form}: word {at} is {:x}, not {:x}",
                     found[at], expected[at]
-                ));
+                )));
             }
         }
     }
     Ok(())
 }
 
-/// A shader that fails is left in `target/tmp`.
+/// A shader, and the seed of its buffers' contents.
+struct Program {
+    source: String,
+    contents: u32,
+}
+
+impl Program {
+    fn random(choices: &mut Choices) -> Program {
+        Program { contents: choices.range(..), source: generator::shader(choices) }
+    }
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#version 460\n// Buffers::new({})\n{}", self.contents, self.source)
+    }
+}
+
 #[test]
 fn random_shaders_write_the_same_bytes() {
-    let (left, failures) = (Mutex::new(seeds(12)), Mutex::new(Vec::new()));
-    let work = || {
-        let context = Context::new().unwrap();
-        for seed in std::iter::from_fn(|| left.lock().unwrap().next()) {
-            let source = generator::shader(seed);
-            match check(&context, &source, &Buffers::new(seed)) {
-                Ok(()) => println!("seed {seed} agrees"),
-                Err(reason) => {
-                    let path = format!("{}/seed-{seed}.comp", env!("CARGO_TARGET_TMPDIR"));
-                    std::fs::write(&path, format!("#version 460\n{source}")).unwrap();
-                    println!("{path}: {reason}");
-                    failures.lock().unwrap().push(seed);
-                }
-            }
-        }
+    let context = Context::new().unwrap();
+    property::check(12, Program::random, |program| {
+        check(&context, &program.source, &Buffers::new(program.contents.into()))
+    });
+}
+
+/// The planted fault shows in any shader that has a `switch` after a `for`.
+#[test]
+fn a_shrunk_shader_is_small_and_still_compiles() {
+    let holds = |program: &Program| {
+        let after_loop = program.source.split_once("for (").map_or("", |(_, rest)| rest);
+        if after_loop.contains("switch") { Err(fail("planted")) } else { Ok(()) }
     };
-    let threads = std::thread::available_parallelism().unwrap().get();
-    std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(work)));
-    assert_eq!(*failures.lock().unwrap(), [0; 0]);
+    let after =
+        |seed, trials| Some(property::counterexample(seed, trials, Program::random, holds)?.1);
+    let is_large = |seed: &u64| after(*seed, 0).is_some_and(|found| found.source.len() > 5000);
+    let shrunk = after((0..1000).find(is_large).unwrap(), 1000).unwrap().source;
+    // About 1,300 bytes are the declarations that every shader has.
+    assert!(shrunk.len() < 2200, "{shrunk}");
+    tools::validate(&glsl(Stage::Compute, &shrunk), "opengl4.5").unwrap();
 }

@@ -1,7 +1,7 @@
 //! Writes blocks as SPIR-V, with layouts that GLSL cannot express: odd strides, gaps and any order.
 
-use crate::types::{Block, Type, one_in};
-use fastrand::Rng;
+use crate::property::Choices;
+use crate::types::{Block, Type};
 use glspv::ir::{Scalar, Shape};
 use rspirv::binary::Assemble;
 use rspirv::dr::Builder;
@@ -18,8 +18,8 @@ struct Placed {
     matrix_stride: Option<u32>,
 }
 
-struct Writer<'a> {
-    rng: &'a mut Rng,
+struct Writer<'a, 'c> {
+    choices: &'a mut Choices<'c>,
     builder: Builder,
     /// The least alignment of an aggregate or matrix: 16 in a uniform block.
     floor: u32,
@@ -28,8 +28,8 @@ struct Writer<'a> {
 }
 
 /// A fragment shader that reads a scalar of each of `blocks`.
-pub fn write(rng: &mut Rng, blocks: &[Block]) -> Vec<u8> {
-    let mut writer = Writer { rng, builder: Builder::new(), floor: 1, arrays: HashMap::new() };
+pub fn write(choices: &mut Choices, blocks: &[Block]) -> Vec<u8> {
+    let mut writer = Writer { choices, builder: Builder::new(), floor: 1, arrays: HashMap::new() };
     let variables: Vec<_> = blocks.iter().map(|block| writer.block(block)).collect();
     let b = &mut writer.builder;
     b.set_version(1, 0);
@@ -77,7 +77,7 @@ fn scalar_type(builder: &mut Builder, scalar: Scalar) -> Word {
     }
 }
 
-impl Writer<'_> {
+impl Writer<'_, '_> {
     fn block(&mut self, block: &Block) -> Word {
         self.floor = if block.is_storage { 1 } else { 16 };
         let mut ty = self.structure(&block.members).id;
@@ -94,7 +94,7 @@ impl Writer<'_> {
 
     /// A multiple of `alignment` from `least` on; often not the first.
     fn padded(&mut self, least: u32, alignment: u32) -> u32 {
-        let padding = if one_in(self.rng, 3) { self.rng.u32(1..=3) } else { 0 };
+        let padding = if self.choices.one_in(3) { self.choices.range(1..=3) } else { 0 };
         least.next_multiple_of(alignment) + padding * alignment
     }
 
@@ -151,13 +151,13 @@ impl Writer<'_> {
     fn structure(&mut self, members: &[Type]) -> Placed {
         let id = self.builder.id();
         let mut order: Vec<_> = (0..members.len()).collect();
-        if one_in(self.rng, 3) {
+        if self.choices.one_in(3) {
             let is_open = matches!(members.last(), Some(Type::Array(_, 0)));
-            self.rng.shuffle(&mut order[..members.len() - usize::from(is_open)]);
+            self.choices.shuffle(&mut order[..members.len() - usize::from(is_open)]);
         }
         let (mut ids, mut end, mut alignment) = (vec![0; members.len()], 0, self.floor);
         for index in order {
-            let row_major = self.rng.bool();
+            let row_major = self.choices.bool();
             let member = self.place(&members[index], row_major);
             let (offset, b) = (self.padded(end, member.alignment), &mut self.builder);
             b.member_decorate(id, index as u32, Decoration::Offset, [offset.into()]);

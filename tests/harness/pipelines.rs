@@ -1,12 +1,13 @@
 //! Random matching programs link and agree with the driver; with one mismatch they do not link.
 
-use crate::pipeline::Pipeline;
-use crate::support::{glsl_with, seeds};
+use crate::pipeline::{Mismatch, Pipeline};
+use crate::property::{self, Choices, fail};
+use crate::support::glsl_with;
 use crate::tally::{Tally, link};
-use fastrand::Rng;
 use glspv::{LinkOptions, Stage};
-use glspv_harness::{Context, Judgement, SpirvStage, check, check_glsl};
+use glspv_harness::{Context, Finding, Judgement, SpirvStage, check, check_glsl};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::process::Command;
 
 /// The compiler's own limits allow one counter binding. This file of limits allows more.
@@ -17,55 +18,69 @@ fn compiler_limits() -> tempfile::TempPath {
     path
 }
 
+/// A pipeline, and a mismatch to put into it afterwards.
+struct Case {
+    pipeline: Pipeline,
+    mismatch: Mismatch,
+}
+
+impl Case {
+    fn random(choices: &mut Choices) -> Case {
+        let pipeline = Pipeline::random(choices);
+        Case { mismatch: pipeline.mismatch(choices), pipeline }
+    }
+
+    fn sources(&self) -> Vec<(Stage, String)> {
+        let stages = self.pipeline.stages.iter().enumerate();
+        stages.map(|(shader, &stage)| (stage, self.pipeline.source(shader))).collect()
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (stage, source) in self.sources() {
+            writeln!(f, "// {stage}, separable: {}\n{source}", self.pipeline.separable)?;
+        }
+        write!(f, "// the mismatch\n{}", self.pipeline.source_with(&self.mismatch))
+    }
+}
+
 #[test]
 fn matching_programs_link_and_mismatched_ones_do_not() {
     let (context, mut caught) = (Context::new().unwrap(), BTreeMap::<_, u32>::new());
     let (mut from_glsl, mut from_spirv) = (Tally::default(), Tally::default());
     let limits = compiler_limits();
     let glsl = |stage, source: &str| glsl_with(stage, source, &["-G", limits.to_str().unwrap()]);
-    for seed in seeds(10) {
-        let (rng, label) = (&mut Rng::with_seed(seed), format!("seed {seed}"));
-        let pipeline = Pipeline::random(rng);
+    property::check(10, Case::random, |case @ Case { pipeline, mismatch }| {
         let options = LinkOptions::new().with_separable(pipeline.separable);
-        let sources: Vec<(Stage, String)> = (0..)
-            .zip(&pipeline.stages)
-            .map(|(shader, &stage)| (stage, pipeline.source(shader)))
-            .collect();
+        let sources = case.sources();
         let modules: Vec<_> = sources.iter().map(|(stage, source)| glsl(*stage, source)).collect();
-        let mut stages: Vec<_> = pipeline
-            .stages
-            .iter()
-            .zip(&modules)
-            .map(|(&stage, bytes)| SpirvStage::new(stage, bytes))
-            .collect();
-        match link(&stages, options) {
-            Ok(program) => {
-                let verdict = check_glsl(&context, &program, &stages, &sources);
-                // Every resource feeds an output, so nothing may pass as dead or unused.
-                if verdict
-                    .judged(Judgement::Allowed)
-                    .any(|finding| !finding.reason.contains("`[0]`"))
-                {
-                    from_glsl.fail(&label, &verdict);
-                }
-                from_glsl.add(&label, &verdict);
-                from_spirv.add(&label, &check(&context, &program, &stages));
-            }
-            Err(log) => from_glsl.fail(&label, log),
+        let stages = pipeline.stages.iter().zip(&modules);
+        let mut stages: Vec<_> =
+            stages.map(|(&stage, bytes)| SpirvStage::new(stage, bytes)).collect();
+        let program = link(&stages, options).map_err(fail)?;
+        let verdict = check_glsl(&context, &program, &stages, &sources);
+        // Every resource feeds an output, so nothing may pass as dead, unused or shortened.
+        let is_lenient = |finding: &Finding| match finding.judgement {
+            Judgement::Allowed => !finding.reason.contains("`[0]`"),
+            Judgement::Unwitnessed => !finding.reason.contains("does not pad"),
+            _ => false,
+        };
+        if verdict.findings.iter().any(is_lenient) {
+            return Err(fail(verdict));
         }
+        from_glsl.add(&verdict)?;
+        from_spirv.add(&check(&context, &program, &stages))?;
 
-        let mismatch = pipeline.mismatch(rng);
-        let module = glsl(pipeline.stages[mismatch.shader], &pipeline.source_with(&mismatch));
+        let module = glsl(pipeline.stages[mismatch.shader], &pipeline.source_with(mismatch));
         stages[mismatch.shader].bytes = &module;
-        match link(&stages, options).err() {
-            Some(errors) if errors.iter().any(|error| error.code == mismatch.code) => {
-                *caught.entry(mismatch.kind).or_default() += 1
-            }
-            errors => {
-                from_glsl.fail(&label, format!("{} is not caught: {errors:?}", mismatch.kind))
-            }
+        let errors = link(&stages, options).err().unwrap_or_default();
+        if !errors.iter().any(|error| error.code == mismatch.code) {
+            return Err(fail(format!("{} is not caught: {errors}", mismatch.kind)));
         }
-    }
+        *caught.entry(mismatch.kind).or_default() += 1;
+        Ok(())
+    });
     println!("mismatches caught: {caught:?}");
     from_glsl.finish("pipelines, from GLSL");
     from_spirv.finish("pipelines, from SPIR-V");

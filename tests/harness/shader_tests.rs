@@ -81,19 +81,18 @@ fn a_test_displays_as_its_text() {
 fn run_folder(folder: &Path) -> usize {
     let (context, files) = (Context::new().unwrap(), files_under(folder, "shader_test"));
     let (mut tally, mut held, mut drawing, mut not_understood) = (Tally::default(), 0, 0, 0);
+    let mut failures = Vec::new();
     for path in &files {
         let (label, text) = (path.display(), std::fs::read_to_string(path).unwrap());
+        let mut fail = |reason: String| failures.push(format!("{label}: {reason}"));
         let outcome = ShaderTest::parse(&text).run(link).unwrap_or_else(|error| {
-            tally.fail(&label, error);
+            fail(error.to_string());
             Outcome::default()
         });
         (held, drawing) = (held + outcome.held, drawing + outcome.drawing);
         not_understood += outcome.not_understood.len();
-        outcome.failures.iter().for_each(|failure| tally.fail(&label, failure));
-        outcome
-            .not_understood
-            .iter()
-            .for_each(|line| tally.fail(&label, format!("not understood: {line}")));
+        outcome.failures.iter().for_each(|failure| fail(failure.clone()));
+        outcome.not_understood.iter().for_each(|line| fail(format!("not understood: {line}")));
         for linked in &outcome.programs {
             let verdict = check(&context, &linked.program, &linked.stages());
             // A driver that refuses a valid program leaves no queries to witness.
@@ -101,8 +100,8 @@ fn run_folder(folder: &Path) -> usize {
                 .judged(Judgement::DriverFault)
                 .find(|fault| fault.subject == "the program")
             {
-                Some(refusal) if verdict.passed() => println!("{label}: {refusal}"),
-                _ => tally.add(&label, &verdict),
+                Some(refusal) if !verdict.failed() => println!("{label}: {refusal}"),
+                _ => tally.add(&verdict).unwrap_or_else(|error| fail(error.to_string())),
             }
         }
     }
@@ -110,6 +109,7 @@ fn run_folder(folder: &Path) -> usize {
         "{} tests: {held} lines hold, {not_understood} not understood, {drawing} for drawing",
         files.len()
     );
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
     tally.finish(&folder.display().to_string());
     files.len()
 }

@@ -1,9 +1,9 @@
 //! Linking as the harness asks for it, and totals over many verdicts.
 
+use crate::property::{TestCaseResult, fail};
 use glspv::{Diagnostics, LinkOptions, Module, Program, SpecValue, Target};
 use glspv_harness::{Judgement, SpirvStage, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 pub fn link(stages: &[SpirvStage<'_>], options: LinkOptions) -> Result<Program, Diagnostics> {
     let target = Target::desktop();
@@ -27,37 +27,27 @@ pub struct Tally {
     reasons: BTreeMap<&'static str, u64>,
     answers: u64,
     components: u64,
-    failures: Vec<String>,
 }
 
 impl Tally {
-    /// Counts `verdict`. A part that was not witnessed counts as a failure.
-    pub fn add(&mut self, label: impl fmt::Display, verdict: &Verdict) {
-        let has = |judgement| verdict.judged(judgement).next().is_some();
+    /// Counts `verdict`. It fails on a failure, and on a part that went unwitnessed for no known reason.
+    pub fn add(&mut self, verdict: &Verdict) -> TestCaseResult {
         self.programs += 1;
-        self.with_faults += u64::from(has(Judgement::DriverFault));
+        self.with_faults += u64::from(verdict.judged(Judgement::DriverFault).next().is_some());
         let reasons: BTreeSet<_> = verdict.findings.iter().map(|finding| finding.reason).collect();
-        reasons.into_iter().for_each(|reason| *self.reasons.entry(reason).or_default() += 1);
+        reasons.iter().for_each(|reason| *self.reasons.entry(reason).or_default() += 1);
         self.answers += verdict.equal_answers;
         self.components += verdict.confirmed_components;
-        if !verdict.passed() || has(Judgement::Unwitnessed) {
-            self.fail(label, verdict);
-        }
+        if verdict.failed() || reasons.contains("") { Err(fail(verdict)) } else { Ok(()) }
     }
 
-    pub fn fail(&mut self, label: impl fmt::Display, reason: impl fmt::Display) {
-        println!("{label}: {reason}");
-        self.failures.push(label.to_string());
-    }
-
-    /// Prints the totals, and fails the test if anything failed or nothing was compared.
+    /// Prints the totals, and fails the test if nothing was compared.
     pub fn finish(&self, title: &str) {
-        let Tally { programs, with_faults, reasons, answers, components, failures } = self;
+        let Tally { programs, with_faults, reasons, answers, components } = self;
         println!(
-            "{title}: {programs} programs, {} failures; {answers} equal answers, {components} components \
-             confirmed; {with_faults} with driver faults; differences: {reasons:#?}",
-            failures.len()
+            "{title}: {programs} programs; {answers} equal answers, {components} components \
+             confirmed; {with_faults} with driver faults; differences: {reasons:#?}"
         );
-        assert!(failures.is_empty() && *answers > 0, "{title}: {failures:#?}");
+        assert!(*answers > 0, "{title}: nothing was compared");
     }
 }

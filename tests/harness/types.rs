@@ -1,6 +1,6 @@
 //! Random GLSL types, for both generators.
 
-use fastrand::Rng;
+use crate::property::Choices;
 use glspv::ir::{Scalar, Shape};
 
 #[derive(Clone, Debug)]
@@ -11,38 +11,40 @@ pub enum Type {
     Struct(Vec<Type>),
 }
 
-pub fn pick<T: Clone>(rng: &mut Rng, options: &[T]) -> T {
-    options[rng.usize(..options.len())].clone()
-}
-
-pub fn one_in(rng: &mut Rng, odds: u32) -> bool {
-    rng.u32(..odds) == 0
-}
-
 pub fn vector(scalar: Scalar, rows: u8) -> Type {
     Type::Basic(Shape { scalar, rows, columns: 1 })
 }
 
 impl Type {
-    pub fn basic(rng: &mut Rng) -> Type {
-        let scalar = pick(rng, &[Scalar::F32, Scalar::F32, Scalar::F64, Scalar::I32, Scalar::U32]);
-        match scalar.is_float() && rng.bool() {
-            true => Type::Basic(Shape { scalar, rows: rng.u8(2..=4), columns: rng.u8(2..=4) }),
-            false => vector(scalar, rng.u8(1..=4)),
+    pub fn basic(choices: &mut Choices) -> Type {
+        let scalar =
+            choices.pick(&[Scalar::F32, Scalar::F32, Scalar::F64, Scalar::I32, Scalar::U32]);
+        match scalar.is_float() && choices.bool() {
+            true => Type::Basic(Shape {
+                scalar,
+                rows: choices.range(2..=4) as u8,
+                columns: choices.range(2..=4) as u8,
+            }),
+            false => vector(scalar, choices.range(1..=4) as u8),
         }
     }
 
     /// A type with at most `depth` levels of arrays and structs.
-    pub fn random(rng: &mut Rng, depth: u32) -> Type {
-        match if depth == 0 { 0 } else { rng.u32(..8) } {
-            0..3 => Type::basic(rng),
-            3..6 => Type::random(rng, depth - 1).array(rng.u32(1..=3)),
-            _ => Type::Struct(Type::members(rng, depth - 1)),
+    pub fn random(choices: &mut Choices, depth: u32) -> Type {
+        match if depth == 0 { 0 } else { choices.range(..8) } {
+            0..3 => Type::basic(choices),
+            3..6 => Type::random(choices, depth - 1).array(choices.range(1..=3)),
+            _ => Type::Struct(Type::members(choices, depth - 1)),
         }
     }
 
-    pub fn members(rng: &mut Rng, depth: u32) -> Vec<Type> {
-        (0..rng.u32(1..=4)).map(|_| Type::random(rng, depth)).collect()
+    pub fn members(choices: &mut Choices, depth: u32) -> Vec<Type> {
+        let mut members = vec![Type::random(choices, depth)];
+        // A choice before each member, and no count, lets shrinking cut out any one of them.
+        while members.len() < 4 && choices.range(..3) > 0 {
+            members.push(Type::random(choices, depth));
+        }
+        members
     }
 
     pub fn array(self, length: u32) -> Type {
@@ -119,30 +121,30 @@ pub struct Block {
 
 impl Block {
     /// Block number `index` takes bindings from `index * 5` on.
-    pub fn random(rng: &mut Rng, index: u32, depth: u32) -> Block {
-        let (is_storage, mut members) = (rng.bool(), Type::members(rng, depth));
-        if is_storage && one_in(rng, 3) {
-            members.push(Type::random(rng, depth - 1).array(0));
+    pub fn random(choices: &mut Choices, index: u32, depth: u32) -> Block {
+        let (is_storage, mut members) = (choices.bool(), Type::members(choices, depth));
+        if is_storage && choices.one_in(3) {
+            members.push(Type::random(choices, depth - 1).array(0));
         }
-        let lengths = pick(rng, &[&[][..], &[], &[], &[], &[1], &[3], &[2, 2]]).to_vec();
-        let block = Block { is_storage, binding: index * 5 + rng.u32(..2), lengths, members };
+        let lengths = choices.pick(&[&[][..], &[], &[], &[], &[1], &[3], &[2, 2]]).to_vec();
+        let block = Block { is_storage, binding: index * 5 + choices.range(..2), lengths, members };
         // Well within the smallest `MAX_UNIFORM_BLOCK_SIZE`, whatever the padding.
         let is_small = Type::Struct(block.members.clone()).total(|_| 1) <= 48;
-        if is_small { block } else { Block::random(rng, index, depth) }
+        if is_small { block } else { Block::random(choices, index, depth) }
     }
 
     /// Its std140 or std430 declaration, and statements that read it.
-    pub fn glsl(&self, rng: &mut Rng) -> (String, String) {
+    pub fn glsl(&self, choices: &mut Choices) -> (String, String) {
         let (binding, mut structs) = (self.binding, String::new());
         let orders = ["", "layout(row_major) ", "layout(column_major) "];
         let body = declare_members(&self.members, &format!("b{binding}"), &mut structs, |_| {
-            pick(rng, &orders).into()
+            choices.pick(&orders).into()
         });
         let (storage, rules) = match self.is_storage {
-            true => ("buffer", pick(rng, &["std140", "std430"])),
+            true => ("buffer", choices.pick(&["std140", "std430"])),
             false => ("uniform", "std140"),
         };
-        let order = pick(rng, &["", "layout(row_major) "]);
+        let order = choices.pick(&["", "layout(row_major) "]);
         let lengths: String =
             self.lengths.iter().rev().map(|length| format!("[{length}]")).collect();
         let declaration = format!(

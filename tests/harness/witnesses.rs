@@ -22,19 +22,19 @@ const BLOCKS: &str = "#version 450
         list[atomicCounter(count)] = u[0].turn[0].x * u[1].turn[0].x * gain * texture(map, vec2(0)).x;
     }";
 
-fn verdict_of(linked: SpirvStage<'_>, witnessed: SpirvStage<'_>) -> Verdict {
+pub fn verdict_of(linked: SpirvStage<'_>, witnessed: SpirvStage<'_>) -> Verdict {
     let program = link(&[linked], LinkOptions::new().with_separable(true)).unwrap();
     check(&Context::new().unwrap(), &program, &[witnessed])
 }
 
-fn honest(stage: Stage, module: &[u8]) -> Verdict {
+pub fn honest(stage: Stage, module: &[u8]) -> Verdict {
     verdict_of(SpirvStage::new(stage, module), SpirvStage::new(stage, module))
 }
 
-fn assert_finding(verdict: &Verdict, judgement: Judgement, witness: Witness, text: &str) {
+pub fn assert_finding(verdict: &Verdict, judgement: Judgement, witness: Witness, text: &str) {
     let mut findings = verdict.judged(judgement).filter(|finding| finding.witness == witness);
     assert!(findings.any(|finding| finding.to_string().contains(text)), "no `{text}` in {verdict}");
-    assert_eq!(verdict.passed(), judgement != Judgement::Failure, "{verdict}");
+    assert_eq!(verdict.failed(), judgement == Judgement::Failure, "{verdict}");
 }
 
 /// Asserts that `witness` says `complaint` once glspv has been shown `to` in place of `from`.
@@ -196,7 +196,10 @@ fn two_views_of_one_binding_are_both_read() {
     let blocks =
         "layout(binding = 1) buffer F { float f; };\nlayout(binding = 1) buffer W { uvec4 w; };";
     let verdict = honest(Stage::Compute, &glsl(Stage::Compute, &compute(blocks, "f = w.y;")));
-    assert_eq!((verdict.passed(), verdict.confirmed_components), (true, 5), "{verdict}");
+    assert_eq!(verdict.confirmed_components, 5, "{verdict}");
+    // Mesa refuses the program, so it answers no query.
+    assert_finding(&verdict, Judgement::Unwitnessed, Witness::Query, "every resource");
+    assert!(!verdict.passed() && !verdict.to_string().contains("passed"), "{verdict}");
 }
 
 #[test]
@@ -228,8 +231,11 @@ fn what_glsl_may_do_otherwise_is_allowed() {
     let program = link(&stages, LinkOptions::default()).unwrap();
     let verdict =
         check_glsl(&Context::new().unwrap(), &program, &stages, &[(Stage::Compute, source)]);
-    for reason in ["keeps unused blocks", "bool member", "shorten", "finds dead"] {
+    for reason in ["keeps unused blocks", "bool member"] {
         assert_finding(&verdict, Judgement::Allowed, Witness::Glsl, reason);
+    }
+    for subject in ["`list[0]`", "`dead`"] {
+        assert_finding(&verdict, Judgement::Unwitnessed, Witness::Glsl, subject);
     }
 }
 
@@ -295,7 +301,7 @@ fn missing_padding_excuses_only_its_own_buffer() {
     let (ours, theirs) = (module(32), module(28));
     assert_finding(
         &honest(Stage::Vertex, &ours),
-        Judgement::DriverFault,
+        Judgement::Unwitnessed,
         Witness::Query,
         "does not pad",
     );

@@ -1,14 +1,16 @@
 //! One block variable, cut out of its module with the types, constants and decorations it needs.
 
-use super::Obstacle;
-use super::leaves::Lengths;
-use crate::SpirvStage;
+use super::obstacle::{Obstacle, unreadable};
 use crate::module::{self, literal_at};
+use crate::program::SpirvStage;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 use std::collections::{HashMap, HashSet};
 
-/// The decorations that decide where data lies. Others could forbid the read.
+/// The value of each constant that sizes an array.
+pub(super) type Lengths = HashMap<Word, u32>;
+
+/// The decorations that decide where data lies. Others, such as `NonReadable`, could forbid the read.
 const KEPT: [Decoration; 9] = {
     use Decoration::*;
     [Block, BufferBlock, Binding, Offset, ArrayStride, MatrixStride, RowMajor, ColMajor, SpecId]
@@ -25,10 +27,6 @@ pub(super) struct Declarations {
     literals: HashMap<(Word, Decoration), u32>,
 }
 
-pub(super) fn unreadable(reason: impl ToString) -> Obstacle {
-    Obstacle::Declarations(reason.to_string())
-}
-
 pub(super) fn id_at(instruction: &Instruction, index: usize) -> Result<Word, Obstacle> {
     let id = module::id_at(instruction, index);
     id.ok_or_else(|| unreadable(format_args!("Op{} lacks an id", instruction.class.opname)))
@@ -42,7 +40,7 @@ impl Declarations {
         let last = source.types_global_values.last();
         let variable = last.filter(|last| last.class.opcode == Op::Variable);
         let variable = variable.and_then(|variable| variable.result_id);
-        let variable = variable.ok_or_else(|| unreadable("no variable is at its word offset"))?;
+        let variable = variable.ok_or(Obstacle::Undeclared)?;
 
         // Everything is declared before its use, so one pass backwards finds all that is needed.
         let mut needed = HashSet::from([variable]);
@@ -85,7 +83,7 @@ impl Declarations {
         Ok(&self.module.types_global_values[*index])
     }
 
-    /// The operand of a decoration on `id`, or 0 for one that has none.
+    /// The operand of `decoration` if `id` has it; 0 for a decoration that takes no operand.
     pub fn decoration(&self, id: Word, decoration: Decoration) -> Option<u32> {
         self.literals.get(&(id, decoration)).copied()
     }

@@ -1,16 +1,12 @@
 //! The members of a block as its module declares them, numbered by OpenGL 4.6, 7.3.1.1.
 
-use super::Obstacle;
-use super::declarations::{Declarations, id_at, unreadable};
-use crate::BufferKind;
+use super::declarations::{Declarations, Lengths, id_at};
+use super::obstacle::{Obstacle, unreadable};
+use crate::compute::BufferKind;
 use crate::module::literal_at;
 use glspv_linker::ir::Scalar;
 use rspirv::dr::Operand;
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
-use std::collections::HashMap;
-
-/// The value of each constant that sizes an array.
-pub(super) type Lengths = HashMap<Word, u32>;
 
 /// The most components that are read of one leaf. A larger one is sampled evenly.
 const MOST_READS: u64 = 1 << 14;
@@ -36,7 +32,7 @@ pub(super) struct Index {
     pub axis: Axis,
     /// 0 for a runtime array.
     pub length: u32,
-    /// How many values it takes.
+    /// How many of its values are read.
     pub samples: u32,
 }
 
@@ -57,7 +53,7 @@ pub(super) enum Step {
     Index(Index),
 }
 
-/// The scalars that one chain of members leads to, whatever the indices on the way.
+/// A path from the block down to a scalar, such as `lights[i].color[j]`, with its indices left open.
 #[derive(Clone, Debug)]
 pub(super) struct Leaf {
     pub steps: Vec<Step>,
@@ -79,7 +75,7 @@ impl Leaf {
         self.indices().fold(1, |reads, index| index.samples.saturating_mul(reads))
     }
 
-    /// The value of each index in read number `read`. The shader works out the same.
+    /// The value of each index in read number `read`, as `shader::Shader::choose` computes it.
     pub fn choices(&self, mut read: u32) -> impl Iterator<Item = (Index, u32)> {
         self.indices().map(move |index| {
             let sample = read % index.samples;
@@ -91,6 +87,7 @@ impl Leaf {
         })
     }
 
+    /// Halves the samples of the longest index until the reads are few enough.
     fn thin_out(&mut self) {
         while u64::from(self.reads()) > MOST_READS {
             let samples = self.steps.iter_mut().filter_map(|step| match step {
@@ -116,6 +113,11 @@ pub(super) struct Block {
 }
 
 impl Block {
+    pub fn has_aggregate_arrays(&self) -> bool {
+        let mut indices = self.leaves.iter().flat_map(Leaf::indices);
+        indices.any(|index| matches!(index.axis, Axis::TopLevel | Axis::Listed(_)))
+    }
+
     /// Walks the variable's type, and stops once it has found more than `most` variables.
     pub fn of(
         declarations: &Declarations,

@@ -1,50 +1,50 @@
-//! The memory witness: a shader reads a block from bytes that tell their own position.
+//! The memory witness: a shader reads a block from a buffer in which each byte encodes its own
+//! offset, so every value read shows the address that it came from.
 //!
 //! The shader is made of the module's own declarations, so the driver's code generator alone
 //! decides each address. glspv's answers come in only to predict them.
 
 mod declarations;
 mod leaves;
+mod obstacle;
 mod prediction;
 mod shader;
 
-use crate::{BufferKind, Context, DriverError, DriverProgram, Input, SpirvStage};
-use crate::{Judgement, Verdict, Witness};
-use declarations::Declarations;
+use crate::compute::{BufferKind, Input};
+use crate::context::Context;
+use crate::error::DriverError;
+use crate::program::{DriverProgram, SpirvStage};
+use crate::verdict::{Judgement, Verdict, Witness};
+use declarations::{Declarations, Lengths};
 use glspv_linker::Stage;
 use glspv_linker::query::{AssignedResource, Program};
 use leaves::{Block, Leaf};
+use obstacle::{MOST_BYTES, Obstacle};
 use prediction::Listed;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-/// The bindings at which memory did not confirm every block.
-pub(crate) type Doubted = HashSet<(BufferKind, u32)>;
+/// The bindings at which memory confirmed every block.
+pub(crate) type Confirmed = HashMap<(BufferKind, u32), ConfirmedBlock>;
 
-/// The most bytes of buffer that one block, or array of blocks, is given.
-const MOST_BYTES: u64 = 1 << 27;
-/// The leaves that one shader reads. Compile time grows faster than the shader.
-const LEAVES_PER_SHADER: usize = 128;
-/// The position of the first byte. A read outside any buffer gives 0, which is below it.
-const ORIGIN: u64 = 256;
-
-/// Why the witness cannot be asked.
-#[derive(Debug, thiserror::Error)]
-enum Obstacle {
-    #[error("its declarations cannot be read: {0}")]
-    Declarations(String),
-    #[error("{0}")]
-    Driver(#[from] DriverError),
-    #[error("it needs over {} MiB of buffer", MOST_BYTES >> 20)]
-    TooLarge,
+#[derive(Debug, Default)]
+pub(crate) struct ConfirmedBlock {
+    /// Whether it holds an array of structs or of arrays.
+    pub has_aggregate_arrays: bool,
 }
 
+/// How many leaves one shader reads. Compile time grows faster than the shader.
+const LEAVES_PER_SHADER: usize = 128;
+/// The number that the first byte encodes. It is not 0, which a read outside any buffer gives.
+const ORIGIN: u64 = 256;
+
+/// Reads every block of `program`, and adds what it finds to `verdict`.
 pub(crate) fn witness(
     context: &Context,
     program: &Program,
     modules: &[SpirvStage<'_>],
     verdict: &mut Verdict,
-) -> Doubted {
-    let mut doubted = Doubted::new();
+) -> Confirmed {
+    let (mut confirmed, mut doubted) = (Confirmed::new(), HashSet::new());
     for assignment in program.assignments() {
         let (kind, index) = match assignment.resource {
             AssignedResource::UniformBlock(index) => (BufferKind::Uniform, index),
@@ -53,23 +53,28 @@ pub(crate) fn witness(
         };
         let (listed, stage) = (Listed::new(program, kind, index), assignment.stage);
         let module = modules.iter().find(|module| module.stage == stage);
-        let module = module.ok_or(Obstacle::Declarations("the stage has no module".into()));
-        let outcome = module
-            .and_then(|module| Declarations::of(module, assignment.word_offset))
-            .and_then(|declarations| confirm(context, &declarations, &listed, verdict));
         let subject = format!("{stage} {listed}");
-        match outcome {
-            Ok(complaints) if complaints.is_empty() => continue,
-            Ok(complaints) => complaints.into_iter().for_each(|complaint| {
-                verdict.add(Judgement::Failure, Witness::Memory, &subject, complaint);
-            }),
-            Err(obstacle) => {
-                verdict.add(Judgement::Unwitnessed, Witness::Memory, subject, obstacle);
-            }
+        let mut found = ConfirmedBlock::default();
+        let outcome = (module.ok_or(Obstacle::Undeclared))
+            .and_then(|module| Declarations::of(module, assignment.word_offset))
+            .and_then(|declarations| confirm(context, &declarations, &listed, &mut found, verdict));
+        let bindings = listed.bindings().map(|binding| (kind, binding));
+        let (judgement, complaints) = match outcome {
+            Ok(complaints) => (Judgement::Failure, complaints),
+            Err(error @ Obstacle::Undeclared) => (Judgement::Failure, vec![error.to_string()]),
+            Err(obstacle) => (Judgement::Unwitnessed, vec![obstacle.to_string()]),
+        };
+        for binding in bindings {
+            confirmed.entry(binding).or_default().has_aggregate_arrays |=
+                found.has_aggregate_arrays;
+            doubted.extend(complaints.first().map(|_| binding));
         }
-        doubted.extend(listed.bindings().map(|binding| (kind, binding)));
+        for complaint in complaints {
+            verdict.add(judgement, Witness::Memory, &subject, complaint, "");
+        }
     }
-    doubted
+    confirmed.retain(|binding, _| !doubted.contains(binding));
+    confirmed
 }
 
 /// Reads every leaf of one block variable, and returns what contradicts `listed`.
@@ -77,13 +82,15 @@ fn confirm(
     context: &Context,
     declarations: &Declarations,
     listed: &Listed<'_>,
+    found: &mut ConfirmedBlock,
     verdict: &mut Verdict,
 ) -> Result<Vec<String>, Obstacle> {
     let block = Block::of(declarations, &array_lengths(context, declarations)?, listed.members())?;
     if let Some(complaint) = listed.contradiction_of(&block) {
         return Ok(vec![complaint]);
     }
-    // Twice the room, so that a read from a wrong address can still be told where it came from.
+    found.has_aggregate_arrays = block.has_aggregate_arrays();
+    // Room past the end, so that a read from too high an address still shows that address.
     let needed = u64::from(listed.data_size()) + block.runtime_bytes;
     let size = (needed + needed.min(1 << 16)).next_multiple_of(ORIGIN).max(ORIGIN);
     if size.saturating_mul(block.count.into()) > MOST_BYTES {
@@ -121,10 +128,7 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = u32> {
 }
 
 /// The value of each constant that sizes an array. The driver works out the specialized ones.
-fn array_lengths(
-    context: &Context,
-    declarations: &Declarations,
-) -> Result<leaves::Lengths, Obstacle> {
+fn array_lengths(context: &Context, declarations: &Declarations) -> Result<Lengths, Obstacle> {
     let (mut lengths, specialized) = declarations.array_lengths();
     if !specialized.is_empty() {
         let program = link(context, declarations, &shader::constants(declarations, &specialized)?)?;
@@ -134,8 +138,8 @@ fn array_lengths(
     Ok(lengths)
 }
 
-/// For each read and each of `leaves`, the position of the component's first byte, counted from
-/// `ORIGIN` through the buffers of `size` bytes that the elements of `block` are given.
+/// For each read of each of `leaves`, the position of the component's first byte. Each element of
+/// `block` has a buffer of `size` bytes; positions start at `ORIGIN` and run through them in turn.
 ///
 /// A component may be one byte wide, so each run finds one base-256 digit of every position.
 fn read_positions(

@@ -1,7 +1,7 @@
 //! Where glspv's answers say that each component lies, worked out as an application would.
 
 use super::leaves::{Axis, Block, Leaf};
-use crate::BufferKind;
+use crate::compute::BufferKind;
 use glspv_linker::ir::Shape;
 use glspv_linker::query::{BlockMember, Buffer, GlType, Program};
 use std::fmt;
@@ -10,7 +10,7 @@ use std::fmt;
 pub(super) struct Listed<'a> {
     program: &'a Program,
     kind: BufferKind,
-    /// Its first block, and the later ones that have the same members.
+    /// One block, or each element of an array of blocks.
     blocks: &'a [Buffer],
 }
 
@@ -70,7 +70,7 @@ impl<'a> Listed<'a> {
         })
     }
 
-    /// How the list differs from the block that the module declares, addresses apart.
+    /// How glspv's kind, bindings or number of members differ from what the module declares.
     pub fn contradiction_of(&self, block: &Block) -> Option<String> {
         if block.kind != self.kind {
             return Some("the module declares the other kind of block".into());
@@ -84,8 +84,8 @@ impl<'a> Listed<'a> {
             .then(|| format!("glspv lists {listed} variables, the module has {declared}"))
     }
 
-    /// How read number `read` of `leaf` contradicts the list. It came from `place`: an element of
-    /// the array of blocks, and a byte in that element's buffer.
+    /// How read number `read` of `leaf` contradicts glspv's answers. `place` is where its value came
+    /// from: an element of the array of blocks, and a byte offset in that element's buffer.
     pub fn contradiction_of_read(
         &self,
         leaf: &Leaf,

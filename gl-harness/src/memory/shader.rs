@@ -1,8 +1,8 @@
 //! The compute shaders of the memory witness, built on a module's own declarations.
 
-use super::Obstacle;
-use super::declarations::{Declarations, unreadable};
+use super::declarations::Declarations;
 use super::leaves::{Index, Leaf, Step};
+use super::obstacle::{Obstacle, unreadable};
 use crate::module::literal_at;
 use rspirv::binary::Assemble;
 use rspirv::dr::{Builder, Error, Operand};
@@ -35,7 +35,7 @@ pub(super) fn constants(
     constants: &[Word],
 ) -> Result<Vec<u32>, Obstacle> {
     let mut module = declarations.module.clone();
-    // The block goes, since it may be at binding 0.
+    // The block variable is removed, since it could take binding 0 from the output.
     module.types_global_values.pop();
     module.annotations.retain(|note| note.operands[0] != Operand::IdRef(declarations.variable));
     let mut shader = Shader::new(module, 0).map_err(unreadable)?;
@@ -99,7 +99,8 @@ impl Shader {
         operation(&mut self.builder, self.uint, None, left, right)
     }
 
-    /// The value of `index`, after the indices before it have made `earlier` combinations.
+    /// The value of `index` in this work group. The group's number is read as a mixed-radix number
+    /// with a digit for each index, and `earlier` is the weight of this digit.
     fn choose(&mut self, index: Index, earlier: u32) -> Result<Word, Error> {
         let rest = self.with_literal(Builder::u_div, self.group, earlier)?;
         let sample = self.with_literal(Builder::u_mod, rest, index.samples)?;

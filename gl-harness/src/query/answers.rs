@@ -1,9 +1,17 @@
 //! Every answer about a program's resources, from glspv or from the driver, in one form.
 
-use crate::{BufferKind, DriverProgram};
+use super::initial_values;
+use crate::compute::BufferKind;
+use crate::program::DriverProgram;
 use glspv_linker::Stage;
 use glspv_linker::query::ProgramInterface::{self, *};
 use glspv_linker::query::{Program, Property};
+
+/// The entries of each interface, indexed by [`ProgramInterface`].
+pub(super) type Lists = [Vec<Entry>; ProgramInterface::ALL.len()];
+
+/// Stands for a resource index that is past the end of its list.
+pub(super) const NO_SUCH_RESOURCE: i32 = i32::MIN;
 
 /// Something that answers GL's program interface queries.
 pub(super) trait Queried {
@@ -12,11 +20,24 @@ pub(super) trait Queried {
     fn values(&self, interface: ProgramInterface, index: u32, property: Property) -> Vec<i32>;
     /// The first component of a loose uniform's initial value.
     fn first_value(&self, index: u32) -> Option<f64>;
+    /// The `BuiltIn` of an input or output. GL has no such query, so only glspv answers it.
+    fn built_in(&self, _interface: ProgramInterface, _index: u32) -> Option<u32> {
+        None
+    }
 }
 
 impl Queried for Program {
+    fn built_in(&self, interface: ProgramInterface, index: u32) -> Option<u32> {
+        let varyings = match interface {
+            ProgramInput => self.inputs(),
+            ProgramOutput => self.outputs(),
+            _ => return None,
+        };
+        varyings[index as usize].built_in.map(|built_in| built_in as u32)
+    }
+
     fn first_value(&self, index: u32) -> Option<f64> {
-        super::state::initial_value(self, &self.uniforms()[index as usize], 0).map(|value| value[0])
+        initial_values::of_glspv(self, &self.uniforms()[index as usize], 0).map(|value| value[0])
     }
 
     fn count(&self, interface: ProgramInterface) -> u32 {
@@ -38,7 +59,7 @@ impl Queried for Program {
 impl Queried for DriverProgram<'_> {
     fn first_value(&self, index: u32) -> Option<f64> {
         let location = self.values(Uniform, index, Property::Location).pop()?;
-        Some(self.uniform_value(location.try_into().ok()?)?[0])
+        Some(initial_values::of_driver(self, location.try_into().ok()?)?[0])
     }
 
     fn count(&self, interface: ProgramInterface) -> u32 {
@@ -116,7 +137,8 @@ fn members_of(buffers: ProgramInterface) -> ProgramInterface {
     }
 }
 
-/// The interface that `property` of `interface` holds indices of, and what identifies those.
+/// For a property whose values are resource indices: the interface that they index, and the
+/// property by which a resource of that interface can be recognized on both sides.
 fn referent(
     interface: ProgramInterface,
     property: Property,
@@ -141,11 +163,11 @@ pub(super) struct Entry {
     pub answers: Vec<(Property, Vec<i32>)>,
     /// The bits of a loose uniform's first initial component. It tells samplers apart by unit.
     pub first_value: u64,
+    pub built_in: Option<u32>,
 }
 
 impl Entry {
-    /// One list for each interface.
-    pub fn all(program: &impl Queried) -> [Vec<Entry>; 9] {
+    pub fn all(program: &impl Queried) -> Lists {
         ProgramInterface::ALL.map(|interface| Entry::list(program, interface))
     }
 
@@ -154,8 +176,10 @@ impl Entry {
             let mut values = program.values(interface, index, property);
             if let Some((other, identity)) = referent(interface, property) {
                 for value in values.iter_mut().filter(|value| **value >= 0) {
-                    *value =
-                        program.values(other, *value as u32, identity).pop().unwrap_or(i32::MIN);
+                    *value = program
+                        .values(other, *value as u32, identity)
+                        .pop()
+                        .unwrap_or(NO_SUCH_RESOURCE);
                 }
                 values.sort_unstable();
             }
@@ -164,6 +188,7 @@ impl Entry {
         let entry = |index| Entry {
             interface,
             name: program.name(interface, index),
+            built_in: program.built_in(interface, index),
             first_value: (interface == Uniform)
                 .then(|| program.first_value(index))
                 .flatten()
@@ -176,13 +201,18 @@ impl Entry {
         (0..program.count(interface)).map(entry).collect()
     }
 
-    /// The value of `property`, unless it has none or GL's -1.
-    pub fn get(&self, property: Property) -> Option<u32> {
-        let (_, values) = self.answers.iter().find(|(known, _)| *known == property)?;
-        u32::try_from(*values.first()?).ok()
+    /// The answer for `property`; empty if the interface has no such property.
+    pub fn values(&self, property: Property) -> &[i32] {
+        let answer = self.answers.iter().find(|(known, _)| *known == property);
+        answer.map_or(&[], |(_, values)| values)
     }
 
-    /// The block that it is, or is a member of.
+    /// The value of `property`, unless it has none or GL's -1.
+    pub fn get(&self, property: Property) -> Option<u32> {
+        u32::try_from(*self.values(property).first()?).ok()
+    }
+
+    /// The kind and binding of the block that this is, or is a member of.
     pub fn block(&self) -> Option<(BufferKind, u32)> {
         let (kind, binding) = match self.interface {
             Uniform => (BufferKind::Uniform, Property::BlockIndex),
@@ -202,7 +232,7 @@ impl Entry {
         }
     }
 
-    /// What identifies it without a name.
+    /// Its binding, offset and location, which identify it without a name.
     pub fn place(&self) -> String {
         use Property::*;
         let labels = [

@@ -1,7 +1,7 @@
 //! The ways in which two answers about one resource can differ.
 
 use super::answers::Entry;
-use crate::Witness;
+use crate::verdict::Witness;
 use glspv_linker::query::Property;
 use std::fmt;
 
@@ -10,16 +10,16 @@ pub(super) enum Difference<'a> {
     Missing,
     /// Only the driver does.
     Extra,
-    /// glspv's value, then the driver's.
+    /// A property, with glspv's value and then the driver's.
     Value(Property, &'a [i32], &'a [i32]),
-    /// The driver's name.
+    /// The driver gives it this other name.
     Name(&'a str),
     InitialValue(String),
     NoInitialValue,
 }
 
 impl<'a> Difference<'a> {
-    /// For each answer, how it differs. A driver need not report names from SPIR-V.
+    /// For each answer, how it differs, or `None` if it is equal. A driver need not report names from SPIR-V.
     pub fn between(
         ours: &'a Entry,
         theirs: &'a Entry,

@@ -1,10 +1,11 @@
-//! Stage state and the initial values of loose uniforms.
+//! Tessellation, geometry and work group state.
 
 use super::declared::Declared;
-use super::differences::Difference;
-use crate::{DriverProgram, Judgement, Verdict, Witness};
-use glspv_linker::ir::Scalar;
-use glspv_linker::query::{Program, Uniform};
+use crate::program::DriverProgram;
+use crate::rulings::TESSELLATION_DEFAULTS;
+use crate::verdict::{Verdict, Witness};
+use glspv_linker::query::Program;
+use rspirv::spirv::ExecutionMode;
 
 /// The `glGetProgramiv` parameters that `program`'s stages have, with glspv's values.
 pub(crate) fn stage_parameters(program: &Program) -> Vec<(&'static str, u32, Vec<i32>)> {
@@ -39,8 +40,9 @@ pub(crate) fn stage_parameters(program: &Program) -> Vec<(&'static str, u32, Vec
     parameters
 }
 
-pub(super) fn compare_stages(
-    (ours, declared): (&Program, &Declared),
+pub(super) fn compare(
+    ours: &Program,
+    declared: &Declared,
     theirs: &DriverProgram<'_>,
     witness: Witness,
     verdict: &mut Verdict,
@@ -54,74 +56,22 @@ pub(super) fn compare_stages(
             found if found == expected => verdict.equal_answers += 1,
             found => {
                 let detail = format!("glspv says {expected:?}, the driver {found:?}");
-                let (judgement, reason) = match witness == Witness::Query
-                    && declared.leaves_open(parameter)
-                {
-                    true => {
-                        (Judgement::DriverFault, "the driver has the wrong tessellation defaults")
-                    }
-                    false => (Judgement::Failure, ""),
-                };
-                verdict.add(judgement, witness, name, detail).reason = reason;
+                let is_known =
+                    witness == Witness::Query && is_wrong_default(declared, parameter, found);
+                let ruling = is_known.then_some(TESSELLATION_DEFAULTS.unconfirmed());
+                verdict.add_difference(witness, name, detail, ruling);
             }
         }
     }
 }
 
-/// What glspv says that `element` of `uniform` starts with: its unit or its initializer.
-pub(super) fn initial_value(
-    program: &Program,
-    uniform: &Uniform,
-    element: u32,
-) -> Option<Vec<f64>> {
-    let Some(shape) = uniform.ty.shape() else {
-        return Some(vec![uniform.unit(element)?.into()]);
+/// Whether `found` is spacing 0 or clockwise order, where the evaluation stage declares none.
+fn is_wrong_default(declared: &Declared, parameter: u32, found: &[i32]) -> bool {
+    use ExecutionMode::*;
+    let (wrong, modes): (_, &[_]) = match parameter {
+        glow::TESS_GEN_SPACING => (0, &[SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd]),
+        glow::TESS_GEN_VERTEX_ORDER => (glow::CW, &[VertexOrderCw, VertexOrderCcw]),
+        _ => return false,
     };
-    let number = |words: &[u32]| {
-        let bits = words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
-        match shape.scalar {
-            scalar if scalar.is_float() => scalar.to_float(bits),
-            scalar if scalar.is_signed() => scalar.sign_extend(bits) as f64,
-            Scalar::Bool => f64::from(bits != 0),
-            _ => bits as f64,
-        }
-    };
-    let words = shape.scalar.bytes().div_ceil(4) as usize;
-    let components = usize::from(shape.rows * shape.columns);
-    let value = program.initializer(uniform)?.chunks(words * components).nth(element as usize)?;
-    Some(value.chunks(words).map(number).collect())
-}
-
-/// Compares the first `elements` elements of `uniform` with those at the driver's `location`.
-pub(super) fn compare_initial_values(
-    (ours, uniform): (&Program, &Uniform),
-    (theirs, location): (&DriverProgram<'_>, u32),
-    elements: u32,
-) -> Result<u64, Difference<'static>> {
-    let mut equal = 0;
-    for element in 0..elements {
-        let Some(expected) = initial_value(ours, uniform, element) else { break };
-        let found = theirs.uniform_value(location + element).ok_or(Difference::NoInitialValue)?;
-        let found = &found[..expected.len()];
-        if !found.iter().zip(&expected).all(|(a, b)| a == b || a.to_bits() == b.to_bits()) {
-            return Err(Difference::InitialValue(format!(
-                "element {element} starts as {expected:?} for glspv, {found:?} for the driver"
-            )));
-        }
-        equal += 1;
-    }
-    Ok(equal)
-}
-
-impl DriverProgram<'_> {
-    /// The components of the uniform at `location`, unless the driver writes none.
-    pub(super) fn uniform_value(&self, location: u32) -> Option<[f64; 16]> {
-        let unwritten = f64::MIN;
-        let (get, mut found) = (self.context.functions().get_uniform, [unwritten; 16]);
-        let room = size_of_val(&found) as i32;
-        // SAFETY: the context is current, and `found` has `room` bytes.
-        unsafe { get(self.handle().0.get(), location as i32, room, found.as_mut_ptr()) };
-        self.context.take_error();
-        (found[0] != unwritten).then_some(found)
-    }
+    found == [wrong as i32] && !declared.has_evaluation_mode(modes)
 }

@@ -1,8 +1,8 @@
 //! Running the `link` and `verify` lines of a test against a linker.
 
+use super::file::{BuildError, ShaderTest, TestShader};
 use super::queries::{self, Query};
-use super::{BuildError, ShaderTest, TestShader};
-use crate::SpirvStage;
+use crate::program::SpirvStage;
 use glspv_linker::Stage;
 use glspv_linker::link::LinkOptions;
 use glspv_linker::query::Program;
@@ -34,12 +34,15 @@ const DRAWING: [&str; 19] = [
 /// One program of a test, linked with names and without.
 #[derive(Clone, Debug)]
 pub struct TestProgram {
+    /// The stages that were linked.
     pub shaders: Vec<TestShader>,
+    /// The result, with names.
     pub program: Program,
     unnamed: Program,
 }
 
 impl TestProgram {
+    /// The shaders as a driver takes them.
     pub fn stages(&self) -> Vec<SpirvStage<'_>> {
         self.shaders.iter().map(TestShader::as_stage).collect()
     }
@@ -57,10 +60,12 @@ pub struct Outcome {
     pub drawing: usize,
     /// The lines that do not hold, each with what was found.
     pub failures: Vec<String>,
+    /// The lines that the runner does not know.
     pub not_understood: Vec<String>,
 }
 
 impl Outcome {
+    /// Whether every line was understood and holds.
     pub fn passed(&self) -> bool {
         self.failures.is_empty() && self.not_understood.is_empty()
     }

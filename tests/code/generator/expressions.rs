@@ -3,11 +3,11 @@
 use super::types::{Scalar, Type, UINT};
 use super::{Function, Generator, Variable};
 
-impl Generator {
+impl Generator<'_, '_> {
     /// An index below `count`: a constant, or one that differs between invocations.
     fn index(&mut self, count: usize, depth: u32) -> String {
-        match self.rng.u32(0..3) {
-            0 => self.rng.usize(0..count).to_string(),
+        match self.choices.range(0..3) {
+            0 => self.choices.index(count).to_string(),
             1 => format!("int({} % {count}u)", self.uint(depth.saturating_sub(1))),
             _ => format!("{} % {count}u", self.uint(0)),
         }
@@ -16,11 +16,12 @@ impl Generator {
     /// One of the variables in scope that `fits`. Those of the function are the likeliest.
     fn variable(&mut self, fits: impl Fn(&Variable) -> bool) -> (String, Type) {
         let all: Vec<_> = self.scope.iter().filter(|variable| fits(variable)).cloned().collect();
-        let skipped = if self.rng.bool() { all.len().saturating_sub(3) } else { 0 };
-        let Variable { mut path, ty, .. } = self.pick(&all[skipped..]);
+        let skipped = if self.choices.bool() { all.len().saturating_sub(3) } else { 0 };
+        let Variable { mut path, ty, .. } = self.choices.pick(&all[skipped..]);
         // GL wants the index of a block to be the same in all invocations.
         while path.contains('@') {
-            let index = self.pick(&["0", "1", "(choice >> 20) % 2u", "(choice >> 21) % 2u"]);
+            let index =
+                self.choices.pick(&["0", "1", "(choice >> 20) % 2u", "(choice >> 21) % 2u"]);
             path = path.replacen('@', index, 1);
         }
         (path.replace('$', "hash % uint(tail.length())"), ty)
@@ -36,7 +37,7 @@ impl Generator {
     ) -> (String, Type) {
         let parts: Vec<_> =
             ty.parts().into_iter().enumerate().filter(|part| fits(&part.1)).collect();
-        let (at, part) = self.pick(&parts);
+        let (at, part) = self.choices.pick(&parts);
         match ty {
             Type::Struct(..) => (format!("{path}.m{at}"), part),
             _ => (format!("{path}[{}]", self.index(parts.len(), depth)), part),
@@ -56,7 +57,7 @@ impl Generator {
     /// Any place that can be written, and its type.
     pub(super) fn target(&mut self) -> (String, Type) {
         let (mut path, mut ty) = self.variable(|variable| variable.is_writable);
-        while !ty.parts().is_empty() && self.rng.bool() {
+        while !ty.parts().is_empty() && self.choices.bool() {
             (path, ty) = self.step(&path, &ty, 1, |_| true);
         }
         (path, ty)
@@ -66,9 +67,9 @@ impl Generator {
     pub(super) fn digest(&mut self, path: String, ty: Type, depth: u32) -> String {
         let (path, ty) = match ty {
             Type::Scalar(scalar) => return scalar.bits_of(&path),
-            Type::Matrix(Scalar::Float, columns, rows) if self.rng.u32(0..3) == 0 => {
+            Type::Matrix(Scalar::Float, columns, rows) if self.choices.one_in(3) => {
                 let weights = |count| format!("vec{count}(vec4(1, 2, 3, 5))");
-                match self.rng.u32(0..3) {
+                match self.choices.range(0..3) {
                     0 => (
                         format!("({path} * {})", weights(columns)),
                         Type::Vector(Scalar::Float, rows),
@@ -87,16 +88,16 @@ impl Generator {
 
     pub(super) fn uint(&mut self, depth: u32) -> String {
         let Some(deeper) = depth.checked_sub(1) else {
-            let shift = self.rng.u32(0..24);
+            let shift = self.choices.range(0..24);
             return format!("(hash >> {shift})");
         };
-        match self.rng.u32(0..12) {
-            0 | 1 => {
-                let operator = self.pick(&["+", "-", "^", "* 3u +"]);
+        match self.choices.range(0..12) {
+            10 | 11 => {
+                let operator = self.choices.pick(&["+", "-", "^", "* 3u +"]);
                 format!("({} {operator} {})", self.uint(deeper), self.uint(depth.min(1)))
             }
-            2 => format!("({} ? {} : {})", self.condition(deeper), self.uint(deeper), self.uint(1)),
-            3 => self.pick(&["uint(tail.length())", "atomicAdd(slots[id], hash)"]).into(),
+            9 => format!("({} ? {} : {})", self.condition(deeper), self.uint(deeper), self.uint(1)),
+            3 => self.choices.pick(&["uint(tail.length())", "atomicAdd(slots[id], hash)"]).into(),
             4..=6 if self.calls_left > 0 => self.used_call(),
             _ => {
                 let (path, ty) = self.variable(|_| true);
@@ -116,26 +117,26 @@ impl Generator {
     }
 
     pub(super) fn condition(&mut self, depth: u32) -> String {
-        let (value, parts) = (self.uint(depth), self.rng.u32(2..=3));
+        let (value, parts) = (self.uint(depth), self.choices.range(2..=3));
         let test = format!("({value} + hash) % {parts}u == 0u");
-        match self.rng.u32(0..5) {
-            0 if depth > 0 => format!("({test} || {})", self.condition(depth)),
-            1 if depth > 0 => format!("(!({test}) && {})", self.condition(depth)),
+        match self.choices.range(0..5) {
+            3 if depth > 0 => format!("({test} || {})", self.condition(depth)),
+            4 if depth > 0 => format!("(!({test}) && {})", self.condition(depth)),
             _ => test,
         }
     }
 
     pub(super) fn value(&mut self, ty: &Type, depth: u32) -> String {
-        if self.rng.u32(0..3) == 0
+        if self.choices.one_in(3)
             && let Some(function) = self.callee(|function| function.result.as_ref() == Some(ty))
         {
             return self.call(&function);
         }
         match ty {
             &UINT => self.uint(depth),
-            Type::Scalar(scalar) if self.rng.bool() => scalar.made_from(&self.uint(depth)),
+            Type::Scalar(scalar) if self.choices.bool() => scalar.made_from(&self.uint(depth)),
             Type::Scalar(_) => self.place(ty, false),
-            _ if depth > 0 && self.rng.u32(0..3) == 0 => {
+            _ if depth > 0 && self.choices.one_in(3) => {
                 let parts: Vec<_> = ty.parts().iter().map(|part| self.value(part, 0)).collect();
                 format!("{ty}({})", parts.join(", "))
             }
@@ -145,7 +146,7 @@ impl Generator {
 
     fn callee(&mut self, fits: impl Fn(&Function) -> bool) -> Option<Function> {
         let all: Vec<_> = self.functions.iter().filter(|function| fits(function)).collect();
-        let function = self.rng.choice(all)?.clone();
+        let function = (!all.is_empty()).then(|| self.choices.pick(&all).clone())?;
         self.calls_left = self.calls_left.checked_sub(1)?;
         Some(function)
     }

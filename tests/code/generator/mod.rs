@@ -8,7 +8,7 @@ mod expressions;
 mod statements;
 mod types;
 
-use fastrand::Rng;
+use crate::generated::property::Choices;
 use glspv_harness::{BufferKind, Input};
 use types::{Type, UINT};
 
@@ -29,8 +29,8 @@ struct Function {
     parameters: Vec<(&'static str, Type)>,
 }
 
-struct Generator {
-    rng: Rng,
+struct Generator<'a, 'c> {
+    choices: &'a mut Choices<'c>,
     /// The types of the shader's variables. The blocks have a member of each.
     types: Vec<Type>,
     scope: Vec<Variable>,
@@ -42,19 +42,12 @@ struct Generator {
     names: u32,
 }
 
-pub fn shader(seed: u64) -> String {
+pub fn shader(choices: &mut Choices) -> String {
     let (types, scope, functions) = Default::default();
-    let mut generator = Generator {
-        rng: Rng::with_seed(seed),
-        types,
-        scope,
-        functions,
-        calls_left: 0,
-        constructs_left: 0,
-        names: 0,
-    };
+    let mut generator =
+        Generator { choices, types, scope, functions, calls_left: 0, constructs_left: 0, names: 0 };
     let mut source = generator.structs() + &generator.globals();
-    for _ in 0..generator.rng.u32(1..=2) {
+    for _ in 0..generator.choices.range(1..=2) {
         source += &generator.function();
     }
     source + &generator.main()
@@ -65,7 +58,7 @@ pub struct Buffers(Vec<(BufferKind, u32, Vec<u8>)>);
 
 impl Buffers {
     pub fn new(seed: u64) -> Buffers {
-        let mut rng = Rng::with_seed(seed);
+        let mut rng = fastrand::Rng::with_seed(seed);
         let uniform = (0..5).map(|binding| (BufferKind::Uniform, binding));
         let storage = (0..4).map(|binding| (BufferKind::Storage, binding));
         let fill = |(kind, binding)| {
@@ -87,13 +80,9 @@ impl Buffers {
     }
 }
 
-impl Generator {
-    fn pick<T: Clone>(&mut self, options: &[T]) -> T {
-        self.rng.choice(options).unwrap().clone()
-    }
-
+impl Generator<'_, '_> {
     fn any_type(&mut self) -> Type {
-        self.pick(&self.types.clone())
+        self.choices.pick(&self.types.clone())
     }
 
     fn types_up_to(&self, scalars: u32) -> Vec<Type> {
@@ -113,15 +102,16 @@ impl Generator {
         let mut source = String::new();
         for number in 0..2 {
             let small = self.types_up_to(6);
-            let members: Vec<_> =
-                (0..self.rng.u32(1..=2)).map(|_| Type::random(&mut self.rng, &small)).collect();
+            let members: Vec<_> = (0..self.choices.range(1..=2))
+                .map(|_| Type::random(self.choices, &small))
+                .collect();
             let fields: String =
                 members.iter().enumerate().map(|(at, ty)| format!(" {ty} m{at};")).collect();
             source += &format!("struct S{number} {{{fields} }};\n");
             self.types.push(Type::Struct(number, members));
         }
         let structs = self.types.clone();
-        self.types.extend((0..3).map(|_| Type::random(&mut self.rng, &structs)));
+        self.types.extend((0..3).map(|_| Type::random(self.choices, &structs)));
         self.types.push(UINT);
         source
     }
@@ -129,9 +119,9 @@ impl Generator {
     /// A member of each type, in a random order, named in the scope by `path` and its own name.
     fn members(&mut self, path: &str, is_writable: bool) -> String {
         let mut types = self.types.clone();
-        self.rng.shuffle(&mut types);
+        self.choices.shuffle(&mut types);
         let member = |ty: &Type| {
-            let (name, order) = (self.name("f"), self.pick(&["row_major", "column_major"]));
+            let (name, order) = (self.name("f"), self.choices.pick(&["row_major", "column_major"]));
             let (length, index) = match is_writable {
                 true => (format!("[{INVOCATIONS}]"), "[id]"),
                 false => (String::new(), ""),
@@ -146,9 +136,9 @@ impl Generator {
         let (uniform, grid) = (self.members("", false), self.members("grid[@][@].", false));
         let (written, read) = (self.members("", true), self.members("sources[@].", false));
         let [tail, private] = [(); 2].map(|()| self.any_type());
-        let shared = self.pick(&self.types_up_to(4));
-        let [a, b, c] = [(); 3].map(|()| self.pick(&["std140", "std430"]));
-        let order = self.pick(&["row_major", "column_major"]);
+        let shared = self.choices.pick(&self.types_up_to(4));
+        let [a, b, c] = [(); 3].map(|()| self.choices.pick(&["std140", "std430"]));
+        let order = self.choices.pick(&["row_major", "column_major"]);
         let [first_shared, first_private] = [&shared, &private].map(|ty| self.place(ty, false));
         self.declare("tail[$]", &tail, false);
         self.declare("tile[id]", &shared, true);
@@ -180,11 +170,11 @@ void start() {{
 
     fn function(&mut self) -> String {
         let (name, outer) = (self.name("function"), self.scope.len());
-        let result = (self.rng.u32(0..4) > 0).then(|| self.any_type());
+        let result = (self.choices.range(0..4) > 0).then(|| self.any_type());
         let (mut parameters, mut list, mut body) = (Vec::new(), Vec::new(), String::new());
         self.calls_left = 0;
-        for _ in 0..self.rng.u32(0..=3) {
-            let (direction, ty) = (self.pick(&["in", "out", "inout"]), self.any_type());
+        for _ in 0..self.choices.range(0..=3) {
+            let (direction, ty) = (self.choices.pick(&["in", "out", "inout"]), self.any_type());
             let parameter = self.name("p");
             if direction == "out" {
                 body += &format!("{parameter} = {};\n", self.value(&ty, 1));
@@ -210,7 +200,7 @@ void start() {{
         let shared = self.scope.iter().find(|variable| variable.path == "tile[id]").unwrap();
         let neighbour = self.digest("tile[id ^ 1u]".into(), shared.ty.clone(), 0);
         // The driver is slow to compile barriers, so only some shaders have them.
-        let (barrier, seen) = match self.rng.u32(0..8) {
+        let (barrier, seen) = match self.choices.range(0..8) {
             0 => ("barrier();", format!("sum + {neighbour}")),
             _ => ("", neighbour.replace("id ^ 1u", "id")),
         };

@@ -13,7 +13,7 @@ struct Nest<'a> {
     can_break: bool,
 }
 
-impl Generator {
+impl Generator<'_, '_> {
     /// The statements of a function, up to its last return.
     pub(super) fn body(&mut self, result: Option<&Type>, constructs: u32) -> String {
         self.constructs_left = constructs;
@@ -31,8 +31,8 @@ impl Generator {
 
     /// Stirs a value into the hash.
     fn note(&mut self) -> String {
-        let depth = self.rng.u32(0..=1);
-        let (value, salt) = (self.uint(depth), self.rng.u16(..));
+        let depth = self.choices.range(0..=1);
+        let (value, salt) = (self.uint(depth), self.choices.range(..));
         format!("hash = stir({value} + hash + {salt}u);\n")
     }
 
@@ -51,12 +51,12 @@ impl Generator {
     }
 
     fn statement(&mut self, nest: Nest<'_>) -> String {
-        match self.rng.u32(0..12) {
-            0..=3 | 8 if nest.room > 0 && self.constructs_left > 0 => self.construct(nest),
+        match self.choices.range(0..12) {
+            1..=3 | 8 | 9 if nest.room > 0 && self.constructs_left > 0 => self.construct(nest),
             4 => self.local(),
             5 | 6 if nest.room < 3 => format!("if ({}) {}", self.condition(1), self.jump(nest)),
             7 => {
-                let atomic = self.pick(&[
+                let atomic = self.choices.pick(&[
                     "atomicMax(largest",
                     "atomicAdd(total",
                     "atomicAdd(sum",
@@ -76,7 +76,7 @@ impl Generator {
     }
 
     fn jump(&mut self, nest: Nest<'_>) -> String {
-        match self.rng.u32(0..3) {
+        match self.choices.range(0..3) {
             0 if nest.in_loop => "continue;\n".into(),
             1 if nest.can_break => "break;\n".into(),
             _ => self.leave(nest),
@@ -86,14 +86,14 @@ impl Generator {
     /// A block that at times ends in a jump, which can leave the code after it unreachable.
     fn arm(&mut self, nest: Nest<'_>) -> String {
         let block = self.block(nest);
-        let jump = if self.rng.u32(0..6) == 0 { self.jump(nest) } else { String::new() };
+        let jump = if self.choices.one_in(6) { self.jump(nest) } else { String::new() };
         format!("{{\n{block}{jump}}}\n")
     }
 
     fn construct(&mut self, nest: Nest<'_>) -> String {
         self.constructs_left -= 1;
         let nest = Nest { room: nest.room - 1, ..nest };
-        match self.rng.u32(0..7) {
+        match self.choices.range(0..7) {
             0 => format!("if ({}) {}", self.condition(1), self.arm(nest)),
             1 => format!("if ({}) {}else {}", self.condition(1), self.arm(nest), self.arm(nest)),
             2 | 3 => self.switch(Nest { can_break: true, ..nest }),
@@ -103,10 +103,10 @@ impl Generator {
 
     fn switch(&mut self, nest: Nest<'_>) -> String {
         let mut labels = ["case 0u:", "case 1u: case 4u:", "case 2u:", "default:"];
-        self.rng.shuffle(&mut labels);
+        self.choices.shuffle(&mut labels);
         let mut source = format!("switch (({} + hash) % 5u) {{\n", self.uint(1));
-        for label in &labels[..self.rng.usize(1..=3)] {
-            let end = self.pick(&["break;\n", ""]);
+        for label in &labels[..self.choices.range(1..=3) as usize] {
+            let end = self.choices.pick(&["break;\n", ""]);
             source += &format!("{label} {}{end}", self.arm(nest));
         }
         source + "}\n"
@@ -115,17 +115,17 @@ impl Generator {
     fn repeat(&mut self, nest: Nest<'_>) -> String {
         let (i, outer) = (self.name("i"), self.scope.len());
         let mut limit = format!("< {} % 2u + 2u", self.uint(0));
-        if self.rng.u32(0..3) == 0 {
+        if self.choices.one_in(3) {
             limit += &format!(" && {} % 8u != 0u", self.used_call());
         }
         self.declare(&i, &UINT, false);
-        let step = match self.rng.bool() {
+        let step = match self.choices.bool() {
             true => format!("{i} += 1u + {} % 4u / 3u", self.used_call()),
             false => format!("{i}++"),
         };
         let body = self.arm(nest);
         self.scope.truncate(outer);
-        match self.rng.u32(0..4) {
+        match self.choices.range(0..4) {
             0 => format!("uint {i} = 0u;\nwhile ({i}++ {limit}) {body}"),
             // Invocations part at a `break`, not at the condition. In Mesa 22's llvmpipe, one that
             // leaves such a loop early by its only exit loses what it last loaded from a buffer.

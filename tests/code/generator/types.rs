@@ -1,6 +1,6 @@
 //! The types of a generated shader.
 
-use fastrand::Rng;
+use crate::generated::property::Choices;
 use std::fmt;
 
 /// There is no `bool`: glslang 12 writes invalid code to copy arrays of them between blocks.
@@ -50,21 +50,21 @@ impl Scalar {
 
 impl Type {
     /// A scalar, vector or matrix, or one of `structs`; at times an array of that.
-    pub fn random(rng: &mut Rng, structs: &[Type]) -> Type {
+    pub fn random(choices: &mut Choices, structs: &[Type]) -> Type {
         use Scalar::*;
-        let scalar = rng.choice([Uint, Uint, Int, Float, Float, Double]).unwrap();
-        let mut ty = match rng.u32(0..7) {
+        let scalar = choices.pick(&[Uint, Uint, Int, Float, Float, Double]);
+        let mut ty = match choices.range(0..7) {
             0 => Type::Scalar(scalar),
-            1 | 2 => Type::Vector(scalar, rng.u32(2..=4)),
-            3 | 4 if !structs.is_empty() => rng.choice(structs).unwrap().clone(),
-            _ if scalar == Double => Type::Matrix(Double, 2, rng.u32(2..=3)),
+            1 | 2 => Type::Vector(scalar, choices.range(2..=4)),
+            3 | 4 if !structs.is_empty() => choices.pick(structs),
+            _ if scalar == Double => Type::Matrix(Double, 2, choices.range(2..=3)),
             _ => {
-                let (columns, rows) = rng.choice([(2, 2), (2, 3), (3, 2), (2, 4), (4, 2)]).unwrap();
+                let (columns, rows) = choices.pick(&[(2, 2), (2, 3), (3, 2), (2, 4), (4, 2)]);
                 Type::Matrix(Float, columns, rows)
             }
         };
-        while ty.scalars() <= 4 && rng.u32(0..3) == 0 {
-            ty = Type::Array(ty.into(), rng.u32(2..=3));
+        while ty.scalars() <= 4 && choices.one_in(3) {
+            ty = Type::Array(ty.into(), choices.range(2..=3));
         }
         ty
     }

@@ -3,8 +3,7 @@
 mod resources;
 mod varyings;
 
-use crate::types::{one_in, pick};
-use fastrand::Rng;
+use crate::property::Choices;
 use glspv::{Code, Stage};
 
 /// A declaration, and statements that make it active.
@@ -35,29 +34,26 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn random(rng: &mut Rng) -> Pipeline {
+    pub fn random(choices: &mut Choices) -> Pipeline {
         use Stage::*;
-        let tessellation = pick(
-            rng,
-            &[
-                &[][..],
-                &[TessEvaluation],
-                &[TessControl, TessEvaluation],
-                &[TessControl, TessEvaluation],
-            ],
-        );
-        let geometry = pick(rng, &[&[][..], &[Geometry]]);
+        let tessellation = choices.pick(&[
+            &[][..],
+            &[TessEvaluation],
+            &[TessControl, TessEvaluation],
+            &[TessControl, TessEvaluation],
+        ]);
+        let geometry = choices.pick(&[&[][..], &[Geometry]]);
         let mut stages = [&[Vertex], tessellation, geometry, &[Fragment]].concat();
         // A part of a pipeline shows its inner interfaces to the queries.
-        let separable = one_in(rng, 3);
+        let separable = choices.one_in(3);
         if separable {
-            let first = rng.usize(..stages.len() - 1);
-            stages = stages[first..=rng.usize(first + 1..stages.len())].to_vec();
+            let first = choices.index(stages.len() - 1);
+            stages = stages[first..first + 2 + choices.index(stages.len() - first - 1)].to_vec();
         }
         let items = vec![Vec::new(); stages.len()];
         let mut pipeline = Pipeline { stages, separable, items, mismatches: Vec::new() };
-        pipeline.add_resources(rng);
-        pipeline.add_varyings(rng);
+        pipeline.add_resources(choices);
+        pipeline.add_varyings(choices);
         pipeline
     }
 
@@ -68,12 +64,12 @@ impl Pipeline {
     }
 
     /// Each kind that the program has room for is as likely as any other.
-    pub fn mismatch(&self, rng: &mut Rng) -> Mismatch {
+    pub fn mismatch(&self, choices: &mut Choices) -> Mismatch {
         let mut mismatches = self.mismatches.clone();
         mismatches.sort_by_key(|mismatch| mismatch.kind);
         let kinds: Vec<_> = mismatches.chunk_by(|a, b| a.kind == b.kind).collect();
-        let kind = pick(rng, &kinds);
-        pick(rng, kind)
+        let kind = choices.pick(&kinds);
+        choices.pick(kind)
     }
 
     pub fn source(&self, shader: usize) -> String {

@@ -1,8 +1,8 @@
 //! Loose uniforms, samplers, images, counters and blocks, each shared by some of the stages.
 
 use super::{Item, Pipeline};
-use crate::types::{Block, Type, one_in, pick, read, vector};
-use fastrand::Rng;
+use crate::property::Choices;
+use crate::types::{Block, Type, read, vector};
 use glspv::Code;
 use glspv::ir::Scalar;
 
@@ -30,22 +30,22 @@ struct Resource {
 }
 
 impl Pipeline {
-    pub(super) fn add_resources(&mut self, rng: &mut Rng) {
+    pub(super) fn add_resources(&mut self, choices: &mut Choices) {
         let (mut resources, mut location) = (Vec::new(), 0);
-        for _ in 0..rng.u32(..4) {
-            resources.push(loose_uniform(rng, &mut location));
+        for _ in 0..choices.range(..4) {
+            resources.push(loose_uniform(choices, &mut location));
         }
-        for _ in 0..rng.u32(..4) {
-            resources.push(opaque_uniform(rng, &mut location));
+        for _ in 0..choices.range(..4) {
+            resources.push(opaque_uniform(choices, &mut location));
         }
-        for index in 0..rng.u32(..4) {
-            resources.push(counter(rng, index));
+        for index in 0..choices.range(..4) {
+            resources.push(counter(choices, index));
         }
-        for index in 0..rng.u32(..3) {
-            resources.push(block(rng, index));
+        for index in 0..choices.range(..3) {
+            resources.push(block(choices, index));
         }
         for Resource { kind, code, item, rival } in resources {
-            let users = (0..self.stages.len()).filter(|_| rng.bool());
+            let users = (0..self.stages.len()).filter(|_| choices.bool());
             for (earlier_users, shader) in users.enumerate() {
                 self.items[shader].push(item.clone());
                 if earlier_users > 0 {
@@ -61,10 +61,10 @@ fn another(ty: &Type) -> Type {
     vector(if ty.values("")[0].1.scalar == Scalar::I32 { Scalar::U32 } else { Scalar::I32 }, 1)
 }
 
-fn loose_uniform(rng: &mut Rng, next: &mut u32) -> Resource {
-    let (ty, location) = (Type::random(rng, 2), *next + rng.u32(..3));
+fn loose_uniform(choices: &mut Choices, next: &mut u32) -> Resource {
+    let (ty, location) = (Type::random(choices, 2), *next + choices.range(..3));
     *next = location + ty.total(|_| 1);
-    let (name, initial) = (format!("u{location}"), rng.bool().then(|| rng.u32(1..100)));
+    let (name, initial) = (format!("u{location}"), choices.bool().then(|| choices.range(1..100)));
     let item = |ty: &Type| {
         let mut structs = String::new();
         let declared = ty.declare(&name, &name, &mut structs);
@@ -90,13 +90,14 @@ fn loose_uniform(rng: &mut Rng, next: &mut u32) -> Resource {
     }
 }
 
-fn opaque_uniform(rng: &mut Rng, next: &mut u32) -> Resource {
-    let (location, unit, is_array, is_image) = (*next, rng.u32(..6), one_in(rng, 3), rng.bool());
+fn opaque_uniform(choices: &mut Choices, next: &mut u32) -> Resource {
+    let (location, unit, is_array, is_image) =
+        (*next, choices.range(..6), choices.one_in(3), choices.bool());
     *next += 2;
-    let ((target, has_levels), class) = (pick(rng, &SAMPLERS), rng.usize(..3));
+    let ((target, has_levels), class) = (choices.pick(&SAMPLERS), choices.index(3));
     let can_compare =
         class == 0 && !is_image && !["3D", "Buffer", "2DMS", "2DMSArray"].contains(&target);
-    let shadow = if can_compare && rng.bool() { "Shadow" } else { "" };
+    let shadow = if can_compare && choices.bool() { "Shadow" } else { "" };
     let (length, element) = if is_array { ("[2]", "[1]") } else { ("", "") };
     let item = |class: usize, shadow: &str| {
         let (prefix, format) = [("", "r32f"), ("i", "r32i"), ("u", "r32ui")][class];
@@ -122,15 +123,15 @@ fn opaque_uniform(rng: &mut Rng, next: &mut u32) -> Resource {
     }
 }
 
-fn counter(rng: &mut Rng, index: u32) -> Resource {
-    let (binding, offset) = (rng.u32(..3), index * 16 + 4 * rng.u32(1..3));
+fn counter(choices: &mut Choices, index: u32) -> Resource {
+    let (binding, offset) = (choices.range(..3), index * 16 + 4 * choices.range(1..3));
     let item = |offset: u32, length: &str, element: &str| Item {
         declaration: format!(
             "layout(binding = {binding}, offset = {offset}) uniform atomic_uint c{index}{length};\n"
         ),
         code: format!("sum += atomicCounterIncrement(c{index}{element});\n"),
     };
-    let (length, element) = pick(rng, &[("", ""), ("[2]", "[1]")]);
+    let (length, element) = choices.pick(&[("", ""), ("[2]", "[1]")]);
     let rival = item(offset - 4, "[2]", "[1]");
     Resource {
         kind: "counter overlap",
@@ -140,13 +141,13 @@ fn counter(rng: &mut Rng, index: u32) -> Resource {
     }
 }
 
-fn block(rng: &mut Rng, index: u32) -> Resource {
-    let block = Block::random(rng, index, 2);
+fn block(choices: &mut Choices, index: u32) -> Resource {
+    let block = Block::random(choices, index, 2);
     let mut rival = block.clone();
-    let changed = rng.usize(..block.members.len());
+    let changed = choices.index(block.members.len());
     rival.members[changed] = another(&block.members[changed]);
     let [item, rival] = [block, rival].map(|block| {
-        let (declaration, code) = block.glsl(&mut rng.clone());
+        let (declaration, code) = block.glsl(&mut choices.clone());
         Item { declaration, code }
     });
     Resource { kind: "block member", code: Code::BlockMismatch, item, rival }

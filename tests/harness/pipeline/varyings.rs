@@ -1,8 +1,8 @@
 //! The inputs and outputs between stages and at both ends, and transform feedback.
 
 use super::{Item, Pipeline};
-use crate::types::{Type, declare_members, one_in, pick, read, vector};
-use fastrand::Rng;
+use crate::property::Choices;
+use crate::types::{Type, declare_members, read, vector};
 use glspv::ir::{Scalar, Shape};
 use glspv::{Code, Stage};
 
@@ -87,26 +87,27 @@ impl Varying {
 
 /// The variables from the stage before `consumer` to it; past the fragment stage that is `None`.
 fn interface(
-    rng: &mut Rng,
+    choices: &mut Choices,
     tag: usize,
     consumer: Option<Stage>,
     has_patches: bool,
 ) -> Vec<Varying> {
     let (mut varyings, mut location) = (Vec::new(), 0);
-    let (room, wanted) = (if consumer.is_some() { UNUSED_LOCATION } else { 8 }, rng.usize(1..=4));
+    let (room, wanted) =
+        (if consumer.is_some() { UNUSED_LOCATION } else { 8 }, choices.range(1..=4) as usize);
     while varyings.len() < wanted && location < room - 2 {
-        let scalar = pick(rng, &[Scalar::F32, Scalar::I32, Scalar::U32]);
-        let (is_packed, split) = (one_in(rng, 4), rng.u8(1..=3));
+        let scalar = choices.pick(&[Scalar::F32, Scalar::I32, Scalar::U32]);
+        let (is_packed, split) = (choices.one_in(4), choices.range(1..=3) as u8);
         let simple = match consumer {
             _ if is_packed => Some(vector(scalar, split)),
-            None => Some(vector(scalar, rng.u8(1..=4))),
-            Some(Stage::Vertex) => Some(Type::basic(rng)),
+            None => Some(vector(scalar, choices.range(1..=4) as u8)),
+            Some(Stage::Vertex) => Some(Type::basic(choices)),
             Some(_) => None,
         };
         let ty = match simple {
-            Some(ty) if one_in(rng, 3) => ty.array(2),
+            Some(ty) if choices.one_in(3) => ty.array(2),
             Some(ty) => ty,
-            None => Type::random(rng, 2),
+            None => Type::random(choices, 2),
         };
         let end = location + ty.total(locations);
         if end > room {
@@ -116,8 +117,8 @@ fn interface(
             name: format!("v{tag}_{location}"),
             location,
             component: is_packed.then_some(0),
-            is_block: matches!(ty, Type::Struct(_)) && rng.bool(),
-            is_patch: has_patches && one_in(rng, 3),
+            is_block: matches!(ty, Type::Struct(_)) && choices.bool(),
+            is_patch: has_patches && choices.one_in(3),
             is_flat: consumer == Some(Stage::Fragment),
             shares_with_array: is_packed && matches!(ty, Type::Array(..)),
             ty,
@@ -127,13 +128,13 @@ fn interface(
             varyings.push(Varying { name, ty, component: Some(split), ..varying.clone() });
         }
         varyings.push(varying);
-        location = end + rng.u32(..2);
+        location = end + choices.range(..2);
     }
     varyings
 }
 
 impl Pipeline {
-    pub(super) fn add_varyings(&mut self, rng: &mut Rng) {
+    pub(super) fn add_varyings(&mut self, choices: &mut Choices) {
         for boundary in 0..=self.stages.len() {
             let producer = boundary.checked_sub(1).map(|shader| self.stages[shader]);
             let consumer = self.stages.get(boundary).copied();
@@ -144,12 +145,12 @@ impl Pipeline {
             });
             let has_patches =
                 next == Some(Stage::TessEvaluation) && producer != Some(Stage::Vertex);
-            let captures = next == Some(Stage::Fragment) && rng.bool();
+            let captures = next == Some(Stage::Fragment) && choices.bool();
             let mut ends = [0; 4];
-            for varying in interface(rng, boundary, next, has_patches) {
+            for varying in interface(choices, boundary, next, has_patches) {
                 if let Some(stage) = producer {
-                    let capture = (captures && varying.is_capturable() && rng.bool())
-                        .then(|| capture(rng, &varying.ty, &mut ends));
+                    let capture = (captures && varying.is_capturable() && choices.bool())
+                        .then(|| capture(choices, &varying.ty, &mut ends));
                     self.items[boundary - 1].push(varying.item(
                         stage,
                         false,
@@ -200,9 +201,9 @@ impl Pipeline {
 }
 
 /// Qualifiers that capture a `ty` in one of the buffers, which are filled up to `ends`.
-fn capture(rng: &mut Rng, ty: &Type, ends: &mut [u32; 4]) -> String {
-    let buffer = rng.usize(..ends.len());
-    let offset = ends[buffer] + 8 * rng.u32(..2);
+fn capture(choices: &mut Choices, ty: &Type, ends: &mut [u32; 4]) -> String {
+    let buffer = choices.index(ends.len());
+    let offset = ends[buffer] + 8 * choices.range(..2);
     let bytes = |shape: Shape| u32::from(shape.rows * shape.columns) * shape.scalar.bytes();
     let end = offset + ty.total(|shape| bytes(shape).next_multiple_of(8));
     // The 64 components that every driver takes.

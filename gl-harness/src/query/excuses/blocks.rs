@@ -1,0 +1,82 @@
+//! Uniform and storage blocks, and their members.
+
+use super::case::Case;
+use crate::compute::BufferKind;
+use crate::query::answers::{Entry, Lists};
+use crate::query::differences::Difference::*;
+use crate::rulings::*;
+use glspv_linker::query::Property::*;
+
+/// Each `uint` type, and the `bool` type that SPIR-V declares with it.
+const BOOLS: [(u32, u32); 4] = [
+    (glow::UNSIGNED_INT, glow::BOOL),
+    (glow::UNSIGNED_INT_VEC2, glow::BOOL_VEC2),
+    (glow::UNSIGNED_INT_VEC3, glow::BOOL_VEC3),
+    (glow::UNSIGNED_INT_VEC4, glow::BOOL_VEC4),
+];
+
+pub(super) fn excuse(case: &Case<'_>, block: (BufferKind, u32)) -> Option<Ruling> {
+    let evidence = case.evidence;
+    let is_in = |lists: &Lists| lists.iter().flatten().any(|entry| entry.block() == Some(block));
+    let is_confirmed = evidence.confirmed.contains_key(&block);
+    match *case.difference {
+        Missing if !is_in(evidence.theirs) => {
+            if is_confirmed {
+                Some(DEAD)
+            } else {
+                case.dead()
+            }
+        }
+        Extra if !is_in(evidence.ours) => {
+            (evidence.is_glsl && case.variables().is_empty()).then_some(UNUSED_BLOCK)
+        }
+        Value(property, ..) if property.stage().is_some() => case.dead().or_else(|| {
+            let moved = case.moved()?;
+            match evidence.is_glsl {
+                true => Some(UNUSED_BLOCK),
+                false => (block.0 == BufferKind::Uniform).then_some(moved),
+            }
+        }),
+        _ if !is_confirmed => None,
+        _ if evidence.is_glsl && case.has_types(BOOLS) => Some(BOOL),
+        Value(BufferDataSize, &[ours], &[theirs]) => {
+            let stride = runtime_stride(evidence.ours, block).filter(|_| evidence.is_glsl)?;
+            (theirs < ours && ours.abs_diff(theirs) <= stride)
+                .then_some(RUNTIME_ELEMENT.unconfirmed())
+        }
+        _ => case.half_as_float().or_else(|| misplaced_member(case, block)),
+    }
+}
+
+/// The stride of the runtime array that `block` ends in.
+fn runtime_stride(ours: &Lists, block: (BufferKind, u32)) -> Option<u32> {
+    let mut members = ours.iter().flatten().filter(|entry| entry.block() == Some(block));
+    members.find_map(|member| match [TopLevelArraySize, ArraySize].map(|size| member.get(size)) {
+        [Some(0), _] => member.get(TopLevelArrayStride),
+        [_, Some(0)] => member.get(ArrayStride),
+        _ => None,
+    })
+}
+
+/// The driver puts the elements of arrays of aggregates at wrong offsets, where it may seem to
+/// describe another member, and lists too many or too few of them.
+fn misplaced_member(case: &Case<'_>, block: (BufferKind, u32)) -> Option<Ruling> {
+    let has_aggregate_arrays = case.evidence.confirmed[&block].has_aggregate_arrays;
+    let is_copy_of_a_member = |theirs: &Entry| {
+        let description = [Type, ArraySize, ArrayStride, MatrixStride, IsRowMajor];
+        let is_like = |ours: &Entry| description.iter().all(|&p| ours.get(p) == theirs.get(p));
+        let members = &case.evidence.ours[theirs.interface as usize];
+        members.iter().any(|ours| ours.block() == Some(block) && is_like(ours))
+    };
+    let is_known = match *case.difference {
+        Value(NumActiveVariables | ActiveVariables, ..) if !has_aggregate_arrays => {
+            return (block.0 == BufferKind::Storage).then_some(MEMBER_COUNT);
+        }
+        Value(NumActiveVariables | ActiveVariables, ..) => true,
+        _ if case.entry.get(Offset).is_none() => false,
+        Missing => true,
+        Extra | Value(..) => case.theirs.is_some_and(is_copy_of_a_member),
+        Name(_) | InitialValue(_) | NoInitialValue => false,
+    };
+    (is_known && has_aggregate_arrays).then_some(MISPLACED_MEMBERS)
+}
