@@ -1,6 +1,7 @@
 //! `glspv batch`.
 
 use crate::failure::{Failure, Status};
+use crate::linking::name_files;
 use crate::manifest::{self, Job};
 use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
@@ -34,6 +35,7 @@ struct Outcome {
     link_status: bool,
     info_log: String,
     diagnostics: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     #[serde(skip)]
     status: Status,
 }
@@ -56,22 +58,25 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 
 fn attempt(job: &Job, manifest: &Path) -> Outcome {
     let stages = job.sources.load(&job.target).map_err(|failure| job.locate(manifest, failure));
-    let failure = stages.and_then(|stages| Ok(job.linking.link(&stages, &job.target)?)).err();
-    Outcome {
-        name: job.name.clone(),
-        link_status: failure.is_none(),
-        info_log: failure.as_ref().map(Failure::to_string).unwrap_or_default(),
-        status: failure.as_ref().map_or(Status::Success, Failure::status),
-        diagnostics: match failure {
-            Some(Failure::Rejected(errors)) => errors.to_vec(),
-            _ => Vec::new(),
-        },
-    }
+    let linked = stages.and_then(|stages| {
+        let program = job.linking.link(&stages, &job.target)?;
+        Ok(name_files(&stages, program.warnings().clone()))
+    });
+    let status = linked.as_ref().map_or_else(Failure::status, |_| Status::Success);
+    let (info_log, messages) = match linked {
+        Ok(messages) | Err(Failure::Rejected(messages)) => {
+            (messages.to_string(), messages.to_vec())
+        }
+        Err(trouble) => (trouble.to_string(), Vec::new()),
+    };
+    let (warnings, diagnostics) = messages.into_iter().partition(Diagnostic::is_warning);
+    let link_status = status == Status::Success;
+    Outcome { name: job.name.clone(), link_status, info_log, diagnostics, warnings, status }
 }
 
 impl Summary {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        for program in self.programs.iter().filter(|program| !program.link_status) {
+        for program in self.programs.iter().filter(|program| !program.info_log.is_empty()) {
             writeln!(out, "{HEADING}{}{HEADING:#}", Printable(&program.name))?;
             output::write_log(out, &program.info_log, "  ")?;
             writeln!(out)?;
@@ -80,7 +85,10 @@ impl Summary {
         let (all, style) =
             (self.programs.len(), if rejected + not_tried == 0 { GOOD } else { BAD });
         write!(out, "{style}{linked} of {all} programs linked{style:#}")?;
-        for (count, fate) in [(rejected, "rejected"), (not_tried, "not tried")] {
+        let warned = self.programs.iter().filter(|program| !program.warnings.is_empty()).count();
+        for (count, fate) in
+            [(rejected, "rejected"), (not_tried, "not tried"), (warned, "with warnings")]
+        {
             if count > 0 {
                 write!(out, ", {count} {fate}")?;
             }

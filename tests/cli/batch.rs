@@ -2,6 +2,7 @@
 
 use crate::folder::{Folder, finish};
 use crate::support;
+use glspv::Stage;
 use serde_json::json;
 use std::io::Write;
 
@@ -32,7 +33,7 @@ fn the_status_is_the_worst_and_every_program_is_tried() {
     assert_eq!(summary["programs"][1]["name"], "lit.vert.spv + absent.spv");
     assert_eq!(
         summary["programs"][2],
-        json!({"name": "lit.vert.spv", "link_status": true, "info_log": "", "diagnostics": []})
+        json!({"name": "lit.vert.spv", "link_status": true, "info_log": "", "diagnostics": [], "warnings": []})
     );
 }
 
@@ -129,7 +130,7 @@ fn settings_hold_wherever_they_stand_and_programs_keep_their_order() {
 }
 
 #[test]
-fn a_pipe_is_read_once_though_a_setting_comes_late() {
+fn a_module_can_come_from_a_pipe() {
     let folder = Folder::new();
     let more = r#"(files: ["lit.vert.spv"]),"#.repeat(500);
     folder.write(
@@ -141,4 +142,27 @@ fn a_pipe_is_read_once_though_a_setting_comes_late() {
     drop(writer);
     let printed = finish(folder.command("batch late.ron").stdin(reader), 0);
     assert_eq!(printed.out, "501 of 501 programs linked\n");
+}
+
+#[test]
+fn warnings_are_shown_in_every_format_and_can_be_denied() {
+    let folder = Folder::new();
+    let high = "layout(location = 20) in vec4 p; void main() { gl_Position = p; }";
+    folder.compile("high.spv", Stage::Vertex, high);
+    folder.write(
+        "all.ron",
+        r#"(programs: [(name: "high", files: ["high.spv"]), (files: ["lit.vert.spv"])])"#,
+    );
+    let out = folder.run("batch all.ron", 0).out;
+    assert!(out.starts_with("high\n  warning[not-portable]: high.spv: "), "{out}");
+    assert!(out.ends_with("\n2 of 2 programs linked, 1 with warnings\n"), "{out}");
+    assert!(folder.run("batch all.ron --format ron", 0).out.contains("not-portable"));
+    for (option, status) in [("", 0), ("--deny-warnings", 1)] {
+        let summary = folder.json(&format!("batch all.ron {option}"), status);
+        let (high, plain) = (&summary["programs"][0], &summary["programs"][1]);
+        assert_eq!(summary["rejected"], status);
+        assert_eq!(high["warnings"][0]["code"], "not-portable");
+        assert_eq!(high["diagnostics"].as_array().unwrap().len(), status as usize);
+        assert_eq!([&plain["link_status"], &plain["warnings"]], [&json!(true), &json!([])]);
+    }
 }
