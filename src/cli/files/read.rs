@@ -1,11 +1,10 @@
-//! Reading files of bounded size, and writing files whole or not at all.
+//! Reading files of bounded size.
 
 use crate::failure::{Failure, in_file};
-use glspv::Stage;
 use glspv::ceiling::MODULE_BYTES;
 use glspv::target::RonError;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 /// Gives the bytes of a file, or its size as far as it is known if that is past the ceiling.
@@ -48,35 +47,4 @@ pub fn parse_ron<'a, T>(
     parse: impl FnOnce(&'a str) -> Result<T, RonError>,
 ) -> Result<T, Failure> {
     parse(text).map_err(|error| Failure::Trouble(format!("{}:{error}", path.display())))
-}
-
-/// The name and contents of a file to write.
-pub type Contents = (String, Vec<u8>);
-
-/// `<stage>.spv`, in the byte order that compilers write.
-pub fn module(stage: Stage, words: &[u32]) -> Contents {
-    (format!("{stage}.spv"), words.iter().flat_map(|word| word.to_le_bytes()).collect())
-}
-
-/// Writes `files` into `folder`, making it if need be. None is put in place until all are written.
-pub fn write_all(
-    folder: &Path,
-    files: &[Contents],
-    _inputs: &[std::path::PathBuf],
-) -> Result<(), Failure> {
-    std::fs::create_dir_all(folder).map_err(|error| Failure::of_file(folder, error))?;
-    let mut written = Vec::new();
-    for (name, bytes) in files {
-        let write = || {
-            // `tempfile`'s own files can be read by their owner only.
-            let mut file =
-                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-            file.as_file_mut().write_all(bytes).map(|()| file)
-        };
-        let path = folder.join(name);
-        written.push((write().map_err(|error| Failure::of_file(&path, error))?, path));
-    }
-    written.into_iter().try_for_each(|(file, path)| {
-        file.persist(&path).map(drop).map_err(|failed| Failure::of_file(&path, failed.error))
-    })
 }

@@ -1,0 +1,134 @@
+//! Replacing the output of an earlier run in a folder, whole or not at all.
+
+use crate::failure::Failure;
+use glspv::Stage;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+/// The name and contents of a file to write.
+pub type Contents = (String, Vec<u8>);
+
+const BINDINGS: &str = "bindings.json";
+
+fn module_name(stage: Stage) -> String {
+    format!("{stage}.spv")
+}
+
+/// `<stage>.spv`, in the byte order that compilers write.
+pub fn module(stage: Stage, words: &[u32]) -> Contents {
+    (module_name(stage), words.iter().flat_map(|word| word.to_le_bytes()).collect())
+}
+
+/// Makes `files` the only output in `folder`, which is made if need be. Stages and bindings that an
+/// earlier run left there are removed. Nothing changes if that would touch one of `inputs`, or fails.
+pub fn write_all(folder: &Path, files: &[Contents], inputs: &[PathBuf]) -> Result<(), Failure> {
+    fs::create_dir_all(folder).map_err(|error| Failure::of_file(folder, error))?;
+    let is_written = |name: &str| files.iter().any(|file| file.0 == name);
+    let others = Stage::ALL.map(module_name).into_iter().chain([BINDINGS.to_owned()]);
+    let mut old: Vec<_> = files.iter().map(|file| file.0.clone()).collect();
+    old.extend(others.filter(|name| !is_written(name)));
+    old.retain(|name| folder.join(name).symlink_metadata().is_ok());
+    for name in &old {
+        let path = folder.join(name);
+        if let Some(cause) = objection(&path, is_written(name), inputs) {
+            return Err(Failure::of_file(&path, format!("{cause}; choose another folder")));
+        }
+    }
+    without_signals(|| replace(folder, &old, files))
+}
+
+/// Why the file at `path` must stay as it is.
+fn objection(path: &Path, is_replaced: bool, inputs: &[PathBuf]) -> Option<String> {
+    // Comparing opens both files, which could wait for ever on a pipe.
+    let is_it = |input: &&PathBuf| {
+        path.is_file() && input.is_file() && same_file::is_same_file(path, input).unwrap_or(false)
+    };
+    match inputs.iter().find(is_it) {
+        Some(input) if is_replaced => {
+            Some(format!("this would overwrite the input {}", input.display()))
+        }
+        Some(input) => {
+            Some(format!("the input {} would pass for a part of the output", input.display()))
+        }
+        None if path.is_dir() => Some("this is a folder".to_owned()),
+        None if is_replaced || is_earlier_output(path) => None,
+        None => {
+            Some("glspv did not write this, and it would pass for a part of the output".to_owned())
+        }
+    }
+}
+
+/// Whether glspv wrote the file at `path`, as opposed to a compiler or a person.
+fn is_earlier_output(path: &Path) -> bool {
+    let Some(mut file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
+        return false;
+    };
+    if path.ends_with(BINDINGS) {
+        // A file of pins has no entry points.
+        let bindings = serde_json::from_reader::<_, glspv::convert::Bindings>(BufReader::new(file));
+        return bindings.is_ok_and(|bindings| !bindings.entry_points.is_empty());
+    }
+    let (ours, mut header) = (rspirv::dr::ModuleHeader::new(0), [[0; 4]; 3]);
+    let is_read = file.read_exact(header.as_flattened_mut()).is_ok();
+    let [magic, _version, generator] = header.map(u32::from_le_bytes);
+    is_read && (magic, generator) == (ours.magic_number, ours.generator)
+}
+
+/// Writes `new` in a scratch folder, moves the `old` files there, and then moves the new ones out.
+/// In that order, old and new files are never in `folder` together, even if the process is killed.
+fn replace(folder: &Path, old: &[String], new: &[Contents]) -> Result<(), Failure> {
+    let scratch = tempfile::TempDir::with_prefix_in(".glspv-", folder);
+    let scratch = scratch.map_err(|error| Failure::of_file(folder, error))?;
+    let failure = |name: &str, error: io::Error| Failure::of_file(&folder.join(name), error);
+    for (name, bytes) in new {
+        fs::write(scratch.path().join(name), bytes).map_err(|error| failure(name, error))?;
+    }
+    let away = old
+        .iter()
+        .map(|name| (name, folder.join(name), scratch.path().join(format!("old-{name}"))));
+    let into_place =
+        new.iter().map(|(name, _)| (name, scratch.path().join(name), folder.join(name)));
+    let moves: Vec<_> = away.chain(into_place).collect();
+    for (done, (name, from, to)) in moves.iter().enumerate() {
+        if let Err(error) = fs::rename(from, to) {
+            if moves[..done].iter().rev().any(|(_, from, to)| fs::rename(to, from).is_err()) {
+                let cause = format!("{error}; the old files are in {}", scratch.keep().display());
+                return Err(Failure::of_file(&folder.join(name), cause));
+            }
+            return Err(failure(name, error));
+        }
+    }
+    Ok(())
+}
+
+/// Holds back Ctrl-C and other signals until `work` is done. The command has one thread here.
+#[cfg(unix)]
+fn without_signals(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    use nix::sys::signal::{SigSet, SigmaskHow};
+    let trouble = |error| Failure::Trouble(format!("cannot hold back signals: {error}"));
+    let before = SigSet::all().thread_swap_mask(SigmaskHow::SIG_BLOCK).map_err(trouble)?;
+    let outcome = work();
+    outcome.and(before.thread_set_mask().map_err(trouble))
+}
+
+#[cfg(not(unix))]
+fn without_signals(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), Failure> {
+    work()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_that_fails_undoes_those_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("vertex.spv"), "old").unwrap();
+        // The second move of one name finds nothing to move.
+        let new = ["vertex.spv", "fragment.spv", "fragment.spv"].map(|name| (name.into(), vec![1]));
+        replace(folder.path(), &["vertex.spv".into()], &new).unwrap_err();
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        assert_eq!(fs::read(folder.path().join("vertex.spv")).unwrap(), b"old");
+    }
+}
