@@ -5,6 +5,7 @@ use crate::compute::BufferKind;
 use crate::query::answers::{Entry, Lists};
 use crate::query::differences::Difference::*;
 use crate::rulings::*;
+use glspv_linker::query::Program;
 use glspv_linker::query::Property::*;
 
 /// Each `uint` type, and the `bool` type that SPIR-V declares with it.
@@ -40,7 +41,7 @@ pub(super) fn excuse(case: &Case<'_>, block: (BufferKind, u32)) -> Option<Ruling
         _ if !is_confirmed => None,
         _ if evidence.is_glsl && case.has_types(BOOLS) => Some(BOOL),
         Value(BufferDataSize, &[ours], &[theirs]) => {
-            let stride = runtime_stride(evidence.ours, block).filter(|_| evidence.is_glsl)?;
+            let stride = runtime_stride(evidence.program, block).filter(|_| evidence.is_glsl)?;
             (theirs < ours && ours.abs_diff(theirs) <= stride)
                 .then_some(RUNTIME_ELEMENT.unconfirmed())
         }
@@ -49,11 +50,13 @@ pub(super) fn excuse(case: &Case<'_>, block: (BufferKind, u32)) -> Option<Ruling
 }
 
 /// The stride of the runtime array that `block` ends in.
-fn runtime_stride(ours: &Lists, block: (BufferKind, u32)) -> Option<u32> {
-    let mut members = ours.iter().flatten().filter(|entry| entry.block() == Some(block));
-    members.find_map(|member| match [TopLevelArraySize, ArraySize].map(|size| member.get(size)) {
-        [Some(0), _] => member.get(TopLevelArrayStride),
-        [_, Some(0)] => member.get(ArrayStride),
+fn runtime_stride(program: &Program, block: (BufferKind, u32)) -> Option<u32> {
+    let mut blocks = program.storage_blocks().iter();
+    let found = blocks.find(|known| (BufferKind::Storage, known.binding) == block)?;
+    let mut members = found.variables.clone().map(|at| &program.buffer_variables()[at as usize]);
+    members.find_map(|variable| match (variable.top_level_array_size, variable.array_size) {
+        (0, _) => Some(variable.top_level_array_stride),
+        (_, 0) => Some(variable.member.array_stride),
         _ => None,
     })
 }
