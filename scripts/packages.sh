@@ -22,3 +22,17 @@ need_packages() {
   apt_get update
   apt_get install -y --no-install-recommends "${missing[@]}"
 }
+
+# Puts cargo-deny on the PATH. If it is missing it goes into target/tools: conda-forge's build takes
+# seconds, and compiling it takes minutes.
+need_cargo_deny() {
+  local tools=$PWD/target/tools version=0.19.0
+  PATH=$PATH:$tools/bin
+  if command -v cargo-deny >/dev/null; then
+    return 0
+  elif command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --prefix "$tools" --channel conda-forge "cargo-deny=$version" >&2
+  else
+    cargo install --quiet --locked --root "$tools" "cargo-deny@$version"
+  fi
+}
