@@ -109,6 +109,15 @@ typedef int GlspvInt;
 // The bytes that the push constants' buffer must have.
 #define GLSPV_FIELD_SIZE 11
 
+// A warning's stable code, such as "not-portable".
+#define GLSPV_WARNING_CODE 0
+
+// What it says, in one line.
+#define GLSPV_WARNING_MESSAGE 1
+
+// All of it, as it stands in the info log.
+#define GLSPV_WARNING_TEXT 2
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -121,9 +130,9 @@ size_t glspvGetBufferSize(const GlspvBuffer *buffer);
 
 void glspvDestroyBuffer(GlspvBuffer *buffer);
 
-// Translates one stage into a GLSPV_CODE_* form. This is where function bodies are checked, so it
-// can fail after a successful link. It then returns null, and `*error` gets an info log, in a
-// buffer to destroy. On success `*error` gets null.
+// Gives one stage's code, which the link has translated, in a GLSPV_CODE_* form. Lowering and
+// emitting can fail, as on code that grows too large. It then returns null, and `*error` gets an
+// info log, in a buffer to destroy. On success `*error` gets null.
 GlspvBuffer *glspvGetCode(const GlspvLinked *linked,
                           GlspvEnum shaderType,
                           GlspvEnum form,
@@ -202,6 +211,7 @@ GlspvBoolean glspvGetBindingField(const GlspvConverted *converted,
                                   GlspvEnum field,
                                   GlspvUint *value);
 
+// Function bodies are checked too. The info log of a link that succeeds holds its warnings.
 // No lock is held while it links, so other threads can link and query meanwhile.
 void glspvLinkProgram(const GlspvContext *context, GlspvUint program);
 
@@ -414,7 +424,8 @@ void glspvDeleteShader(const GlspvContext *context, GlspvUint shader);
 
 GlspvBoolean glspvIsShader(const GlspvContext *context, GlspvUint shader);
 
-// Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why.
+// Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why. No lock is held while
+// it is parsed.
 void glspvShaderBinary(const GlspvContext *context,
                        GlspvSizei count,
                        const GlspvUint *shaders,
@@ -461,8 +472,13 @@ GlspvInt glspvGetLimit(const GlspvTarget *target, GlspvEnum pname, GlspvInt inde
 // Sets a limit; false if targets have no such limit, or if `value` is negative.
 GlspvBoolean glspvSetLimit(GlspvTarget *target, GlspvEnum pname, GlspvInt index, GlspvInt value);
 
-// The size of the location table: one more than the highest location of an active uniform.
+// The size of the location table: one more than the highest location that has a uniform or is
+// ignored.
 GlspvInt glspvGetLocationCount(const GlspvLinked *linked);
+
+// Whether glUniform* does nothing at `location`, without an error: it is -1, or only an unused
+// uniform declares it. Any other location without a uniform is GL_INVALID_OPERATION.
+GlspvBoolean glspvIgnoresLocation(const GlspvLinked *linked, GlspvInt location);
 
 // The index of the uniform at `location`, and which of its elements is there; false if none is.
 GlspvBoolean glspvGetUniformAt(const GlspvLinked *linked,
@@ -492,6 +508,20 @@ GlspvInt glspvGetUniformUnit(const GlspvLinked *linked, GlspvInt location);
 GlspvInt glspvGetDeclaredBinding(const GlspvLinked *linked,
                                  GlspvEnum programInterface,
                                  GlspvUint index);
+
+// The library's version as "MAJOR.MINOR.PATCH", the same that pkg-config gives. It is never freed.
+const char *glspvGetVersion(void);
+
+// How many warnings the link has described.
+GlspvUint glspvGetWarningCount(const GlspvLinked *linked);
+
+// A GLSPV_WARNING_* part of a warning, in a buffer to destroy; null if there is no such warning
+// or part.
+GlspvBuffer *glspvGetWarning(const GlspvLinked *linked, GlspvUint index, GlspvEnum part);
+
+// The shader type that a warning is about; 0 if it is about the whole program, or there is no
+// such warning.
+GlspvEnum glspvGetWarningStage(const GlspvLinked *linked, GlspvUint index);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -2,8 +2,9 @@
 
 use crate::buffer::made_or_explained;
 use crate::{GLenum, GlspvBuffer, GlspvLinked};
-use glspv::{Diagnostics, EmitOptions, Stage};
+use glspv::{Diagnostics, EmitOptions, Stage, passes};
 use std::mem::MaybeUninit;
+use std::sync::OnceLock;
 
 /// GL SPIR-V: specialized, with assigned locations, and with one entry point called "main".
 pub const GLSPV_CODE_SPIRV: GLenum = 0;
@@ -14,9 +15,15 @@ pub const GLSPV_CODE_IR: GLenum = 2;
 /// The IR after the passes for a back end, as text.
 pub const GLSPV_CODE_LOWERED_IR: GLenum = 3;
 
-/// Translates one stage into a GLSPV_CODE_* form. This is where function bodies are checked, so it
-/// can fail after a successful link. It then returns null, and `*error` gets an info log, in a
-/// buffer to destroy. On success `*error` gets null.
+type Modules = Result<Vec<(Stage, Vec<u32>)>, Diagnostics>;
+
+/// The SPIR-V of all stages, with plain and with flat blocks, once any stage's has been asked for.
+#[derive(Default)]
+pub(crate) struct Emitted([OnceLock<Modules>; 2]);
+
+/// Gives one stage's code, which the link has translated, in a GLSPV_CODE_* form. Lowering and
+/// emitting can fail, as on code that grows too large. It then returns null, and `*error` gets an
+/// info log, in a buffer to destroy. On success `*error` gets null.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetCode(
     linked: Option<&GlspvLinked>,
@@ -25,18 +32,27 @@ pub extern "C" fn glspvGetCode(
     error: Option<&mut MaybeUninit<Option<Box<GlspvBuffer>>>>,
 ) -> Option<Box<GlspvBuffer>> {
     made_or_explained(error, || {
-        let linked = &linked.ok_or("the linked program is null")?.0;
-        let shader = Stage::from_gl_enum(shaderType).and_then(|stage| linked.shader(stage));
-        let shader = shader.ok_or_else(|| format!("the program has no stage {shaderType:#06X}"))?;
-        let emit = |flat_blocks| glspv::emit(shader, linked.program(), EmitOptions { flat_blocks });
-        let lower = |mut ir| glspv::lower(&mut ir, linked.program()).map(|()| ir);
-        let code: Result<_, Diagnostics> = match form {
-            GLSPV_CODE_SPIRV => emit(false).map(GlspvBuffer::of_words),
-            GLSPV_CODE_FLAT_SPIRV => emit(true).map(GlspvBuffer::of_words),
-            GLSPV_CODE_IR => shader.translate().map(GlspvBuffer::of_text),
-            GLSPV_CODE_LOWERED_IR => shader.translate().and_then(lower).map(GlspvBuffer::of_text),
-            _ => return Err(format!("{form} is not a form of code")),
-        };
-        code.map_err(|errors| errors.to_string())
+        let GlspvLinked { linked, emitted } = linked.ok_or("the linked program is null")?;
+        let code = linked.code();
+        let absent = || format!("the program has no stage {shaderType:#06X}");
+        let stage = Stage::from_gl_enum(shaderType).ok_or_else(absent)?;
+        let executable = code.stage(stage).ok_or_else(absent)?;
+        match form {
+            GLSPV_CODE_SPIRV | GLSPV_CODE_FLAT_SPIRV => {
+                let flat_blocks = form == GLSPV_CODE_FLAT_SPIRV;
+                let emit = || code.emit(EmitOptions { flat_blocks });
+                let modules = emitted.0[usize::from(flat_blocks)].get_or_init(emit);
+                let mut modules = modules.as_ref().map_err(Diagnostics::to_string)?.iter();
+                let (_, words) = modules.find(|module| module.0 == stage).ok_or_else(absent)?;
+                Ok(GlspvBuffer::of_words(words.clone()))
+            }
+            GLSPV_CODE_IR => Ok(GlspvBuffer::of_text(executable)),
+            GLSPV_CODE_LOWERED_IR => {
+                let mut lowered = executable.clone();
+                lowered.run(passes::LOWER).map_err(|fault| fault.to_string())?;
+                Ok(GlspvBuffer::of_text(lowered))
+            }
+            _ => Err(format!("{form} is not a form of code")),
+        }
     })
 }

@@ -21,6 +21,8 @@ mod resources;
 mod shaders;
 mod target;
 mod uniforms;
+mod version;
+mod warnings;
 
 pub use buffer::*;
 pub use code::*;
@@ -33,6 +35,8 @@ pub use resources::*;
 pub use shaders::*;
 pub use target::*;
 pub use uniforms::*;
+pub use version::*;
+pub use warnings::*;
 
 use std::ffi::{c_int, c_uchar, c_uint};
 

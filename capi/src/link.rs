@@ -15,14 +15,18 @@ pub struct GlspvLink {
 }
 
 /// What a successful link makes. It never changes, and outlives its program object and context.
-pub struct GlspvLinked(pub(crate) Arc<Linked>);
+pub struct GlspvLinked {
+    pub(crate) linked: Arc<Linked>,
+    pub(crate) emitted: crate::code::Emitted,
+}
 
 impl GlspvLinked {
     fn of(linked: &Arc<Linked>) -> Box<GlspvLinked> {
-        Box::new(GlspvLinked(linked.clone()))
+        Box::new(GlspvLinked { linked: linked.clone(), emitted: Default::default() })
     }
 }
 
+/// Function bodies are checked too. The info log of a link that succeeds holds its warnings.
 /// No lock is held while it links, so other threads can link and query meanwhile.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvLinkProgram(context: Option<&GlspvContext>, program: GLuint) {
@@ -103,5 +107,5 @@ pub extern "C" fn glspvDestroyLinked(linked: Option<Box<GlspvLinked>>) {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvHasStage(linked: Option<&GlspvLinked>, shaderType: GLenum) -> GLboolean {
-    guard(|| linked?.0.shader(Stage::from_gl_enum(shaderType)?)).is_some().into()
+    guard(|| linked?.linked.shader(Stage::from_gl_enum(shaderType)?)).is_some().into()
 }

@@ -45,7 +45,8 @@ pub extern "C" fn glspvIsShader(context: Option<&GlspvContext>, shader: GLuint) 
     is(context, shader, |service, shader| service.shader(shader).is_ok())
 }
 
-/// Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why.
+/// Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why. No lock is held while
+/// it is parsed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvShaderBinary(
     context: Option<&GlspvContext>,
@@ -60,9 +61,11 @@ pub unsafe extern "C" fn glspvShaderBinary(
     call(context, |context| {
         let (names, bytes) = (names?, bytes?);
         GlError::InvalidEnum.unless(binaryFormat == SHADER_BINARY_FORMAT_SPIR_V)?;
+        let parser = context.read().binary_parser();
+        let parsed = parser.parse(bytes);
         let mut service = context.write();
         let shaders: Vec<_> = names.iter().map(|&name| service.handle(name)).collect();
-        service.shader_binary(&shaders, bytes)
+        service.load_binary(&shaders, &parsed)
     });
 }
 

@@ -22,21 +22,28 @@ fn at<'a, T>(
     read: impl FnOnce(Element<'a>) -> Option<T>,
 ) -> Option<T> {
     guard(|| {
-        let program = linked?.0.program();
+        let program = linked?.linked.program();
         let (index, element) = program.uniform_at(location.try_into().ok()?)?;
         read(Element { program, uniform: &program.uniforms()[index as usize], index, element })
     })
 }
 
-/// The size of the location table: one more than the highest location of an active uniform.
+/// The size of the location table: one more than the highest location that has a uniform or is
+/// ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetLocationCount(linked: Option<&GlspvLinked>) -> GLint {
-    let count = guard(|| {
-        let uniforms = linked?.0.program().uniforms();
-        let last = uniforms[..uniforms.partition_point(|each| each.location().is_some())].last()?;
-        Some(last.location()? + last.array_size)
+    guard(|| Some(linked?.linked.program().location_count())).unwrap_or(0) as GLint
+}
+
+/// Whether glUniform* does nothing at `location`, without an error: it is -1, or only an unused
+/// uniform declares it. Any other location without a uniform is GL_INVALID_OPERATION.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvIgnoresLocation(linked: Option<&GlspvLinked>, location: GLint) -> GLboolean {
+    let ignores = guard(|| {
+        let program = linked?.linked.program();
+        Some(location == -1 || program.ignores_location(location.try_into().ok()?))
     });
-    count.unwrap_or(0) as GLint
+    ignores.unwrap_or(false).into()
 }
 
 /// The index of the uniform at `location`, and which of its elements is there; false if none is.
@@ -107,7 +114,7 @@ pub extern "C" fn glspvGetDeclaredBinding(
 ) -> GLint {
     or_minus_one(guard(|| {
         let interface = ProgramInterface::from_gl_enum(programInterface)?;
-        match linked?.0.program().resource(interface, index)? {
+        match linked?.linked.program().resource(interface, index)? {
             Resource::Buffer(buffer) => Some(buffer.binding),
             _ => None,
         }

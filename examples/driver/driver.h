@@ -120,11 +120,18 @@ typedef struct {
     long double values[16];
 } Dropped;
 
+typedef enum {
+    LOCATION_FREE,
+    // Only an unused uniform declares it.
+    LOCATION_IGNORED,
+    LOCATION_LISTED,
+} LocationUse;
+
 struct Running {
     // Mesa's index for each of glspv's uniform blocks and storage blocks, or GL_INVALID_INDEX.
     GLuint *blocks[2];
-    // Whether glspv has a uniform at each location.
-    bool *is_listed;
+    // By location.
+    LocationUse *uses;
     GLint locations;
     // In order of location.
     Dropped *dropped;

@@ -75,10 +75,13 @@ static Dropped initial_state(const GlspvLinked *linked, GLint location) {
 
 static void find_dropped_uniforms(Running *running, GLuint program, const GlspvLinked *linked) {
     GLint locations = running->locations = glspvGetLocationCount(linked);
-    running->is_listed = resize(NULL, locations, sizeof *running->is_listed);
+    running->uses = resize(NULL, locations, sizeof *running->uses);
     bool *is_dropped = resize(NULL, locations, sizeof *is_dropped);
-    for (GLint location = 0; location < locations; location++)
-        is_dropped[location] = running->is_listed[location] = glspvGetUniformAt(linked, location, NULL, NULL);
+    for (GLint location = 0; location < locations; location++) {
+        is_dropped[location] = glspvGetUniformAt(linked, location, NULL, NULL);
+        LocationUse unlisted = glspvIgnoresLocation(linked, location) ? LOCATION_IGNORED : LOCATION_FREE;
+        running->uses[location] = is_dropped[location] ? LOCATION_LISTED : unlisted;
+    }
     for (GLint index = mesa_count(program, GL_UNIFORM); index-- > 0;) {
         GLint first = mesa_property(program, GL_UNIFORM, index, GL_LOCATION);
         GLint end = first + mesa_property(program, GL_UNIFORM, index, GL_ARRAY_SIZE);
@@ -109,7 +112,7 @@ void free_running(Running *running) {
         return;
     free(running->blocks[0]);
     free(running->blocks[1]);
-    free(running->is_listed);
+    free(running->uses);
     free(running->dropped);
     free(running);
 }

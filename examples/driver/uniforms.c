@@ -36,7 +36,8 @@ static int compare_location(const void *location, const void *dropped) {
     return (wanted > found) - (wanted < found);
 }
 
-// Locks the group. True if the location is Mesa's; otherwise `*dropped` is null after an error.
+// Locks the group. True if the location is Mesa's; otherwise `*dropped` is null after an error,
+// or if the call is to be ignored.
 static bool locate(GLuint program, GLint location, Dropped **dropped) {
     enter();
     lock_group();
@@ -44,8 +45,10 @@ static bool locate(GLuint program, GLint location, Dropped **dropped) {
     const Running *running = find_running(program);
     if (!running || location < 0)
         return true;
-    if (location >= running->locations || !running->is_listed[location])
+    if (location >= running->locations || running->uses[location] == LOCATION_FREE)
         return record(GL_INVALID_OPERATION);
+    if (running->uses[location] == LOCATION_IGNORED)
+        return false;
     *dropped = bsearch(&location, running->dropped, running->dropped_count, sizeof(Dropped), compare_location);
     return !*dropped;
 }
@@ -82,7 +85,7 @@ static bool store(GLuint program, GLint location, Values given) {
     return !is_mesas;
 }
 
-// The number of components, 0 after an error, or -1 if the location is Mesa's.
+// The number of components, 0 after an error or for an ignored location, or -1 if the location is Mesa's.
 static int load(GLuint program, GLint location, int room, long double values[16]) {
     if (!any_spirv())
         return -1;

@@ -84,6 +84,7 @@ impl Code {
             stage: None,
             subjects: Vec::new(),
             rule: None,
+            advice: None,
             word_offset: None,
         })
     }
@@ -121,6 +122,9 @@ pub struct Diagnostic {
     pub subjects: Vec<Subject>,
     /// The rule that is broken, with its place in the specification.
     pub rule: Option<&'static str>,
+    /// The likely cause, or what to do about it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<&'static str>,
     /// The instruction at fault, in words from the start of its module.
     pub word_offset: Option<u32>,
 }
@@ -199,7 +203,7 @@ impl fmt::Display for Diagnostic {
             (true, None, Some(word)) => writeln!(f, "  at word {word}")?,
             _ => {}
         }
-        self.rule.map_or(Ok(()), |rule| writeln!(f, "  {rule}"))
+        self.rule.iter().chain(&self.advice).try_for_each(|line| writeln!(f, "  {line}"))
     }
 }
 

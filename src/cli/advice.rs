@@ -1,34 +1,81 @@
-//! Whether a failed link should point to `glspv convert`.
+//! What else the command can do about a failed link.
 
 use crate::convert::convert;
 use crate::failure::Failure;
 use crate::linking::Linking;
-use crate::load::Sources;
+use crate::load::{Loaded, Sources};
 use glspv::convert::{ConvertOptions, Converted};
-use glspv::{Diagnostics, Module, Target};
+use glspv::ir::{BuiltIn, ExecutionMode, Mode, VariableData};
+use glspv::{Code, Diagnostic, Diagnostics, Module, Target};
+use std::rc::Rc;
 
-/// Makes a failed link point to `convert` exactly when converting would mend it, by trying.
+const CONVERT: &str = "if this was compiled for Vulkan, `glspv convert` rewrites it for GL";
+const PICK_PIPELINE: &str =
+    "the module has graphics and compute entry points: --entry STAGE=NAME picks one kind";
+
+/// The errors that a valid Vulkan program can have. Clashing bindings are not among them: convert
+/// takes those for views of one buffer, which would hide the mistake.
+const OF_VULKAN: [Code; 9] = [
+    Code::VulkanFeature,
+    Code::Version,
+    Code::Capability,
+    Code::Extension,
+    Code::Environment,
+    Code::LayoutAlignment,
+    Code::LayoutOverlap,
+    Code::BuiltIn,
+    Code::InterfaceType,
+];
+
+/// Adds advice to the first error that `--entry` mends, or that `convert` is seen to mend.
 pub fn advise(failure: Failure, sources: &Sources, linking: Linking, target: &Target) -> Failure {
-    const ADVICE: &str = "if this was compiled for Vulkan, `glspv convert` rewrites it for GL";
     // A pipe cannot be read a second time.
     let can_try = sources.files.iter().all(|path| path.is_file());
     let errors = match failure {
         Failure::Rejected(errors) if can_try => errors,
         other => return other,
     };
-    let stages = sources.load(&Target::vulkan()).ok();
-    let converted = stages.and_then(|stages| convert(&stages, &ConvertOptions::default()).ok());
-    let advises = |rule: &&str| rule.contains("`glspv convert`");
-    let Some(converted) = converted else {
-        return errors.map(|error| _ = error.rule.take_if(|rule| advises(rule))).into();
+    let Ok(stages) = sources.load(&Target::vulkan()) else { return errors.into() };
+    let is_of_vulkan = |error: &Diagnostic| OF_VULKAN.contains(&error.code);
+    let may_be_for_vulkan = errors.has(Code::VulkanFeature)
+        || errors.iter().all(is_of_vulkan) && !stages.iter().any(is_for_gl);
+    let is_mended = || {
+        let converted = convert(&stages, &ConvertOptions::default());
+        converted.is_ok_and(|converted| link(&converted, linking, target).is_ok())
     };
-    let is_advised = errors.iter().filter_map(|error| error.rule).any(|rule| advises(&rule));
-    let mut is_due = !is_advised && link(&converted, linking, target).is_ok();
+    let (codes, advice) = if mixes_pipelines(&stages) {
+        (&[Code::StageCombination][..], PICK_PIPELINE)
+    } else if may_be_for_vulkan && is_mended() {
+        (&OF_VULKAN[..], CONVERT)
+    } else {
+        return errors.into();
+    };
+    let mut advice = Some(advice);
     Failure::Rejected(errors.map(|error| {
-        if std::mem::take(&mut is_due) {
-            error.rule = Some(error.rule.map_or(ADVICE, |rule| format!("{rule}; {ADVICE}").leak()));
+        if codes.contains(&error.code) {
+            error.advice = advice.take().or(error.advice);
         }
     }))
+}
+
+/// Whether one module has given stages of two kinds of pipeline.
+fn mixes_pipelines(stages: &[Loaded]) -> bool {
+    let pipeline = |stage: &Loaded| stage.shader.stage().properties().pipeline;
+    let are_mixed =
+        |a: &Loaded, b: &Loaded| pipeline(a) != pipeline(b) && Rc::ptr_eq(&a.source, &b.source);
+    stages.first().is_some_and(|first| stages.iter().any(|other| are_mixed(first, other)))
+}
+
+/// Whether the shader has something that only a compiler for GL writes.
+fn is_for_gl(stage: &Loaded) -> bool {
+    let interface = stage.shader.interface();
+    let only_gl_has = |data: &VariableData| {
+        matches!(data.placement.built_in, Some(BuiltIn::VertexId | BuiltIn::InstanceId))
+            || data.mode == Mode::AtomicCounter
+            || data.mode == Mode::Uniform && data.placement.location.is_some()
+    };
+    interface.entry.has_mode(ExecutionMode::OriginLowerLeft)
+        || interface.declarations.variables.values().iter().any(only_gl_has)
 }
 
 pub fn link(converted: &Converted, linking: Linking, target: &Target) -> Result<(), Diagnostics> {

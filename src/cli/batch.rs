@@ -1,7 +1,7 @@
 //! `glspv batch`.
 
 use crate::failure::{Failure, Status};
-use crate::linking::name_files;
+use crate::linking::warnings;
 use crate::manifest::{self, Job};
 use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
@@ -59,8 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 fn attempt(job: &Job, manifest: &Path) -> Outcome {
     let stages = job.sources.load(&job.target).map_err(|failure| job.locate(manifest, failure));
     let linked = stages.and_then(|stages| {
-        let program = job.linking.link(&stages, &job.target)?;
-        Ok(name_files(&stages, program.warnings().clone()))
+        let code = job.linking.link(&stages, &job.target)?;
+        Ok(warnings(&stages, &code))
     });
     let status = linked.as_ref().map_or_else(Failure::status, |_| Status::Success);
     let (info_log, messages) = match linked {

@@ -62,7 +62,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let Ok(parent) = env::var(PARENT) else { return run_in_child() };
     end_with(&parent)?;
     // A driver can crash on an invalid program, so it gets only one that has linked.
-    arguments.options.link(&arguments.sources, |stages, program| check(arguments, stages, program))
+    arguments
+        .options
+        .link(&arguments.sources, |stages, code| check(arguments, stages, code.program()))
 }
 
 fn check(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<Status, Failure> {

@@ -6,7 +6,7 @@ use crate::load::{Loaded, Several, Sources};
 use crate::output;
 use crate::target::TargetOption;
 use glspv::ir::Executable;
-use glspv::{Printable, Target};
+use glspv::{Diagnostics, Printable, Target, passes};
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -43,16 +43,21 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 fn translate(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Executable>), Failure> {
     let target = arguments.target.or(Target::vulkan)?;
     let stages = arguments.sources.load_with(&target, Several::TakeAll)?;
-    let code = linking::translate(&stages)?;
-    Ok((stages, code))
+    let (mut code, mut errors) = (Vec::new(), Diagnostics::default());
+    for stage in &stages {
+        match stage.shader.translate() {
+            Ok(executable) => code.push(executable),
+            Err(refusal) => errors.append(in_file(&stage.source.path, refusal)),
+        }
+    }
+    Ok(errors.or_ok((stages, code))?)
 }
 
 fn lower(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Executable>), Failure> {
     let target = arguments.target.or(Target::desktop)?;
     let stages = arguments.sources.load(&target)?;
-    let (program, mut code) = arguments.linking.link_with_code(&stages, &target)?;
-    for (stage, code) in stages.iter().zip(&mut code) {
-        glspv::lower(code, &program).map_err(|errors| in_file(&stage.source.path, errors))?;
-    }
-    Ok((stages, code))
+    let mut code = arguments.linking.link(&stages, &target)?;
+    output::complain(&linking::warnings(&stages, &code).to_string());
+    code.run(passes::LOWER).map_err(|errors| linking::name_files(&stages, errors))?;
+    Ok((stages, code.stages().to_vec()))
 }

@@ -6,7 +6,7 @@ use crate::load::{Loaded, Sources};
 use crate::options::Options;
 use crate::{files, text};
 use glspv::query::Report;
-use glspv::{EmitOptions, Program};
+use glspv::{EmitOptions, ProgramCode};
 use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
@@ -24,18 +24,18 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    arguments.options.link(&arguments.sources, |stages, program| report(arguments, stages, program))
+    arguments.options.link(&arguments.sources, |stages, code| report(arguments, stages, code))
 }
 
-fn report(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<Status, Failure> {
+fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Result<Status, Failure> {
     if let Some(folder) = &arguments.emit {
         let options = EmitOptions { flat_blocks: arguments.flat_blocks };
-        let modules = linking::for_each(stages, |stage| {
-            let words = glspv::emit(&stage.shader, program, options)?;
-            Ok(files::module(stage.shader.stage(), &words))
-        })?;
+        let modules = code.emit(options).map_err(|errors| linking::name_files(stages, errors))?;
+        let modules: Vec<_> =
+            modules.iter().map(|(stage, words)| files::module(*stage, words)).collect();
         files::write_all(folder, &modules, &arguments.sources.files)?;
     }
+    let program = code.program();
     let names = !arguments.options.linking.no_names;
     arguments
         .options

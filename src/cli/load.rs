@@ -14,7 +14,7 @@ pub struct Sources {
     /// SPIR-V modules. Their entry points give the stages
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
-    /// Picks a stage's entry point, where there are several
+    /// Picks a stage's entry point, and with it the graphics or the compute stages of its module
     #[arg(long, value_name = "STAGE=NAME")]
     pub entry: Vec<EntryChoice>,
     /// Sets a specialization constant, in its type (5, -1, 0.5, true) or as bits (0x3f000000)
@@ -105,8 +105,15 @@ impl Sources {
         several: Several,
     ) -> Result<Vec<(&'a Rc<Source>, String)>, Failure> {
         let wanted = self.entry.iter().rfind(|choice| choice.stage == stage);
+        let is_of_this_kind = |choice: &EntryChoice| {
+            choice.stage.properties().pipeline == stage.properties().pipeline
+        };
+        let is_other_pipeline = !self.entry.is_empty() && !self.entry.iter().any(is_of_this_kind);
         let mut chosen = Vec::new();
         for source in sources {
+            if is_other_pipeline && source.module.entry_points().len() > 1 {
+                continue;
+            }
             let mut names = entry_names(source, stage);
             names.retain(|name| wanted.is_none_or(|wanted| wanted.name == *name));
             if names.len() > 1 && several == Several::Refuse {

@@ -1,11 +1,11 @@
 //! The options that `link`, `check` and `batch` share.
 
 use crate::failure::{Failure, Status};
-use crate::linking::{Linking, name_files};
+use crate::linking::{Linking, warnings};
 use crate::load::{Loaded, Sources};
 use crate::output::Output;
 use crate::target::TargetOption;
-use glspv::{Program, Target};
+use glspv::{ProgramCode, Target};
 
 #[derive(clap::Args, Debug)]
 pub struct Options {
@@ -22,16 +22,16 @@ impl Options {
     pub fn link(
         &self,
         sources: &Sources,
-        then: impl FnOnce(&[Loaded], &Program) -> Result<Status, Failure>,
+        then: impl FnOnce(&[Loaded], &ProgramCode) -> Result<Status, Failure>,
     ) -> Result<Status, Failure> {
         let attempt = || {
             let target = self.target.or(Target::desktop)?;
             let advise = |failure| crate::advice::advise(failure, sources, self.linking, &target);
             let stages = sources.load(&target).map_err(advise)?;
-            let program = self.linking.link(&stages, &target);
-            let program = program.map_err(|errors| advise(errors.into()))?;
-            self.output.warn(&name_files(&stages, program.warnings().clone()));
-            then(&stages, &program)
+            let code = self.linking.link(&stages, &target);
+            let code = code.map_err(|errors| advise(errors.into()))?;
+            self.output.warn(&warnings(&stages, &code));
+            then(&stages, &code)
         };
         attempt().or_else(|failure| self.output.fail(failure))
     }

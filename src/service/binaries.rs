@@ -4,9 +4,9 @@
 //! a shader or a linked program still holds is recognized, and not parsed again.
 
 use crate::{Code, Diagnostics, Module, Target};
-use hashbrown::HashMap;
+use hashbrown::{DefaultHashBuilder, HashMap};
 use std::hash::BuildHasher;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 /// Well-formed SPIR-V.
 #[derive(Debug)]
@@ -24,36 +24,75 @@ impl Binary {
     }
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Binaries {
-    by_hash: HashMap<u64, Weak<Binary>>,
+/// The long half of `glShaderBinary`, which needs no access to the service and so no lock.
+///
+/// ```
+/// use glspv::service::Service;
+/// use glspv::{Stage, Target};
+///
+/// let mut service = Service::new(Target::desktop());
+/// let (shader, parser) = (service.create_shader(Stage::Vertex), service.binary_parser());
+/// let bytes = std::fs::read("examples/shaders/lit.vert.spv")?;
+/// let parsed = std::thread::spawn(move || parser.parse(&bytes)).join().unwrap();
+/// service.load_binary(&[shader], &parsed)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct BinaryParser {
+    target: Arc<Target>,
+    known: Arc<Known>,
 }
 
-impl Binaries {
-    /// Fails only if `bytes` are not well-formed SPIR-V.
-    pub fn load(&mut self, bytes: &[u8], target: &Target) -> Result<Arc<Binary>, Diagnostics> {
-        let hash = self.by_hash.hasher().hash_one(bytes);
-        let known = self.by_hash.get(&hash).and_then(Weak::upgrade);
+#[derive(Debug, Default)]
+struct Known {
+    hasher: DefaultHashBuilder,
+    /// Locked only to look up or to add one entry.
+    by_hash: Mutex<HashMap<u64, Weak<Binary>>>,
+}
+
+/// What [`BinaryParser::parse`] has made of some bytes, for
+/// [`Service::load_binary`](super::Service::load_binary).
+#[derive(Clone, Debug)]
+pub struct ParsedBinary {
+    pub(super) target: Arc<Target>,
+    /// The error is why the bytes are not well-formed SPIR-V.
+    pub(super) binary: Result<Arc<Binary>, Diagnostics>,
+}
+
+impl BinaryParser {
+    pub(super) fn new(target: Arc<Target>) -> BinaryParser {
+        BinaryParser { target, known: Arc::default() }
+    }
+
+    /// Parses `bytes` for the service's target. Any fault is reported when they are loaded.
+    pub fn parse(&self, bytes: &[u8]) -> ParsedBinary {
+        ParsedBinary { target: self.target.clone(), binary: self.find_or_parse(bytes) }
+    }
+
+    fn find_or_parse(&self, bytes: &[u8]) -> Result<Arc<Binary>, Diagnostics> {
+        let hash = self.known.hasher.hash_one(bytes);
+        let known = self.by_hash().get(&hash).and_then(Weak::upgrade);
         if let Some(binary) = known.filter(|binary| binary.is(bytes)) {
             return Ok(binary);
         }
-        let module = match Module::parse_owned(bytes, target) {
+        let module = match Module::parse_owned(bytes, &self.target) {
             Err(errors) if errors.has(Code::NotSpirv) || errors.has(Code::Malformed) => {
                 return Err(errors);
             }
             module => module,
         };
-        let binary = Arc::new(Binary { module });
-        self.make_room();
-        self.by_hash.insert(hash, Arc::downgrade(&binary));
+        let (binary, mut by_hash) = (Arc::new(Binary { module }), self.by_hash());
+        // Dead entries are dropped seldom enough that this takes constant time on average.
+        if by_hash.len() == by_hash.capacity() {
+            by_hash.retain(|_, binary| binary.strong_count() > 0);
+            let living = by_hash.len();
+            by_hash.reserve(living);
+        }
+        by_hash.insert(hash, Arc::downgrade(&binary));
         Ok(binary)
     }
 
-    /// Drops dead entries, seldom enough that a load takes constant time on average.
-    fn make_room(&mut self) {
-        if self.by_hash.len() == self.by_hash.capacity() {
-            self.by_hash.retain(|_, binary| binary.strong_count() > 0);
-            self.by_hash.reserve(self.by_hash.len());
-        }
+    fn by_hash(&self) -> MutexGuard<'_, HashMap<u64, Weak<Binary>>> {
+        self.known.by_hash.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

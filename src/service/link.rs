@@ -4,13 +4,13 @@ use super::programs::{LastLink, Settings};
 use super::shaders::Specialized;
 use super::{GlResult, Handle, Service};
 use crate::ir::Executable;
-use crate::{Code, Diagnostics, LinkOptions, Program, Shader, Stage, Target};
+use crate::{Code, Diagnostics, LinkOptions, Program, ProgramCode, Shader, Stage, Target};
 use std::sync::Arc;
 
 /// What a successful link makes. It never changes, and outlives its shader and program objects.
 #[derive(Debug)]
 pub struct Linked {
-    program: Program,
+    code: ProgramCode,
     shaders: Vec<Arc<Specialized>>,
 }
 
@@ -18,10 +18,15 @@ impl Linked {
     /// The resources, with their declared bindings.
     #[inline]
     pub fn program(&self) -> &Program {
-        &self.program
+        self.code.program()
     }
 
-    /// A stage's shader as it was when the link began, to translate or to emit.
+    /// The IR of every stage, which the link has translated. Emit it, or run passes on a clone.
+    pub fn code(&self) -> &ProgramCode {
+        &self.code
+    }
+
+    /// A stage's shader as it was when the link began.
     pub fn shader(&self, stage: Stage) -> Option<&Shader<'static>> {
         self.shaders.iter().map(|held| &held.shader).find(|shader| shader.stage() == stage)
     }
@@ -44,38 +49,26 @@ pub struct Link {
 
 impl Link {
     /// Links, unless that is done already. Gives what was made, or the info log.
+    ///
+    /// A function body that is invalid fails the link, as OpenGL 4.6, 7.3 has it.
     pub fn run(&mut self) -> Result<&Arc<Linked>, &str> {
         let outcome = self.outcome.get_or_insert_with(|| {
             let shaders = std::mem::take(&mut self.shaders);
             let options = LinkOptions::new()
                 .with_separable(self.settings.separable)
                 .with_names(self.reports_names);
-            match crate::link(shaders.iter().map(|held| &held.shader), &self.target, options) {
-                Ok(program) => Ok(Arc::new(Linked { program, shaders })),
+            match ProgramCode::link(shaders.iter().map(|held| &held.shader), &self.target, options)
+            {
+                Ok(code) => Ok(Arc::new(Linked { code, shaders })),
                 Err(errors) => Err(errors.to_string()),
             }
         });
         outcome.as_ref().map_err(String::as_str)
     }
 
-    /// Links, and gives each stage's validated IR in pipeline order, or the info log.
-    ///
-    /// A function body that is invalid fails the link, as OpenGL 4.6, 7.3 has it. [`Link::run`]
-    /// alone reads only declarations, so a driver that generates code calls this in its place.
+    /// Like [`Link::run`], but gives a copy of each stage's IR, in pipeline order.
     pub fn translate(&mut self) -> Result<Vec<Executable>, &str> {
-        let (mut code, mut errors) = (Vec::new(), Diagnostics::default());
-        if let Ok(linked) = self.run() {
-            for shader in Stage::ALL.into_iter().filter_map(|stage| linked.shader(stage)) {
-                match shader.translate() {
-                    Ok(executable) => code.push(executable),
-                    Err(refusal) => errors.append(refusal),
-                }
-            }
-        }
-        if !errors.is_empty() {
-            self.reject(errors.to_string());
-        }
-        self.run().map(|_| code)
+        self.run().map(|linked| linked.code.stages().to_vec())
     }
 
     /// Makes the link fail with `log`, as a driver does whose back end refuses the code.
@@ -91,8 +84,7 @@ impl Link {
 
 impl Service {
     /// `glLinkProgram`. A failure is no GL error: see `LINK_STATUS` and the info log.
-    ///
-    /// It does not check function bodies; [`Link::translate`] does.
+    /// That also holds the warnings of a link that succeeds.
     pub fn link_program(&mut self, program: Handle) -> GlResult {
         let link = self.begin_link(program)?;
         self.finish_link(link);

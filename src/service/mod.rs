@@ -30,6 +30,7 @@ mod programs;
 mod resources;
 mod shaders;
 
+pub use binaries::{BinaryParser, ParsedBinary};
 pub use error::{GlError, GlResult};
 pub use link::{Link, Linked};
 pub use objects::Handle;
@@ -47,17 +48,18 @@ pub struct Service {
     target: Arc<Target>,
     reports_names: bool,
     objects: objects::Objects,
-    binaries: binaries::Binaries,
+    parser: BinaryParser,
 }
 
 impl Service {
     /// A share group without objects, which links for `target`.
     pub fn new(target: Target) -> Service {
+        let target = Arc::new(target);
         Service {
-            target: Arc::new(target),
+            parser: BinaryParser::new(target.clone()),
+            target,
             reports_names: true,
             objects: Default::default(),
-            binaries: Default::default(),
         }
     }
 

@@ -102,6 +102,19 @@ impl ProgramObject {
         self.resource_location(Uniform.gl_enum(), name)
     }
 
+    /// The index and element of the uniform that `glUniform*` sets at `location`; `None` if GL
+    /// ignores the call, as it does for -1 and for the location of an unused uniform.
+    pub fn uniform_to_set(&self, location: i32) -> GlResult<Option<(u32, u32)>> {
+        let program = self.program().ok_or(GlError::InvalidOperation)?;
+        if location == -1 {
+            return Ok(None);
+        }
+        let location = u32::try_from(location).map_err(|_| GlError::InvalidOperation)?;
+        let found = program.uniform_at(location);
+        GlError::InvalidOperation.unless(found.is_some() || program.ignores_location(location))?;
+        Ok(found)
+    }
+
     /// `glGetUniformIndices`, for one name.
     pub fn uniform_index(&self, name: &str) -> GlResult<Option<u32>> {
         self.resource_index(Uniform.gl_enum(), name)

@@ -2,7 +2,7 @@
 
 use super::binaries::Binary;
 use super::objects::Object;
-use super::{GlError, GlResult, Handle, Service};
+use super::{BinaryParser, GlError, GlResult, Handle, ParsedBinary, Service};
 use crate::{Code, Shader, SpecValue, Stage};
 use std::sync::Arc;
 
@@ -92,11 +92,23 @@ impl Service {
     /// Malformed bytes are `INVALID_VALUE`, and change only the shaders' info logs. What the
     /// target lacks is reported by [`Service::specialize_shader`].
     pub fn shader_binary(&mut self, shaders: &[Handle], bytes: &[u8]) -> GlResult {
+        self.load_binary(shaders, &self.parser.parse(bytes))
+    }
+
+    /// What does the first half of [`Service::shader_binary`], on any thread.
+    pub fn binary_parser(&self) -> BinaryParser {
+        self.parser.clone()
+    }
+
+    /// The second half of [`Service::shader_binary`]. What another service's parser has made is
+    /// `INVALID_OPERATION`.
+    pub fn load_binary(&mut self, shaders: &[Handle], parsed: &ParsedBinary) -> GlResult {
         shaders.iter().try_for_each(|&shader| self.shader(shader).map(drop))?;
-        let binary = self.binaries.load(bytes, &self.target);
+        GlError::InvalidOperation.unless(Arc::ptr_eq(&parsed.target, &self.target))?;
+        let binary = &parsed.binary;
         for &shader in shaders {
             let shader = self.objects.shader_mut(shader)?;
-            match &binary {
+            match binary {
                 Ok(binary) => shader.load(Some(binary.clone())),
                 Err(errors) => shader.log = errors.to_string(),
             }

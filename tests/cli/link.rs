@@ -179,3 +179,25 @@ fn warnings_leave_the_status_0_unless_they_are_denied() {
         assert_eq!(report["diagnostics"].as_array().unwrap().len(), errors);
     }
 }
+
+#[test]
+fn gl_modules_are_told_the_cause_and_not_to_convert() {
+    let folder = Folder::new();
+    for (vertex, fragment, cause) in [
+        ("uniform Camera { mat4 a; };", "uniform Paint { vec4 b; };", "`--amb` numbers each stage"),
+        ("uniform mat4 a;", "uniform vec4 b;", "`--aml` numbers each stage"),
+    ] {
+        for (file, stage, declaration, name) in
+            [("v", Stage::Vertex, vertex, "a"), ("f", Stage::Fragment, fragment, "b")]
+        {
+            let source = format!("{declaration} void main() {{ {name} == {name}; }}");
+            folder.write(file, support::glsl_with(stage, &source, &["-G", "--aml", "--amb"]));
+        }
+        let log = folder.run("link v f", 1).errors;
+        assert!(log.contains(cause) && !log.contains("convert"), "{log}");
+    }
+    let flags = ["-G", "--target-env", "spirv1.3"];
+    folder.write("new", support::glsl_with(Stage::Fragment, "void main() {}", &flags));
+    let log = folder.run("link new --target gl46-min", 1).errors;
+    assert!(log.contains("error[version]") && !log.contains("glspv convert"), "{log}");
+}

@@ -88,3 +88,21 @@ fn a_value_fits_the_type_of_its_constant() {
         );
     }
 }
+
+#[test]
+fn an_entry_point_picks_its_kind_of_pipeline() {
+    let folder = Folder::new();
+    let module = r#"OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "place" OpEntryPoint Fragment %paint "paint" OpEntryPoint GLCompute %sum "sum"
+        OpExecutionMode %paint OriginLowerLeft OpExecutionMode %sum LocalSize 1 1 1
+        %void = OpTypeVoid %fn = OpTypeFunction %void
+        %main = OpFunction %void None %fn %a = OpLabel OpReturn OpFunctionEnd
+        %paint = OpFunction %void None %fn %b = OpLabel OpReturn OpFunctionEnd
+        %sum = OpFunction %void None %fn %c = OpLabel OpReturn OpFunctionEnd"#;
+    folder.write("all.spv", support::assembly(module));
+    let stages = |entry| folder.json(&format!("link all.spv --entry {entry}"), 0)["stages"].clone();
+    assert_eq!(stages("fragment=paint"), serde_json::json!(["vertex", "fragment"]));
+    assert_eq!(stages("compute=sum"), serde_json::json!(["compute"]));
+    folder.fails("link all.spv", 1, "--entry STAGE=NAME picks one kind");
+    folder.fails("link all.spv lit.vert.spv --entry compute=sum", 1, "both a compute and a vertex");
+}

@@ -2,6 +2,7 @@
 
 use crate::*;
 use glspv::SpecValue;
+use glspv::service::GlError;
 
 #[test]
 fn a_linked_program_outlives_everything() {
@@ -79,7 +80,7 @@ fn an_overtaken_or_orphaned_link_has_no_effect() {
 }
 
 #[test]
-fn translating_a_link_fails_it_for_an_invalid_body() {
+fn an_invalid_body_fails_the_link() {
     let mut service = service();
     let [program, vertex, _] = scene(&mut service);
     assert_eq!(service.begin_link(program).unwrap().translate().unwrap().len(), 2);
@@ -88,10 +89,8 @@ fn translating_a_link_fails_it_for_an_invalid_body() {
     let broken = support::assembly(&text.replace("OpLoad %v4float", "OpLoad %v3float"));
     service.shader_binary(&[vertex], &broken).unwrap();
     service.specialize_shader(vertex, "main", &[]).unwrap();
-    let mut link = service.begin_link(program).unwrap();
-    assert!(link.run().is_ok());
-    assert!(link.translate().is_err());
-    service.finish_link(link);
+    assert!(service.begin_link(program).unwrap().translate().is_err());
+    service.link_program(program).unwrap();
     assert_eq!(parameter(&service, program, glow::LINK_STATUS), 0);
     assert!(service.program(program).unwrap().info_log().contains("error[invalid-code]"));
 }
@@ -100,11 +99,53 @@ fn translating_a_link_fails_it_for_an_invalid_body() {
 fn warnings_are_in_the_info_log() {
     let mut service = service();
     let source = "layout(location = 20) in vec4 p; void main() { gl_Position = p; }";
-    let shader = loaded(&mut service, Stage::Vertex, &support::glsl(Stage::Vertex, source));
+    let program = linked_alone(&mut service, source);
+    assert_eq!(parameter(&service, program, glow::LINK_STATUS), 1);
+    assert!(service.program(program).unwrap().info_log().starts_with("warning[not-portable]"));
+}
+
+#[test]
+fn a_linked_program_keeps_its_code() {
+    let mut service = service();
+    let [program, ..] = linked_scene(&mut service);
+    let linked = service.program(program).unwrap().linked().unwrap();
+    let modules = linked.code().emit(Default::default()).unwrap();
+    let anew =
+        glspv::emit(linked.shader(Stage::Fragment).unwrap(), linked.program(), Default::default());
+    assert_eq!(modules[1], (Stage::Fragment, anew.unwrap()));
+}
+
+#[test]
+fn a_binary_is_loaded_only_where_it_was_parsed() {
+    let (mut service, stranger) = (service(), service());
+    let shader = service.create_shader(Stage::Vertex);
+    let foreign = stranger.binary_parser().parse(&VERTEX);
+    assert_eq!(service.load_binary(&[shader], &foreign), Err(GlError::InvalidOperation));
+    let cut = service.binary_parser().parse(&VERTEX[..30]);
+    assert_eq!(service.load_binary(&[shader], &cut), Err(GlError::InvalidValue));
+    service.load_binary(&[shader], &service.binary_parser().parse(&VERTEX)).unwrap();
+    assert_eq!(service.shader(shader).unwrap().parameter(SPIR_V_BINARY), Ok(1));
+}
+
+#[test]
+fn setting_an_unused_uniform_is_ignored() {
+    let mut service = service();
+    let source = "layout(location = 0) uniform vec4 place; layout(location = 2) uniform float idle;
+        void main() { gl_Position = place; }";
+    let program = linked_alone(&mut service, source);
+    let program = service.program(program).unwrap();
+    let (ignored, refused) = (Ok(None), Err(GlError::InvalidOperation));
+    assert_eq!(
+        [-2, -1, 0, 1, 2, 3].map(|location| program.uniform_to_set(location)),
+        [refused, ignored, Ok(Some((0, 0))), refused, ignored, refused]
+    );
+}
+
+fn linked_alone(service: &mut Service, vertex_source: &str) -> Handle {
+    let shader = loaded(service, Stage::Vertex, &support::glsl(Stage::Vertex, vertex_source));
     service.specialize_shader(shader, "main", &[]).unwrap();
     let program = service.create_program();
     service.attach_shader(program, shader).unwrap();
     service.link_program(program).unwrap();
-    assert_eq!(parameter(&service, program, glow::LINK_STATUS), 1);
-    assert!(service.program(program).unwrap().info_log().starts_with("warning[not-portable]"));
+    program
 }

@@ -195,6 +195,26 @@ static void two_views_of_one_binding_run(void) {
     CHECK(glGetError() == GL_NO_ERROR && result == 42);
 }
 
+static void uniforms_start_as_the_link_says(void) {
+    GLuint program = glCreateProgram(), textures[2];
+    attach(program, GL_VERTEX_SHADER, "coat.vert");
+    attach(program, GL_FRAGMENT_SHADER, "coat.frag");
+    glLinkProgram(program);
+    glUseProgram(program);
+    glCreateTextures(GL_TEXTURE_2D, 2, textures);
+    for (int unit = 0; unit < 2; unit++) {
+        glTextureStorage2D(textures[unit], 1, GL_R8, 1, 1);
+        glTextureSubImage2D(textures[unit], 0, 0, 0, 1, 1, GL_RED, GL_UNSIGNED_BYTE, &(GLubyte){10 + unit});
+        glBindTextureUnit(unit, textures[unit]);
+    }
+    FAILS(GL_NO_ERROR, glUniform1f(5, 1));
+    FAILS(GL_INVALID_OPERATION, glUniform1f(4, 1));
+    FAILS(GL_INVALID_OPERATION, glUniform1f(6, 1));
+    CHECK(draws(10, 11, 153));
+    glUniform1i(glGetUniformLocation(program, "coat.gloss"), 1);
+    CHECK(draws(11, 11, 153));
+}
+
 static void share_groups_are_apart(EGLContext first) {
     GLuint fragment, program = link_scene(&fragment);
     EGLContext sibling = open_context(first);
@@ -224,6 +244,7 @@ int main(void) {
     glsl_is_left_to_mesa();
     a_pipeline_holds_its_programs();
     two_views_of_one_binding_run();
+    uniforms_start_as_the_link_says();
     share_groups_are_apart(context);
     close_display();
 }

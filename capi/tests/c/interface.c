@@ -147,6 +147,40 @@ static void a_link_runs_in_steps(void) {
     glspvDestroyTarget(target);
 }
 
+static void an_invalid_body_fails_the_link(void) {
+    const GLuint float_add = 5 << 16 | 129, integer_add = 5 << 16 | 128;
+    Module module = read_module("coat.frag");
+    for (GLsizei at = 0; at < module.size; at += 4)
+        if (!memcmp(module.bytes + at, &float_add, 4))
+            memcpy(module.bytes + at, &integer_add, 4);
+    GLuint program = glspvCreateProgram(gl), shader = glspvCreateShader(gl, GL_FRAGMENT_SHADER);
+    glspvShaderBinary(gl, 1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, module.bytes, module.size);
+    glspvSpecializeShader(gl, shader, "main", 0, NULL, NULL);
+    glspvAttachShader(gl, program, shader);
+    glspvLinkProgram(gl, program);
+    GLint is_linked;
+    glspvGetProgramiv(gl, program, GL_LINK_STATUS, &is_linked);
+    CHECK(!is_linked && log_has(gl, program, "error[invalid-code]"));
+}
+
+static void warnings_and_unused_locations_are_told(void) {
+    GLuint program = glspvCreateProgram(gl);
+    attach(gl, program, GL_VERTEX_SHADER, "unportable.vert");
+    attach(gl, program, GL_FRAGMENT_SHADER, "coat.frag");
+    glspvLinkProgram(gl, program);
+    GlspvLinked *linked = glspvGetLinked(gl, program);
+    CHECK(glspvGetWarningCount(linked) == 1 && glspvGetWarningStage(linked, 0) == GL_VERTEX_SHADER);
+    GlspvBuffer *code = glspvGetWarning(linked, 0, GLSPV_WARNING_CODE), *text = glspvGetWarning(linked, 0, GLSPV_WARNING_TEXT);
+    CHECK(!strcmp(glspvGetBufferData(code), "not-portable") && log_has(gl, program, glspvGetBufferData(text)));
+    CHECK(!glspvGetWarning(linked, 1, GLSPV_WARNING_CODE) && !glspvGetWarning(linked, 0, 3));
+    for (GLint location = -2; location < 8; location++)
+        CHECK(glspvIgnoresLocation(linked, location) == (location == -1 || location == 5));
+    CHECK(glspvGetLocationCount(linked) == 6);
+    glspvDestroyBuffer(code);
+    glspvDestroyBuffer(text);
+    glspvDestroyLinked(linked);
+}
+
 static void *link_and_use(void *context) {
     for (int round = 0; round < 8; round++) {
         GLuint program = link_scene(context);
@@ -205,6 +239,7 @@ static void each_form_of_code_is_given(const GlspvLinked *linked) {
 }
 
 int main(void) {
+    puts(glspvGetVersion());
     targets_describe_the_driver();
     GlspvTarget *target = glspvCreateTarget("desktop");
     gl = glspvCreateContext(target);
@@ -217,6 +252,8 @@ int main(void) {
     the_first_error_is_kept();
     names_are_found(program);
     a_link_runs_in_steps();
+    an_invalid_body_fails_the_link();
+    warnings_and_unused_locations_are_told();
     contexts_share_objects_between_threads(program);
     glspvDestroyContext(gl);
 

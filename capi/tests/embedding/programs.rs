@@ -5,7 +5,8 @@ use crate::tools::{On, build, command, run, valgrind};
 
 #[test]
 fn the_interface_works_without_gl() {
-    run(&mut valgrind(On::Mesa, &build("interface")));
+    let version = run(&mut valgrind(On::Mesa, &build("interface")));
+    assert_eq!(version.trim(), env!("CARGO_PKG_VERSION"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The error for two layouts at one binding, which shows the first member in which they differ.
 
 use super::Global;
-use super::global::{Layouts, same_type};
+use super::global::{Layouts, names_agree, same_type};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Kind, Member, Type};
 
@@ -14,7 +14,11 @@ pub(super) fn error(earlier: Global<'_>, later: Global<'_>, binding: u32) -> Fau
         difference(globals, blocks)
     );
     let rule = "stages that share a binding declare the same layout (ARB_gl_spirv, issue 21)";
-    later.clash(earlier, Code::BlockMismatch, &later.noun(), complaint).rule(rule)
+    let mut fault = later.clash(earlier, Code::BlockMismatch, &later.noun(), complaint).rule(rule);
+    let [a, b] = globals.map(|it| &it.declarations.names[it.block_name().unwrap_or_default()]);
+    let advice = "two different blocks have one binding, as when glslang's `--amb` numbers each stage from 0: give each its own";
+    fault.advice = (!names_agree(a, b)).then_some(advice);
+    fault
 }
 
 /// How two structs differ. Each pair holds the earlier stage's, then the later one's.

@@ -135,6 +135,11 @@ impl<'a> Iterator for Globals<'a> {
     }
 }
 
+/// Whether two declarations can be of one resource, as far as their names tell.
+pub(super) fn names_agree(a: &str, b: &str) -> bool {
+    a.is_empty() || b.is_empty() || a == b
+}
+
 /// Whether a comparison of types takes in their offsets, strides and matrix order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layouts {

@@ -1,7 +1,7 @@
 //! Loose uniforms, samplers and images (OpenGL 4.6, 7.6). They match by location, never by name.
 
 use super::free_ranges::FreeRanges;
-use super::global::{Layouts, same_type};
+use super::global::{Layouts, names_agree, same_type};
 use super::limits::{Counted, User};
 use super::unused_uniforms::Unused;
 use super::{Global, Linker};
@@ -13,8 +13,6 @@ use crate::query::{AssignedResource, GlType, Program, ProgramInterface, Uniform,
 use crate::target::Limit;
 use crate::{Stage, Stages};
 use smallvec::SmallVec;
-
-const ONE_UNIFORM: &str = "a location holds one uniform, the same in every stage (OpenGL 4.6, 7.6)";
 
 /// A binding, a type token and a count of elements.
 type OpaqueKey = (u32, u32, u32);
@@ -44,11 +42,6 @@ impl Declaration<'_> {
         let Declaration(Declarations { types, constants, .. }, data) = self;
         data.initializer.map(|constant| constants.flatten(types, constant, words)).is_some()
     }
-}
-
-/// Whether two declarations can be of one uniform, as far as their names tell.
-fn names_agree(a: &str, b: &str) -> bool {
-    a.is_empty() || b.is_empty() || a == b
 }
 
 impl Loose<'_> {
@@ -145,10 +138,7 @@ impl<'a> Linker<'a> {
                         earlier.label(),
                         end - 1
                     );
-                    first
-                        .global
-                        .clash(*earlier, Code::UniformClash, "uniform", complaint)
-                        .rule(ONE_UNIFORM)
+                    location_clash(*earlier, first.global, complaint)
                 }),
                 _ => self.list_uniform(sharers, unused, location),
             }
@@ -260,10 +250,7 @@ impl<'a> Linker<'a> {
                         "shares location {location} with {}, {difference}",
                         earlier.global.label()
                     );
-                    later
-                        .global
-                        .clash(earlier.global, Code::UniformClash, "uniform", complaint)
-                        .rule(ONE_UNIFORM)
+                    location_clash(earlier.global, later.global, complaint)
                 });
             }
         }
@@ -381,6 +368,15 @@ fn pair_opaque(all: &[Loose<'_>], order: &mut [(Option<OpaqueKey>, usize)]) -> V
     }
     twins.sort_unstable();
     twins
+}
+
+fn location_clash(earlier: Global<'_>, later: Global<'_>, complaint: String) -> Fault {
+    let rule = "a location holds one uniform, the same in every stage (OpenGL 4.6, 7.6)";
+    let mut fault = later.clash(earlier, Code::UniformClash, "uniform", complaint).rule(rule);
+    let advice = "two different uniforms have one location, as when glslang's `--aml` numbers each stage from 0: give each its own";
+    let are_unrelated = earlier.stage != later.stage && !names_agree(earlier.name(), later.name());
+    fault.advice = are_unrelated.then_some(advice);
+    fault
 }
 
 /// Why two declarations at one location are not the same uniform.
