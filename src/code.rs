@@ -37,6 +37,7 @@ pub struct ProgramCode {
     program: Arc<Program>,
     /// In pipeline order; or the error of the pass that left them invalid.
     stages: Result<Vec<Executable>, Diagnostics>,
+    driver_is_known: bool,
 }
 
 impl ProgramCode {
@@ -57,7 +58,11 @@ impl ProgramCode {
             (program, stages) => (program?, stages?),
         };
         stages.iter_mut().try_for_each(|stage| adopt(stage, &program))?;
-        Ok(ProgramCode { program: Arc::new(program), stages: Ok(stages) })
+        Ok(ProgramCode {
+            program: Arc::new(program),
+            stages: Ok(stages),
+            driver_is_known: target.describes_driver,
+        })
     }
 
     /// The program's resources and stage state.
@@ -108,7 +113,8 @@ impl ProgramCode {
     pub fn emit(&self, options: EmitOptions) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
         let stages = self.stages.as_ref().map_err(Diagnostics::clone)?.iter();
         all_or_errors(stages.map(|stage| {
-            emit_stage(stage.clone(), options).map(|words| (stage.entry.stage, words))
+            emit_stage(stage.clone(), options, self.driver_is_known)
+                .map(|words| (stage.entry.stage, words))
         }))
     }
 

@@ -37,6 +37,7 @@ mod code;
 pub mod convert;
 mod emit;
 mod frontend;
+mod link;
 pub mod passes;
 pub mod service;
 
@@ -49,17 +50,7 @@ pub use glspv_linker::query::{Program, ProgramInterface, Property};
 pub use glspv_linker::target::Target;
 pub use glspv_linker::{PerStage, PipelineKind, StageLimits, StageProperties};
 pub use glspv_linker::{Printable, Stage, Stages, ceiling, ir, query, target};
-
-/// Links `shaders`, one for each stage and in any order, as `glLinkProgram` does.
-///
-/// This reads declarations only. [`Shader::translate`] checks and gives the code.
-pub fn link<'s, 'm: 's>(
-    shaders: impl IntoIterator<Item = &'s Shader<'m>>,
-    target: &Target,
-    options: LinkOptions,
-) -> Result<Program, Diagnostics> {
-    glspv_linker::link::link(shaders.into_iter().map(Shader::interface), target, options)
-}
+pub use link::link;
 
 /// Lowers a translated stage of `program` for a back end.
 ///

@@ -198,6 +198,9 @@ void glspvDestroyConverted(GlspvConverted *converted);
 // One stage's GL module, whose entry point has kept its name. Null if there is no such stage.
 GlspvBuffer *glspvGetConvertedCode(const GlspvConverted *converted, GlspvEnum shaderType);
 
+// The conversion's warnings as text, which is empty if there are none.
+GlspvBuffer *glspvGetConvertWarnings(const GlspvConverted *converted);
+
 // The text of bindings.json.
 GlspvBuffer *glspvGetBindingsJson(const GlspvConverted *converted);
 

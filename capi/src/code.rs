@@ -40,7 +40,7 @@ pub extern "C" fn glspvGetCode(
         match form {
             GLSPV_CODE_SPIRV | GLSPV_CODE_FLAT_SPIRV => {
                 let flat_blocks = form == GLSPV_CODE_FLAT_SPIRV;
-                let emit = || code.emit(EmitOptions { flat_blocks });
+                let emit = || code.emit(EmitOptions::default().with_flat_blocks(flat_blocks));
                 let modules = emitted.0[usize::from(flat_blocks)].get_or_init(emit);
                 let mut modules = modules.as_ref().map_err(Diagnostics::to_string)?.iter();
                 let (_, words) = modules.find(|module| module.0 == stage).ok_or_else(absent)?;

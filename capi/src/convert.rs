@@ -192,6 +192,15 @@ pub extern "C" fn glspvGetConvertedCode(
     Some(Box::new(GlspvBuffer::of_words(words.clone())))
 }
 
+/// The conversion's warnings as text, which is empty if there are none.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvGetConvertWarnings(
+    converted: Option<&GlspvConverted>,
+) -> Option<Box<GlspvBuffer>> {
+    let log = guard(|| Some(converted?.0.warnings.to_string()))?;
+    Some(Box::new(GlspvBuffer::of_text(log)))
+}
+
 /// The text of bindings.json.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetBindingsJson(

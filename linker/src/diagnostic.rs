@@ -71,6 +71,7 @@ codes! {
     Unconvertible "unconvertible",
     BindingConflict "binding-conflict",
     SharedDescriptor "shared-descriptor",
+    FixedLength "fixed-length",
 }
 
 impl Code {

@@ -9,6 +9,7 @@ pub mod ir;
 pub mod link;
 pub mod passes;
 pub mod query;
+pub mod requirements;
 #[doc(hidden)]
 pub mod ron_file;
 mod stage;

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Status};
 use crate::files;
-use crate::linking::{self, Linking};
+use crate::linking::{self};
 use crate::load::{Loaded, Sources};
 use crate::output::{self, GOOD, Output};
 use crate::text::table::Table;
@@ -55,17 +55,17 @@ fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
     let modules = converted.modules.iter().map(|(stage, words)| files::module(*stage, words));
     let contents: Vec<_> = modules.chain([("bindings.json".to_owned(), json)]).collect();
     files::write_all(&arguments.folder, &contents, &arguments.sources.files)?;
-    // Converting knows no driver and matches no interfaces, so this is no reason to fail.
-    let separable = Linking { separable: true, ..Linking::default() };
-    if let Err(errors) = crate::advice::link(&converted, separable, &Target::desktop()) {
-        output::complain(&format!("warning: the result does not link on `desktop`:\n{errors}"));
-    }
+    output::complain(&converted.warnings.to_string());
     arguments.output.print(&converted.bindings, |out| describe(out, &converted.bindings))?;
     Ok(Status::Success)
 }
 
 pub fn convert(stages: &[Loaded], options: &ConvertOptions) -> Result<Converted, Diagnostics> {
     glspv::convert::convert(stages.iter().map(|stage| &stage.shader), options)
+        .map(|mut converted| {
+            converted.warnings = linking::name_files(stages, converted.warnings);
+            converted
+        })
         .map_err(|errors| linking::name_files(stages, errors))
 }
 
@@ -91,7 +91,21 @@ fn describe(out: &mut dyn Write, bindings: &Bindings) -> io::Result<()> {
         list.iter().for_each(|binding| table.push(row(binding)));
         table.write(out, heading)?;
     }
-    Ok(())
+    let state = bindings.application;
+    let tasks = [
+        (
+            state.clip_distances > 0,
+            format!("enable CLIP_DISTANCEi for each i below {}", state.clip_distances),
+        ),
+        (state.program_point_size, "enable PROGRAM_POINT_SIZE".to_owned()),
+        (
+            state.reads_base_vertex,
+            "draw with indices or from vertex 0, as the vertex stage reads BaseVertex".to_owned(),
+        ),
+    ];
+    let mut table = Table::new(["before drawing"]);
+    tasks.into_iter().filter(|task| task.0).for_each(|task| table.push([task.1]));
+    table.write(out, "left to the application")
 }
 
 fn row(entry: &Binding) -> [String; 5] {
@@ -113,7 +127,7 @@ fn row(entry: &Binding) -> [String; 5] {
         run(range.start, range.end - range.start),
         descriptor(entry.set, entry.binding, entry.element, entry.count),
         sampler.unwrap_or_default(),
-        entry.name.clone(),
+        entry.sampler_type.iter().chain([&entry.name]).cloned().collect::<Vec<_>>().join(" "),
         if stages.is_empty() { "none (only pinned)".to_owned() } else { stages.join(", ") },
     ]
 }

@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 
 fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Result<Status, Failure> {
     if let Some(folder) = &arguments.emit {
-        let options = EmitOptions { flat_blocks: arguments.flat_blocks };
+        let options = EmitOptions::default().with_flat_blocks(arguments.flat_blocks);
         let modules = code.emit(options).map_err(|errors| linking::name_files(stages, errors))?;
         let modules: Vec<_> =
             modules.iter().map(|(stage, words)| files::module(*stage, words)).collect();

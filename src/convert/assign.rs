@@ -1,38 +1,22 @@
 //! Giving each descriptor a GL binding: the pinned one, or else the lowest that is free.
 
-use super::{Binding, Bindings, Converting, PushConstants, SamplerBinding};
+use super::bindings::{Binding, Bindings, PushConstants, SamplerBinding};
+use super::stage::{Converting, Need, Space, descriptor};
 use crate::{Code, Stage, ceiling};
 use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{Executable, Kind, Mode, Variable, VariableData};
+use glspv_linker::ir::{Executable, Kind, Mode};
 use glspv_linker::link::FreeRanges;
+use glspv_linker::query::GlType;
 use std::collections::BTreeMap;
-
-/// One of GL's binding spaces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Space {
-    UniformBlocks,
-    StorageBlocks,
-    Textures,
-    Images,
-}
 
 const SPACE_NAMES: [&str; 4] =
     ["uniform buffer binding", "storage buffer binding", "texture unit", "image unit"];
 
-/// A variable that needs a GL binding.
-#[derive(Clone, Debug)]
-pub(super) struct Need {
-    pub variable: Variable,
-    pub space: Space,
-    /// What it stands for, or `None` for the push constants.
-    pub source: Option<Binding>,
-}
-
 /// What identifies an entry, in the order of assignment: descriptors, then the push constants.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Key {
-    /// The last field is how many samplers the entry has for each texture.
-    Descriptor(Element, Option<(Element, bool)>, u32),
+    /// A descriptor, its sampler, its `sampler_type`, and how many samplers it has for each texture.
+    Descriptor(Element, Option<(Element, bool)>, Option<String>, u32),
     PushConstants,
 }
 
@@ -41,25 +25,26 @@ type Element = (u32, u32, u32);
 
 impl Key {
     fn of(source: Option<&Binding>) -> Key {
-        let Some(&Binding { set, binding, element, sampler, .. }) = source else {
+        let Some(&Binding { set, binding, element, sampler, ref sampler_type, .. }) = source else {
             return Key::PushConstants;
         };
         let pair = |of: SamplerBinding| ((of.set, of.binding, of.element), of.compares);
         Key::Descriptor(
             (set, binding, element),
             sampler.map(pair),
+            sampler_type.clone(),
             sampler.map_or(1, |of| of.count),
         )
     }
 
-    fn describe(self) -> String {
+    fn describe(&self) -> String {
         let name = |(set, binding, element): Element| match element {
             0 => format!("set {set} binding {binding}"),
             _ => format!("set {set} binding {binding} element {element}"),
         };
-        match self {
-            Key::Descriptor(descriptor, None, _) => name(descriptor),
-            Key::Descriptor(texture, Some((sampler, _)), _) => {
+        match *self {
+            Key::Descriptor(descriptor, None, ..) => name(descriptor),
+            Key::Descriptor(texture, Some((sampler, _)), ..) => {
                 format!("{} with the sampler at {}", name(texture), name(sampler))
             }
             Key::PushConstants => "the push constants".to_owned(),
@@ -67,19 +52,15 @@ impl Key {
     }
 }
 
-/// The set and binding of a descriptor.
-pub(super) fn descriptor(data: &VariableData) -> Result<(u32, u32), Fault> {
-    let missing =
-        || Code::MissingDecoration.error("a descriptor has no `Binding`").at(data.word_offset);
-    Ok((data.descriptor_set, data.binding.ok_or_else(missing)?))
-}
-
-/// Adds the needs of all but the samplers that were combined, which come last and have theirs.
+/// Adds the needs of all but the samplers that were combined, which have theirs.
 pub(super) fn find_needs(executable: &Executable, needs: &mut Vec<Need>) -> Result<(), Fault> {
     let declarations = &executable.declarations;
-    let first_combined = needs.first().map(|need| need.variable);
-    for usage in
-        executable.entry.uses.iter().take_while(|usage| Some(usage.variable) != first_combined)
+    let combined: Vec<_> = needs.iter().map(|need| need.variable).collect();
+    for usage in executable
+        .entry
+        .uses
+        .iter()
+        .filter(|usage| combined.binary_search(&usage.variable).is_err())
     {
         let (variable, data) = (usage.variable, &declarations.variables[usage.variable]);
         let (inner, count) = declarations.types.without_arrays(data.ty);
@@ -114,19 +95,19 @@ struct Entry {
 
 /// The entry that already has a place for the one element `source`, and how far in that place is.
 fn find_place(space: &BTreeMap<Key, Entry>, source: &Binding) -> Option<(Key, u32)> {
-    let Key::Descriptor(texture, sampler, 1) = Key::of(Some(source)) else { return None };
+    let Key::Descriptor(texture, sampler, ty, 1) = Key::of(Some(source)) else { return None };
     let whole = |(set, binding, _): Element| (set, binding, 0);
     let samplers = [sampler, sampler.map(|(sampler, compares)| (whole(sampler), compares))];
     let starts = [texture, whole(texture)].map(|texture| samplers.map(|of| (texture, of)));
     starts.into_iter().flatten().filter(|_| source.count == 1).find_map(|(texture, sampler)| {
         let row = source.element - texture.2;
         let column = sampler.zip(source.sampler).map_or(0, |(all, one)| one.element - all.0.2);
-        let key = |samplers| Key::Descriptor(texture, sampler, samplers);
+        let key = |samplers| Key::Descriptor(texture, sampler, ty.clone(), samplers);
         // The narrowest comes first, so a pin of just this element holds.
-        let (&key, entry) = space.range(key(column.checked_add(1)?)..=key(u32::MAX)).next()?;
+        let (key, entry) = space.range(key(column.checked_add(1)?)..=key(u32::MAX)).next()?;
         let width = entry.binding.sampler.map_or(1, |all| all.count);
         let offset = row.checked_mul(width)?.checked_add(column)?;
-        (row < entry.binding.count).then_some((key, offset))
+        (row < entry.binding.count).then(|| (key.clone(), offset))
     })
 }
 
@@ -136,7 +117,7 @@ fn enter(space: &mut BTreeMap<Key, Entry>, need: &Need, stage: Stage) -> (Key, u
     let (key, offset) = found.unwrap_or((Key::of(need.source.as_ref()), 0));
     let source = need.source.clone().unwrap_or(Binding::pin(0, 0, 0));
     let new = || Entry { binding: source.clone(), is_pinned: false };
-    let entry = &mut space.entry(key).or_insert_with(new).binding;
+    let entry = &mut space.entry(key.clone()).or_insert_with(new).binding;
     if entry.name.is_empty() {
         entry.name = source.name;
     }
@@ -147,8 +128,30 @@ fn enter(space: &mut BTreeMap<Key, Entry>, need: &Need, stage: Stage) -> (Key, u
     (key, offset)
 }
 
+/// Vulkan lets samplers of several types alias one descriptor, but a GL program samples a unit as
+/// one type (OpenGL 4.6, 7.11). This gives each such type an entry of its own.
+fn separate_sampler_types(stages: &mut [Converting]) {
+    let mut aliases = BTreeMap::<_, Vec<(GlType, &mut Binding)>>::new();
+    for Converting { executable, needs } in stages {
+        let (types, variables) =
+            (&executable.declarations.types, &executable.declarations.variables);
+        for need in needs.iter_mut().filter(|need| need.space == Space::Textures) {
+            let ty = GlType::of(types.kind(types.without_arrays(variables[need.variable].ty).0));
+            let Some((ty, source)) = ty.zip(need.source.as_mut()) else { continue };
+            let sampler =
+                source.sampler.map(|sampler| (sampler.set, sampler.binding, sampler.compares));
+            aliases.entry((source.set, source.binding, sampler)).or_default().push((ty, source));
+        }
+    }
+    for views in aliases.into_values().filter(|views| views.iter().any(|view| view.0 != views[0].0))
+    {
+        views.into_iter().for_each(|(ty, source)| source.sampler_type = Some(ty.glsl()));
+    }
+}
+
 /// Decides every binding, and writes it into the variables.
 pub(super) fn assign(stages: &mut [Converting], pinned: &Bindings) -> Result<Bindings, Fault> {
+    separate_sampler_types(stages);
     let mut spaces = pins(pinned)?;
     let mut push_size = pinned.push_constants.map_or(0, |push| push.size);
     let (mut entry_points, mut all) = (BTreeMap::new(), Vec::new());
@@ -180,7 +183,15 @@ pub(super) fn assign(stages: &mut [Converting], pinned: &Bindings) -> Result<Bin
         .map(|entry| PushConstants { gl_binding: entry.binding.gl_binding, size });
     let [uniform_blocks, storage_blocks, textures, images] =
         spaces.map(|space| space.into_values().map(|entry| entry.binding).collect());
-    Ok(Bindings { entry_points, push_constants, uniform_blocks, storage_blocks, textures, images })
+    Ok(Bindings {
+        entry_points,
+        push_constants,
+        uniform_blocks,
+        storage_blocks,
+        textures,
+        images,
+        ..Bindings::default()
+    })
 }
 
 fn pins(pinned: &Bindings) -> Result<[BTreeMap<Key, Entry>; 4], Fault> {
@@ -189,7 +200,7 @@ fn pins(pinned: &Bindings) -> Result<[BTreeMap<Key, Entry>; 4], Fault> {
         for binding in list {
             let (key, binding) =
                 (Key::of(Some(binding)), Binding { stages: Vec::new(), ..binding.clone() });
-            if space.insert(key, Entry { binding, is_pinned: true }).is_some() {
+            if space.insert(key.clone(), Entry { binding, is_pinned: true }).is_some() {
                 return Err(
                     Code::BindingConflict.error(format!("{} is pinned twice", key.describe()))
                 );
@@ -217,7 +228,7 @@ fn place(space: &mut BTreeMap<Key, Entry>, name: &str) -> Result<(), Fault> {
         }
     }
     let used = space.iter().filter(|(_, entry)| !entry.binding.stages.is_empty());
-    let mut used: Vec<_> = used.map(|(key, entry)| (entry.binding.gl_bindings(), *key)).collect();
+    let mut used: Vec<_> = used.map(|(key, entry)| (entry.binding.gl_bindings(), key)).collect();
     used.sort_by_key(|(range, _)| range.start);
     match used.windows(2).find(|pair| pair[1].0.start < pair[0].0.end) {
         Some([(_, first), (range, second)]) => {

@@ -1,10 +1,12 @@
 //! Keeping a block's bytes where they are when GL would not take its layout.
 
-use super::{Converting, unconvertible};
+use super::bindings::{BufferKind, FlatBlock, FlatMember};
+use super::stage::{Converting, unconvertible};
 use crate::{Code, ceiling};
 use glspv_linker::diagnostic::Fault;
+use glspv_linker::ir::layout::{Path, Place};
 use glspv_linker::ir::{
-    Arena, BlockSlot, Contains, Declarations, Executable, Mode, Type, Variable,
+    Arena, Array, BlockSlot, Contains, Declarations, Executable, Kind, Mode, Type, Variable,
 };
 use glspv_linker::link::layout_rules::{self, Alignments};
 use glspv_linker::link::{Layouts, same_type};
@@ -22,7 +24,7 @@ struct View<'a> {
 /// Flattens each block whose layout is not legal in GL, or which is declared in more than one way.
 ///
 /// Vulkan lets each stage see a buffer as it likes; GL wants one layout at each binding.
-pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
+pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<Vec<FlatBlock>, Fault> {
     let mut bindings: BTreeMap<_, Vec<View<'_>>> = BTreeMap::new();
     let mut walked = ceiling::Budget::new(ceiling::RESOURCES);
     for (stage, Converting { executable, needs }) in stages.iter().enumerate() {
@@ -43,11 +45,10 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
             }
         }
     }
-    if bindings.is_empty() {
-        return Ok(());
-    }
-    let mut flat = Vec::new();
-    for ((mode, _), views) in bindings {
+
+    let (mut flat, mut described) = (Vec::new(), Vec::new());
+    let mut name_bytes = ceiling::Budget::new(ceiling::NAME_BYTES);
+    for ((mode, binding), views) in bindings {
         let rules = if mode == Mode::StorageBlock {
             Alignments::StorageBlock
         } else {
@@ -69,6 +70,10 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
                 return Err(unconvertible(feature)
                     .at(view.declarations.variables[view.variable].word_offset));
             }
+            let block = describe(view, mode, binding.unwrap_or(0), &mut name_bytes)?;
+            if described.last() != Some(&block) {
+                described.push(block);
+            }
             flat.push((view.stage, view.variable, size.filter(|_| mode != Mode::StorageBlock)));
         }
     }
@@ -80,7 +85,72 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<(), Fault> {
         block_slots[variable] = Some(BlockSlot { index: 0, size });
     }
     let mut flattened = stages.iter_mut().filter(|stage| !stage.executable.block_slots.is_empty());
-    flattened.try_for_each(|stage| stage.executable.run(passes::FLATTEN_BLOCKS))
+    flattened.try_for_each(|stage| stage.executable.run(passes::FLATTEN_BLOCKS))?;
+    Ok(described)
+}
+
+fn describe(
+    view: &View<'_>,
+    mode: Mode,
+    gl_binding: u32,
+    name_bytes: &mut ceiling::Budget,
+) -> Result<FlatBlock, Fault> {
+    let Declarations { types, names, .. } = view.declarations;
+    let name = types.as_struct(view.block).map_or("", |block| &names[block.name]).to_owned();
+    name_bytes.spend(name.len() as u64)?;
+    let kind = if mode == Mode::StorageBlock {
+        BufferKind::StorageBlock
+    } else {
+        BufferKind::UniformBlock
+    };
+    let mut members = Members {
+        declarations: view.declarations,
+        name_bytes,
+        arrays: Vec::new(),
+        listed: Vec::new(),
+    };
+    members.list(Place::root(view.block), &Path::anonymous())?;
+    Ok(FlatBlock { name, kind, gl_binding, members: members.listed })
+}
+
+struct Members<'a> {
+    declarations: &'a Declarations,
+    name_bytes: &'a mut ceiling::Budget,
+    /// The arrays around the present place.
+    arrays: Vec<Array>,
+    listed: Vec<FlatMember>,
+}
+
+impl Members<'_> {
+    fn list(&mut self, place: Place, path: &Path<'_>) -> Result<(), Fault> {
+        let Declarations { types, names, .. } = self.declarations;
+        match types.kind(place.ty) {
+            Kind::Numeric(shape, matrix) => {
+                let name = path.text(names).unwrap_or_default();
+                self.name_bytes.spend((name.len() + 8 * self.arrays.len()) as u64)?;
+                self.listed.push(FlatMember {
+                    name,
+                    ty: shape.to_string(),
+                    offset: place.offset,
+                    array_sizes: self.arrays.iter().map(|array| array.length).collect(),
+                    array_strides: self.arrays.iter().map(|array| array.stride).collect(),
+                    matrix_stride: matrix.stride,
+                    is_row_major: matrix.row_major,
+                });
+            }
+            Kind::Array(array) => {
+                self.arrays.push(array);
+                place.child(types, 0).map_or(Ok(()), |first| self.list(first, &path.index(0)))?;
+                self.arrays.pop();
+            }
+            _ => {
+                for member in types.members_of(place.ty) {
+                    self.list(place.member(member), &path.field(member.name))?;
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Whether the layout breaks GL's rules on alignment or padding. One that is not whole is an error.

@@ -1,36 +1,14 @@
-//! `VertexIndex` and `InstanceIndex`, with the values that they have in Vulkan.
+//! The built-ins that Vulkan, or a compiler for it, declares in another way than GL.
 
-use super::add_variable;
-use crate::Stage;
-use glspv_linker::diagnostic::Fault;
+use super::varyings;
+use crate::{Fault, Stage};
 use glspv_linker::ir::*;
-use std::collections::BTreeMap;
 
 pub(super) fn to_gl(executable: &mut Executable) -> Result<(), Fault> {
-    if executable.entry.stage != Stage::Vertex {
-        return Ok(());
-    }
-    split_input_blocks(executable)?;
-    let variables = &executable.declarations.variables;
-    let find = |wanted| {
-        executable
-            .entry
-            .uses
-            .iter()
-            .find(|usage| variables[usage.variable].placement.built_in == Some(wanted))
-    };
-    let declared_base = find(BuiltIn::BaseInstance).map(|usage| usage.variable);
-    if find(BuiltIn::InstanceIndex).is_some_and(Use::is_active) {
-        let base = declared_base.unwrap_or_else(|| {
-            let name = executable.declarations.names.add("gl_BaseInstance");
-            add_variable(
-                &mut executable.declarations,
-                &mut executable.entry.uses,
-                system_value(name, Type::I32, BuiltIn::BaseInstance),
-            )
-        });
-        executable.capabilities.push(Capability::DrawParameters);
-        add_base_instance(executable.entry_editor(), base)?;
+    match executable.entry.stage {
+        Stage::Vertex => vertex_indices(executable)?,
+        Stage::Fragment => sample_masks(executable)?,
+        _ => {}
     }
     for data in executable.declarations.variables.values_mut() {
         // GL's `VertexId` already counts from the first vertex or the base vertex.
@@ -40,60 +18,64 @@ pub(super) fn to_gl(executable: &mut Executable) -> Result<(), Fault> {
             other => other,
         });
     }
+    // GL may lack one that is only listed, such as `ViewIndex`.
+    let variables = &executable.declarations.variables;
+    executable
+        .entry
+        .uses
+        .retain(|usage| usage.is_active() || variables[usage.variable].mode != Mode::SystemValue);
     Ok(())
 }
 
-fn system_value(name: Name, ty: Type, built_in: BuiltIn) -> VariableData {
-    let placement = Placement { built_in: Some(built_in), ..Placement::default() };
-    VariableData { placement, ..VariableData::new(name, Mode::SystemValue, ty) }
-}
-
-/// Makes a variable of each built-in that is read from a block of vertex inputs, which GL does not have.
-fn split_input_blocks(executable: &mut Executable) -> Result<(), Fault> {
-    let Executable { declarations, entry, .. } = executable;
-    let is_split = |declarations: &Declarations, variable: Variable| {
-        let (data, types) = (&declarations.variables[variable], &declarations.types);
-        let members = types.members_of(data.ty);
-        data.mode == Mode::Input
-            && !members.is_empty()
-            && members.iter().all(|member| types.placement(member).built_in.is_some())
+/// Gives `VertexIndex` and `InstanceIndex` the values that they have in Vulkan.
+fn vertex_indices(executable: &mut Executable) -> Result<(), Fault> {
+    let Declarations { types, variables, .. } = &executable.declarations;
+    let is_built_in_block = |&variable: &Variable| {
+        let members = types.members_of(variables[variable].ty);
+        variables[variable].mode == Mode::Input
+            && members.iter().any(|member| types.placement(member).built_in.is_some())
     };
-    let blocks: Vec<Variable> = entry
+    // GL has no blocks of vertex inputs.
+    let blocks: Vec<_> = executable
+        .entry
         .uses
         .iter()
         .map(|usage| usage.variable)
-        .filter(|&v| is_split(declarations, v))
+        .filter(is_built_in_block)
         .collect();
-    if blocks.is_empty() {
+    if !blocks.is_empty() {
+        varyings::split(executable, &blocks)?;
+    }
+    if executable.used_built_in(Mode::SystemValue, BuiltIn::InstanceIndex).is_some() {
+        let base = executable.system_value(BuiltIn::BaseInstance, "gl_BaseInstance", Type::I32);
+        add_base_instance(executable.entry_editor(), base)?;
+    }
+    Ok(())
+}
+
+/// Makes an array of a `SampleMask` that is a scalar, as naga declares it.
+fn sample_masks(executable: &mut Executable) -> Result<(), Fault> {
+    let Declarations { types, constants, variables, .. } = &mut executable.declarations;
+    let mut masks = Vec::new();
+    for usage in &executable.entry.uses {
+        let data = &mut variables[usage.variable];
+        if data.placement.built_in == Some(BuiltIn::SampleMask) && data.ty.as_scalar().is_some() {
+            data.ty = types.array(data.ty, 1, 0);
+            data.initializer =
+                data.initializer.map(|mask| constants.add(data.ty, Literal::Composite(&[mask])));
+            masks.push(usage.variable);
+        }
+    }
+    if masks.is_empty() {
         return Ok(());
     }
-    entry.uses.retain(|usage| blocks.binary_search(&usage.variable).is_err());
-    let (mut uses, mut made) = (Vec::new(), BTreeMap::new());
-    executable.entry_editor().rewrite(|editor, value| {
-        let (Some(Op::Member(index)), Some(Op::Variable(block))) =
-            (editor.function.op(value), editor.function.root(value))
-        else {
-            return Ok(Edit::Keep);
-        };
-        let types = &editor.declarations.types;
-        let member =
-            types.members_of(editor.declarations.variables[block].ty).get(index as usize).copied();
-        let scalar = member.filter(|member| {
-            member.ty.as_scalar().is_some() && blocks.binary_search(&block).is_ok()
-        });
-        let Some((member, built_in)) =
-            scalar.and_then(|member| Some((member, types.placement(&member).built_in?)))
-        else {
-            return Ok(Edit::Keep);
-        };
-        let data = system_value(member.name, member.ty, built_in);
-        let variable = *made
-            .entry((block, index))
-            .or_insert_with(|| add_variable(editor.declarations, &mut uses, data));
-        Ok(Edit::Replace(editor.variable(variable)))
-    })?;
-    executable.entry.uses.append(&mut uses);
-    Ok(())
+    executable.entry_editor().rewrite(|editor, value| match editor.function.op(value) {
+        Some(Op::Variable(mask)) if masks.binary_search(&mask).is_ok() => {
+            let array = editor.variable(mask);
+            editor.step_to(array, 0).map(Edit::Replace)
+        }
+        _ => Ok(Edit::Keep),
+    })
 }
 
 /// GL's `InstanceId` starts at 0 in every draw.

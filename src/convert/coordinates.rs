@@ -1,66 +1,66 @@
 //! Where Vulkan's coordinate systems differ from GL's: the Y axis, depth, and the tessellation domain.
 
-use super::{ConvertOptions, Converting, YAxis};
-use crate::{Code, Diagnostics, LinkOptions, Shader, Stage, Stages, Target};
-use glspv_linker::diagnostic::Fault;
+use crate::{Fault, Stage, Stages};
 use glspv_linker::ir::*;
 
-const VEC4: Type = Type::vector(Scalar::F32, 4);
-
-pub(super) fn adjust(
-    executable: &mut Executable,
-    present: Stages,
-    options: &ConvertOptions,
-) -> Result<(), Fault> {
-    for (mode, _) in &mut executable.entry.modes {
-        *mode = match *mode {
-            // Unflipped, Vulkan's first row is GL's bottom row.
-            ExecutionMode::OriginUpperLeft if options.y_axis == YAxis::Keep => {
-                ExecutionMode::OriginLowerLeft
-            }
-            // Vulkan's domain has its origin at the upper left and GL's at the lower left.
-            ExecutionMode::VertexOrderCw => ExecutionMode::VertexOrderCcw,
-            ExecutionMode::VertexOrderCcw => ExecutionMode::VertexOrderCw,
-            mode => mode,
-        };
-    }
-    let stage = executable.entry.stage;
-    let is_last = present.iter().rfind(|&stage| stage < Stage::Fragment) == Some(stage)
-        && stage != Stage::TessControl;
-    if stage == Stage::Fragment && options.y_axis != YAxis::Keep {
-        flip_fragment(executable.entry_editor())?;
-    }
-    match find_position(executable) {
-        Some(position) if is_last && (options.y_axis == YAxis::Flip || options.map_depth) => {
-            move_vertices(executable.entry_editor(), stage, position, options)
-        }
-        _ => Ok(()),
-    }
+/// What to do about Vulkan's Y axis, which points down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum YAxis {
+    /// Each row of the framebuffer holds what it would in Vulkan, so a GL window shows it upside down.
+    #[default]
+    Keep,
+    /// The shaders flip the picture.
+    Flip,
+    /// The application flips the picture with `glClipControl(GL_UPPER_LEFT, ...)`.
+    ClipControl,
 }
 
-/// The output variable that is or holds the position, and its member.
-fn find_position(executable: &Executable) -> Option<(Variable, Option<u32>)> {
-    let types = &executable.declarations.types;
-    let is_position =
-        |placement: Placement, ty| placement.built_in == Some(BuiltIn::Position) && ty == VEC4;
-    executable.entry.uses.iter().filter(|usage| usage.is_active()).find_map(|usage| {
-        let data = Some(&executable.declarations.variables[usage.variable])
-            .filter(|data| data.mode == Mode::Output)?;
-        let member = types
-            .members_of(data.ty)
-            .iter()
-            .position(|member| is_position(*types.placement(member), member.ty));
-        (member.is_some() || is_position(data.placement, data.ty))
-            .then_some((usage.variable, member.map(|index| index as u32)))
-    })
+/// How a program's coordinates change.
+#[derive(Clone, Copy)]
+pub(super) struct Coordinates {
+    pub y_axis: YAxis,
+    pub map_depth: bool,
+    /// The stages that are converted together.
+    pub present: Stages,
+}
+
+impl Coordinates {
+    pub fn adjust(self, executable: &mut Executable) -> Result<(), Fault> {
+        for (mode, _) in &mut executable.entry.modes {
+            *mode = match *mode {
+                // Unflipped, Vulkan's first row is GL's bottom row.
+                ExecutionMode::OriginUpperLeft if self.y_axis == YAxis::Keep => {
+                    ExecutionMode::OriginLowerLeft
+                }
+                // Vulkan's domain has its origin at the upper left and GL's at the lower left.
+                ExecutionMode::VertexOrderCw => ExecutionMode::VertexOrderCcw,
+                ExecutionMode::VertexOrderCcw => ExecutionMode::VertexOrderCw,
+                mode => mode,
+            };
+        }
+        let stage = executable.entry.stage;
+        if stage == Stage::Fragment && self.y_axis != YAxis::Keep {
+            flip_fragment(executable.entry_editor())?;
+        }
+        let is_last = self.present.iter().rfind(|stage| stage.properties().can_feed_rasterizer)
+            == Some(stage);
+        let position = executable.used_built_in(Mode::Output, BuiltIn::Position);
+        match position.filter(|position| position.ty == Type::vector(Scalar::F32, 4)) {
+            Some(position) if is_last && (self.y_axis == YAxis::Flip || self.map_depth) => {
+                move_vertices(executable.entry_editor(), stage, position, self)
+            }
+            _ => Ok(()),
+        }
+    }
 }
 
 /// Changes the position wherever a vertex is finished.
 fn move_vertices(
     editor: Editor<'_>,
     stage: Stage,
-    (variable, member): (Variable, Option<u32>),
-    options: &ConvertOptions,
+    BuiltInUse { variable, member, .. }: BuiltInUse,
+    options: Coordinates,
 ) -> Result<(), Fault> {
     let adjust = |editor: &mut Editor<'_>| {
         let whole = editor.variable(variable);
@@ -129,7 +129,7 @@ fn flip_sample_position(builder: &mut Builder<'_>, deref: Value) -> Result<Edit,
     }
     let whole = builder.variable(variable);
     let position = builder.load(whole)?;
-    let one = builder.constant(Type::F32, Literal::Scalar(1f32.to_bits().into()));
+    let one = builder.f32(1.0);
     let y = builder.extract(position, 1)?;
     let y = builder.emit(Op::Alu(Alu::FSub), Type::F32, &[one, y]);
     let flipped = builder.insert(position, &[1], y)?;
@@ -139,38 +139,4 @@ fn flip_sample_position(builder: &mut Builder<'_>, deref: Value) -> Result<Edit,
         }
         _ => flipped,
     }))
-}
-
-/// The two tessellation stages must agree on their modes, by the same rule in Vulkan as in GL.
-pub(super) fn check_tessellation_modes(shaders: &[&Shader<'_>]) -> Result<(), Diagnostics> {
-    let is_pair = |pair: &&[&Shader<'_>]| {
-        [pair[0].stage(), pair[1].stage()] == [Stage::TessControl, Stage::TessEvaluation]
-    };
-    let Some(pair) = shaders.windows(2).find(is_pair) else { return Ok(()) };
-    let options = LinkOptions::new().with_separable(true).with_names(false);
-    let all =
-        crate::link(pair.iter().copied(), &Target::vulkan(), options).err().unwrap_or_default();
-    let mut errors = Diagnostics::default();
-    all.iter()
-        .filter(|error| error.code == Code::StageMode)
-        .for_each(|error| errors.push(Box::new(error.clone())));
-    errors.or_ok(())
-}
-
-/// Moves each tessellation mode to the stage where GL looks for it. HLSL declares them all in the first.
-pub(super) fn share_tessellation_modes(stages: &mut [Converting]) {
-    let mut entries = stages
-        .iter_mut()
-        .map(|stage| &mut stage.executable.entry)
-        .skip_while(|entry| entry.stage != Stage::TessControl);
-    let (Some(control), Some(evaluation)) =
-        (entries.next(), entries.next().filter(|entry| entry.stage == Stage::TessEvaluation))
-    else {
-        return;
-    };
-    let mut modes: Vec<_> = control.modes.drain(..).chain(evaluation.modes.drain(..)).collect();
-    modes.sort_unstable();
-    modes.dedup();
-    (control.modes, evaluation.modes) =
-        modes.into_iter().partition(|mode| mode.0 == ExecutionMode::OutputVertices);
 }

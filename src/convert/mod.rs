@@ -13,45 +13,45 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod application;
 mod assign;
+mod attributes;
 mod bindings;
 mod blocks;
 mod built_ins;
 mod coordinates;
+mod descriptor_arrays;
 mod features;
-mod leftovers;
-mod memory_model;
+mod names;
 mod retype;
 mod samplers;
+mod stage;
+mod varyings;
 
-pub use bindings::{Binding, Bindings, PushConstants, SamplerBinding, Slot};
+pub use bindings::{
+    ApplicationState, Binding, Bindings, BoundElement, BufferKind, FlatBlock, FlatMember,
+    PushConstants, SamplerBinding,
+};
+pub use coordinates::YAxis;
 
-use crate::{Code, Diagnostics, Shader, Stage, Stages};
-use assign::Need;
-use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{Capability, Contains, Executable, Use, Variable, VariableData};
+use crate::code::all_or_errors;
+use crate::emit::{BEFORE_WRITING, write};
+use crate::ir::Executable;
+use crate::{Code, Diagnostics, Fault, LinkOptions, Program, Shader, Stage, Stages, Target};
+use coordinates::Coordinates;
 use glspv_linker::passes::{self, run};
+use glspv_linker::requirements::Requirements;
+use stage::{Converting, unconvertible};
 
 /// How to convert.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ConvertOptions {
+    /// Which way up the picture is drawn.
     pub y_axis: YAxis,
     /// Maps depth from Vulkan's 0 to 1 into GL's default of -1 to 1.
     pub map_depth: bool,
     /// GL bindings to keep: some that the caller pins, or all of an earlier conversion.
     pub pinned: Bindings,
-}
-
-/// What to do about Vulkan's Y axis, which points down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum YAxis {
-    /// Each row of the framebuffer holds what it would in Vulkan, so a GL window shows it upside down.
-    #[default]
-    Keep,
-    /// The shaders flip the picture.
-    Flip,
-    /// The application flips the picture with `glClipControl(GL_UPPER_LEFT, ...)`.
-    ClipControl,
 }
 
 /// The GL modules of a program, and where its resources went.
@@ -60,19 +60,16 @@ pub enum YAxis {
 pub struct Converted {
     /// In pipeline order.
     pub modules: Vec<(Stage, Vec<u32>)>,
+    /// Where the resources went, and what is left to the application.
     pub bindings: Bindings,
-}
-
-/// One stage on its way to GL.
-struct Converting {
-    executable: Executable,
-    /// Its resources that need a GL binding.
-    needs: Vec<Need>,
+    /// What may not be as it was meant, and each limit of `desktop` that the result goes past.
+    pub warnings: Diagnostics,
 }
 
 /// Converts all stages of a program together, so that their bindings agree.
 ///
 /// Specialization constants stay open; the values that the shaders were given become their defaults.
+/// It is an error if the result does not link, for any reason but a limit.
 pub fn convert<'s, 'm: 's>(
     shaders: impl IntoIterator<Item = &'s Shader<'m>>,
     options: &ConvertOptions,
@@ -87,95 +84,82 @@ pub fn convert<'s, 'm: 's>(
             .error(format!("the program has more than one {} shader", pair[0].stage()))
             .into());
     }
-    coordinates::check_tessellation_modes(&shaders)?;
     let present: Stages = shaders.iter().map(|shader| shader.stage()).collect();
-    let (mut stages, mut errors) = (Vec::new(), Diagnostics::default());
-    for shader in shaders {
-        match prepare(shader, present, options) {
-            Ok(stage) => stages.push(stage),
-            Err(more) => errors.append(more),
-        }
+    let coordinates = Coordinates { y_axis: options.y_axis, map_depth: options.map_depth, present };
+    let mut warnings = Diagnostics::default();
+    let mut stages = all_or_errors(
+        shaders.iter().map(|shader| rewrite_stage(shader, coordinates, &mut warnings)),
+    )?;
+
+    let mut bindings = assign::assign(&mut stages, &options.pinned)?;
+    names::warn_of_shared_buffers(&stages, &mut warnings);
+    names::tell_blocks_apart(&mut stages)?;
+    varyings::match_by_location(&mut stages)?;
+    bindings.flat_blocks = blocks::flatten_illegal(&mut stages)?;
+    bindings.application = application::state(&stages);
+
+    let mut stages: Vec<_> = stages.into_iter().map(|stage| stage.executable).collect();
+    let pipeline = |stage: &Executable| stage.entry.stage.properties().pipeline;
+    let mut modules = Vec::new();
+    for stages in stages.chunk_by_mut(|a, b| pipeline(a) == pipeline(b)) {
+        let program = link(stages, &mut warnings)?;
+        modules.extend(all_or_errors(stages.iter_mut().map(|stage| write_stage(stage, &program)))?);
     }
-    errors.or_ok(())?;
-    coordinates::share_tessellation_modes(&mut stages);
-    let bindings = assign::assign(&mut stages, &options.pinned)?;
-    blocks::flatten_illegal(&mut stages)?;
-    let modules = stages.iter_mut().map(finish).collect::<Result<_, _>>()?;
-    Ok(Converted { modules, bindings })
+    Ok(Converted { modules, bindings, warnings })
 }
 
 /// Does all that needs no other stage.
-fn prepare(
+fn rewrite_stage(
     shader: &Shader<'_>,
-    present: Stages,
-    options: &ConvertOptions,
+    coordinates: Coordinates,
+    warnings: &mut Diagnostics,
 ) -> Result<Converting, Diagnostics> {
     let mut executable = shader.translate()?;
-    executable.drop_unused_resources();
-    let needs_values = traces_values(&executable);
     let code = &mut executable;
-    code.run(if needs_values { passes::SIMPLIFY } else { &[passes::INLINE] })?;
+    code.drop_unused_resources();
+    let inline_only = &[passes::INLINE, passes::QUALIFY_ACCESSES];
+    code.run(if samplers::follows_locals(code) { passes::SIMPLIFY } else { inline_only })?;
     features::refuse(code)?;
-    run(code, "memory model", memory_model::to_glsl)?;
+    run(code, "fix descriptor arrays", |code| descriptor_arrays::fix_lengths(code, warnings))?;
+    code.run(passes::TO_GL)?;
+    code.run(passes::TO_CORE_FEATURES)?;
     run(code, "built-ins", built_ins::to_gl)?;
-    run(code, "coordinates", |code| coordinates::adjust(code, present, options))?;
-    let mut needs = Vec::new();
-    run(code, "combine samplers", |code| {
-        samplers::combine(code, &mut needs)?;
-        if needs.is_empty() { Ok(()) } else { code.run(&[passes::REMOVE_DEAD_CODE]) }
-    })?;
+    run(code, "wide attributes", attributes::keep_numbers)?;
+    run(code, "coordinates", |code| coordinates.adjust(code))?;
+    let mut needs = run(code, "combine samplers", samplers::combine)?;
     assign::find_needs(code, &mut needs)?;
     run(code, "retype", retype::to_gl)?;
     Ok(Converting { executable, needs })
 }
 
-/// Whether textures, samplers, pointers or `NonUniform` have to be followed through locals.
-/// If not, the locals are left for the driver to promote.
-fn traces_values(executable: &Executable) -> bool {
-    let declarations = &executable.declarations;
-    let is_traced = |ty| {
-        declarations.types.facts(ty).contains.intersects(Contains::OPAQUE | Contains::ABSTRACT)
+/// Limits are the driver's, so one that is exceeded is only a warning.
+fn link(stages: &[Executable], warnings: &mut Diagnostics) -> Result<Program, Diagnostics> {
+    let options = LinkOptions::default().with_separable(true).with_names(false);
+    let link = |target| {
+        crate::link::link_stages(
+            stages,
+            Executable::interface,
+            |stage| Some(stage.clone()),
+            target,
+            options,
+        )
     };
-    let mut locals =
-        executable.functions.values().iter().flat_map(|function| function.locals.values());
-    executable.capabilities.contains(&Capability::ShaderNonUniform)
-        || executable
-            .entry
-            .uses
-            .iter()
-            .any(|usage| samplers::is_separate(declarations, usage.variable))
-        || locals.any(|local| is_traced(local.ty))
+    let (mut desktop, unlimited) = (Target::desktop(), Target::vulkan());
+    desktop.portability_warnings = false;
+    link(&desktop).or_else(|exceeded| {
+        let program = link(&unlimited)?;
+        warnings.append(exceeded.map(|limit| limit.severity = crate::Severity::Warning));
+        Ok(program)
+    })
 }
 
-fn finish(stage: &mut Converting) -> Result<(Stage, Vec<u32>), Fault> {
-    stage.executable.run(&[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS])?;
-    features::trim_capabilities(&mut stage.executable);
-    let mut words = crate::emit::write(&stage.executable)?;
-    if features::trim_number_capabilities(&mut stage.executable, &words)? {
-        words = crate::emit::write(&stage.executable)?;
+fn write_stage(executable: &mut Executable, program: &Program) -> Result<(Stage, Vec<u32>), Fault> {
+    let stage = executable.entry.stage;
+    passes::adopt_modes(executable, program.state());
+    executable.run(BEFORE_WRITING)?;
+    let requirements = Requirements::of(executable);
+    match requirements.vulkan_feature {
+        Some(feature) => Err(unconvertible(feature).in_stage(stage)),
+        None => Ok((stage, write(executable, &requirements)?)),
     }
-    leftovers::refuse(&words).map_err(|fault| fault.in_stage(stage.executable.entry.stage))?;
-    Ok((stage.executable.entry.stage, words))
-}
-
-/// Declares a variable that the entry point uses.
-fn add_variable(
-    declarations: &mut crate::ir::Declarations,
-    uses: &mut Vec<Use>,
-    data: VariableData,
-) -> Variable {
-    let variable = declarations.variables.push(data);
-    uses.push(Use {
-        variable,
-        members: Use::ALL_MEMBERS,
-        listed: true,
-        file: Default::default(),
-        line: 0,
-    });
-    variable
-}
-
-/// The error for a feature that GL lacks.
-fn unconvertible(feature: impl std::fmt::Display) -> Fault {
-    Code::Unconvertible.error(format!("GL cannot do {feature}"))
 }

@@ -1,7 +1,7 @@
 //! Separate textures and samplers become the combined samplers that the code really uses.
 
-use super::assign::{Need, Space, descriptor};
-use super::{Binding, SamplerBinding, add_variable, unconvertible};
+use super::bindings::{Binding, SamplerBinding};
+use super::stage::{Need, Space, descriptor, unconvertible};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,19 +20,33 @@ struct Lookup {
     compares: bool,
 }
 
-pub(super) fn is_separate(declarations: &Declarations, variable: Variable) -> bool {
+fn is_separate(declarations: &Declarations, variable: Variable) -> bool {
     let kind = declarations
         .types
         .kind(declarations.types.without_arrays(declarations.variables[variable].ty).0);
     matches!(kind, Kind::Sampler | Kind::Image(Image { storage: false, .. }))
 }
 
-pub(super) fn combine(executable: &mut Executable, needs: &mut Vec<Need>) -> Result<(), Fault> {
+/// Whether textures, samplers or pointers have to be followed through locals. If not, the locals
+/// are left for the driver to promote.
+pub(super) fn follows_locals(executable: &Executable) -> bool {
+    let declarations = &executable.declarations;
+    let is_handle = |ty| {
+        declarations.types.facts(ty).contains.intersects(Contains::OPAQUE | Contains::ABSTRACT)
+    };
+    let mut locals =
+        executable.functions.values().iter().flat_map(|function| function.locals.values());
+    executable.entry.uses.iter().any(|usage| is_separate(declarations, usage.variable))
+        || locals.any(|local| is_handle(local.ty))
+}
+
+/// Gives the bindings that the combined samplers need, in the order of their variables.
+pub(super) fn combine(executable: &mut Executable) -> Result<Vec<Need>, Fault> {
     let Executable { declarations, entry, .. } = executable;
     let before = entry.uses.len();
     entry.uses.retain(|usage| !is_separate(declarations, usage.variable));
     if entry.uses.len() == before {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let mut editor = executable.entry_editor();
     let mut lookups = BTreeMap::new();
@@ -42,10 +56,10 @@ pub(super) fn combine(executable: &mut Executable, needs: &mut Vec<Need>) -> Res
         lookups.extend(found.map(|lookup| (value, lookup)));
     }
     let chosen = choose_pairs(&editor, &lookups)?;
-    let (mut uses, mut variables) = (Vec::new(), BTreeMap::new());
+    let (mut needs, mut variables) = (Vec::new(), BTreeMap::new());
     for &pair in chosen.values().collect::<BTreeSet<_>>() {
         let (data, source) = declare(editor.declarations, pair)?;
-        let variable = add_variable(editor.declarations, &mut uses, data);
+        let variable = editor.declarations.variables.push(data);
         needs.push(Need { variable, space: Space::Textures, source: Some(source) });
         variables.insert(pair, variable);
     }
@@ -55,8 +69,9 @@ pub(super) fn combine(executable: &mut Executable, needs: &mut Vec<Need>) -> Res
         }
         Ok(Edit::Keep)
     })?;
-    executable.entry.uses.append(&mut uses);
-    Ok(())
+    executable.entry.uses.extend(needs.iter().map(|need| Use::of_whole(need.variable)));
+    glspv_linker::passes::remove_dead_code(executable)?;
+    Ok(needs)
 }
 
 /// What `value` looks up in, unless it is no look-up or its sampler was combined all along.

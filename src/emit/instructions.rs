@@ -28,6 +28,9 @@ impl FunctionWriter<'_, '_> {
         let result = has_result.then(|| (self.writer.ty(ty), self.id(value))).unzip();
         self.writer.push(Section::Code, opcode, result, words(operands));
         if let Some(id) = result.1 {
+            if let Some(mode) = qualifiers.rounding().filter(|_| matches!(op, ir::Op::Alu(_))) {
+                self.writer.decorate(id, None, Decoration::FPRoundingMode, Some(mode as Word));
+            }
             let mut kept = qualifiers & Qualifiers::NON_UNIFORM;
             if matches!(op, ir::Op::Alu(_) | ir::Op::Math(_)) {
                 kept |= qualifiers & (Qualifiers::NO_CONTRACTION | Qualifiers::RELAXED_PRECISION);
@@ -83,9 +86,18 @@ impl FunctionWriter<'_, '_> {
     }
 
     fn extended(&mut self, op: GlslStd450Op, values: &[Value]) -> (Op, Words) {
-        let set = self.writer.glsl.unwrap_or_else(|| self.writer.id());
-        self.writer.glsl = Some(set);
-        (Op::ExtInst, joined(&[&[set, op as Word], &self.operands(values)]))
+        self.extended_in("GLSL.std.450", op as Word, values)
+    }
+
+    fn extended_in(&mut self, name: &'static str, number: Word, values: &[Value]) -> (Op, Words) {
+        let imported =
+            self.writer.imports.iter().find(|import| import.0 == name).map(|import| import.1);
+        let set = imported.unwrap_or_else(|| {
+            let id = self.writer.id();
+            self.writer.imports.push((name, id));
+            id
+        });
+        (Op::ExtInst, joined(&[&[set, number], &self.operands(values)]))
     }
 
     /// The opcode and operands for an instruction, unless it needs none.
@@ -154,6 +166,9 @@ impl FunctionWriter<'_, '_> {
             }
             Ir::Interpolate(Interpolation::Offset) => {
                 self.extended(GlslStd450Op::InterpolateAtOffset, values)
+            }
+            Ir::Interpolate(Interpolation::Vertex) => {
+                self.extended_in("SPV_AMD_shader_explicit_vertex_parameter", 1, values)
             }
             Ir::Phi(_) => (
                 Op::Phi,

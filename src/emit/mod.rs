@@ -12,6 +12,7 @@ use crate::{Diagnostics, Program, Shader};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
 use glspv_linker::passes;
+use glspv_linker::requirements::Requirements;
 use hashbrown::HashMap;
 use rspirv::binary::Assemble;
 use rspirv::dr::{Instruction, Operand};
@@ -21,18 +22,29 @@ use smallvec::SmallVec;
 /// Room for a section of a small module.
 const SECTION_WORDS: usize = 256;
 
-/// How to emit a linked stage.
+/// How to emit a linked stage. Start from [`EmitOptions::default`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct EmitOptions {
     /// Makes each block a plain array of words, which is accessed at the offsets that glspv computed.
     /// Views of one binding become one block.
     pub flat_blocks: bool,
 }
 
+impl EmitOptions {
+    /// These options with [`flat_blocks`](Self::flat_blocks) set or cleared.
+    #[must_use]
+    pub const fn with_flat_blocks(mut self, flat_blocks: bool) -> EmitOptions {
+        self.flat_blocks = flat_blocks;
+        self
+    }
+}
+
 /// Writes one stage of `program` as GL SPIR-V: specialized, inlined, with its assigned locations,
-/// and with one entry point called `main`.
+/// and with one entry point called `main`. It is an error if `program` was not linked from `shader`.
 ///
-/// The version is 1.0, unless the stage has operations that came later.
+/// The version, capabilities and extensions are those that the written code needs. What core GL
+/// can express another way is rewritten, unless the shader's target describes one driver.
 pub fn emit(
     shader: &Shader<'_>,
     program: &Program,
@@ -40,30 +52,42 @@ pub fn emit(
 ) -> Result<Vec<u32>, Diagnostics> {
     let mut executable = shader.translate()?;
     passes::adopt(&mut executable, program)?;
-    Ok(emit_stage(executable, options)?)
+    Ok(emit_stage(executable, options, shader.driver_is_known())?)
 }
 
 /// Rewrites a stage that has adopted its program for GL, and writes it.
 pub(crate) fn emit_stage(
     mut executable: Executable,
     options: EmitOptions,
+    driver_is_known: bool,
 ) -> Result<Vec<u32>, Fault> {
     executable.name = executable.declarations.names.add("main");
     executable.run(passes::SIMPLIFY)?;
+    executable.run(passes::TO_GL)?;
+    if !driver_is_known {
+        executable.run(passes::TO_CORE_FEATURES)?;
+    }
     if options.flat_blocks {
         executable.run(passes::FLATTEN_BLOCKS)?;
     }
-    executable.run(&[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS])?;
-    write(&executable)
+    executable.run(BEFORE_WRITING)?;
+    write(&executable, &Requirements::of(&executable))
 }
 
+/// What the IR allows, but SPIR-V 1.0 does not.
+pub(crate) const BEFORE_WRITING: &[passes::Pass] =
+    &[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS];
+
 /// The words of a valid executable that has one function and no offsets into blocks.
-pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
+pub(crate) fn write(
+    executable: &Executable,
+    requirements: &Requirements,
+) -> Result<Vec<u32>, Fault> {
     let declarations = &executable.declarations;
     let mut writer = Writer {
         executable,
         types: &declarations.types,
-        dialect: header::Dialect::of(executable),
+        requirements,
         next_id: 1,
         instruction: Instruction {
             class: grammar_of(Op::Nop),
@@ -83,7 +107,7 @@ pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
         retyped_constants: HashMap::new(),
         variable_ids: Arena::filled(0, declarations.variables.len()),
         pointer_strides: HashMap::new(),
-        glsl: None,
+        imports: SmallVec::new(),
         discard: None,
         is_too_long: false,
     };
@@ -102,7 +126,7 @@ pub(crate) fn write(executable: &Executable) -> Result<Vec<u32>, Fault> {
 struct Writer<'a> {
     executable: &'a Executable,
     types: &'a Types,
-    dialect: header::Dialect,
+    requirements: &'a Requirements,
     next_id: Word,
     /// The instruction that is being written. Reusing it spares an allocation for each.
     instruction: Instruction,
@@ -121,8 +145,9 @@ struct Writer<'a> {
     retyped_constants: HashMap<(Constant, Type), Word>,
     variable_ids: Arena<Variable, Word>,
     pointer_strides: HashMap<Word, u32>,
-    /// The ids of GLSL.std.450 and of the function that discards, once they are needed.
-    glsl: Option<Word>,
+    /// The name and id of each extended instruction set that is in use.
+    imports: SmallVec<[(&'static str, Word); 1]>,
+    /// The id of the function that discards, once it is needed.
     discard: Option<Word>,
     is_too_long: bool,
 }

@@ -38,7 +38,7 @@ impl Writer<'_> {
             Mode::Input | Mode::SystemValue => StorageClass::Input,
             Mode::Output => StorageClass::Output,
             Mode::Uniform => StorageClass::UniformConstant,
-            Mode::StorageBlock if self.dialect.has_storage_buffer_class => {
+            Mode::StorageBlock if self.requirements.has_storage_buffer_class => {
                 StorageClass::StorageBuffer
             }
             Mode::UniformBlock | Mode::StorageBlock => StorageClass::Uniform,
@@ -51,8 +51,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn pointer(&mut self, mode: Mode, pointee: Type) -> Word {
-        let pointee = self
-            .type_in(pointee, mode == Mode::StorageBlock && !self.dialect.has_storage_buffer_class);
+        let pointee = self.type_in(
+            pointee,
+            mode == Mode::StorageBlock && !self.requirements.has_storage_buffer_class,
+        );
         self.declare_once(Op::TypePointer, None, &[self.storage_class(mode) as Word, pointee])
     }
 

@@ -40,6 +40,10 @@ impl Writer<'_> {
             (Decoration::Stream, small(placement.stream)),
             (Decoration::XfbBuffer, small(placement.xfb_buffer)),
             (Decoration::XfbStride, placement.xfb_stride),
+            (
+                Decoration::SecondaryViewportRelativeNV,
+                placement.secondary_view_offset.map(|layers| i32::from(layers) as Word),
+            ),
             (Decoration::Offset, offset),
         ];
         for &(decoration, operand) in valued.iter().filter(|(_, operand)| operand.is_some()) {

@@ -5,7 +5,7 @@ use super::ids::Definition;
 use super::roles::Role;
 use crate::binary::{Instruction, Site};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Alu, Constant, Declarations, Folded, Literal, Name, Recipe, Scalar, Type};
+use glspv_linker::ir::{self, Alu, Constant, Declarations, Literal, Name, Recipe, Scalar, Type};
 use rspirv::spirv::{BuiltIn, Op};
 use smallvec::SmallVec;
 
@@ -85,7 +85,7 @@ impl Evaluator<'_> {
 
     #[inline(always)]
     fn add(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
-        self.out.declarations.constants.add(ty, literal)
+        self.out.declarations.constants.declare(ty, literal)
     }
 
     fn type_of(&self, constant: Constant) -> Type {
@@ -133,8 +133,37 @@ impl Evaluator<'_> {
         let Some(constant) = constants.compose(types, ty, parts)? else {
             return self.misfit_composite(site, ty).map(Definition::Constant);
         };
+        self.note_work_group_size(site, id, constant)
+    }
+
+    /// Takes `constant` as the work group size, if `id` is decorated so.
+    pub(super) fn note_work_group_size(
+        &mut self,
+        site: Site,
+        id: u32,
+        constant: Constant,
+    ) -> Result<Definition, Fault> {
         if self.annotation(id, Role::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) {
-            self.out.work_group_size = Some(constant);
+            let is_triple = self
+                .type_of(constant)
+                .shape()
+                .is_some_and(|shape| shape.is_vector() && shape.rows == 3);
+            let is_computed = !matches!(
+                self.out.declarations.constants.recipe(constant),
+                None | Some(Recipe::Composite)
+            );
+            let mut extent = |index| {
+                let part = self.part(constant, index).filter(|_| is_triple).ok_or_else(|| {
+                    site.malformed("is a `WorkgroupSize` that is not three integers")
+                })?;
+                let constants = &mut self.out.declarations.constants;
+                Ok::<_, Fault>(if is_computed {
+                    constants.add_specialized(part, Recipe::Extract(constant, vec![index]))
+                } else {
+                    part
+                })
+            };
+            self.out.work_group_size = Some([extent(0)?, extent(1)?, extent(2)?]);
         }
         Ok(Definition::Constant(constant))
     }
@@ -180,16 +209,16 @@ impl Evaluator<'_> {
             }
             _ => {
                 let alu = Alu::from_spirv(op).ok_or_else(unsupported)?;
-                if alu != Alu::Select
-                    && alu.fold(Scalar::U32, Scalar::U32, 0, 0) == Folded::NotConstant
-                {
+                if !alu.can_specialize() {
                     return Err(unsupported());
                 }
                 let operand_types: SmallVec<[Type; 4]> =
                     inputs.iter().map(|&input| self.type_of(input)).collect();
                 let is_typed = alu.accepts(&self.out.declarations.types, ty, &operand_types);
                 (
-                    is_typed.then(|| self.fold(alu, ty, &inputs)).flatten(),
+                    is_typed
+                        .then(|| self.out.declarations.fold(ir::Op::Alu(alu), ty, &inputs))
+                        .flatten(),
                     Recipe::Alu(alu, inputs.to_vec()),
                 )
             }
@@ -202,8 +231,7 @@ impl Evaluator<'_> {
     }
 
     fn part(&mut self, whole: Constant, index: u32) -> Option<Constant> {
-        let declarations = &mut self.out.declarations;
-        declarations.constants.part(&declarations.types, whole, index)
+        self.out.declarations.fold(ir::Op::Extract(index), Type::VOID, &[whole])
     }
 
     fn insert(
@@ -216,58 +244,27 @@ impl Evaluator<'_> {
         let Some((&index, deeper)) = indices.split_first() else {
             return Ok((self.type_of(part) == ty).then_some(part));
         };
-        let count = self.out.declarations.types.child_count(ty);
-        self.growth.spend(count.into())?;
-        let mut parts: Vec<Constant> = (0..count).filter_map(|at| self.part(whole, at)).collect();
-        let Some(&old) = parts.get(index as usize) else { return Ok(None) };
-        Ok(self.insert(old, deeper, part)?.map(|new| {
-            parts[index as usize] = new;
-            self.add(ty, Literal::Composite(&parts))
-        }))
+        self.growth.spend(self.out.declarations.types.child_count(ty).into())?;
+        let Some(old) = self.part(whole, index) else { return Ok(None) };
+        let new = self.insert(old, deeper, part)?;
+        Ok(new.and_then(|new| self.out.declarations.fold(ir::Op::Insert(index), ty, &[whole, new])))
     }
 
     fn shuffle(&mut self, ty: Type, a: Constant, b: Constant, picks: &[u32]) -> Option<Constant> {
-        let shape = ty
-            .shape()
-            .filter(|shape| shape.is_vector() && usize::from(shape.rows) == picks.len())?;
-        let (component, first_count) =
-            (Type::vector(shape.scalar, 1), self.type_of(a).shape()?.rows.into());
-        let mut parts = Parts::new();
-        for &pick in picks {
-            let part = match pick {
-                u32::MAX => self.add(component, Literal::Undefined),
-                _ if pick < first_count => self.part(a, pick)?,
-                _ => self.part(b, pick - first_count)?,
-            };
-            parts.push(Some(part).filter(|&part| self.type_of(part) == component)?);
-        }
-        Some(self.add(ty, Literal::Composite(&parts)))
+        let shapes = [ty.shape()?, self.type_of(a).shape()?, self.type_of(b).shape()?];
+        let fits = shapes.iter().all(|shape| shape.is_vector() && shape.scalar == shapes[0].scalar);
+        let op = shuffle_of(ty, picks).filter(|_| fits)?;
+        self.out.declarations.fold(op, ty, &[a, b])
     }
+}
 
-    /// Applies `alu`, whose operand types are right, one component at a time.
-    fn fold(&mut self, alu: Alu, ty: Type, inputs: &[Constant]) -> Option<Constant> {
-        let constants = &self.out.declarations.constants;
-        if alu == Alu::Select && constants.ty(inputs[0]) == Type::BOOL {
-            let chosen = constants
-                .bits(inputs[0])
-                .map(|condition| inputs[if condition != 0 { 1 } else { 2 }]);
-            return Some(chosen.unwrap_or_else(|| self.add(ty, Literal::Undefined)));
-        }
-        let shape = ty.shape()?;
-        if shape.is_vector() {
-            let mut parts = Parts::new();
-            for at in 0..shape.rows.into() {
-                let components: Parts =
-                    inputs.iter().map(|&input| self.part(input, at)).collect::<Option<_>>()?;
-                parts.push(self.fold(alu, Type::vector(shape.scalar, 1), &components)?);
-            }
-            return Some(self.add(ty, Literal::Composite(&parts)));
-        }
-        let operand = constants.ty(inputs[0]).as_scalar()?;
-        let bits = constants.bits(inputs[0]).zip(constants.bits(inputs[inputs.len() - 1]));
-        Some(match bits.map(|(a, b)| alu.fold(shape.scalar, operand, a, b)) {
-            Some(Folded::Bits(bits)) => self.add(ty, Literal::Scalar(bits)),
-            _ => self.add(ty, Literal::Undefined),
-        })
+/// The operation that picks `components`, if there is one for each component of `result`.
+pub(super) fn shuffle_of(result: Type, components: &[u32]) -> Option<ir::Op> {
+    result.shape().filter(|shape| usize::from(shape.rows) == components.len())?;
+    let mut picks = [0; 4];
+    for (pick, &component) in picks.iter_mut().zip(components) {
+        // An undefined component may be any.
+        *pick = if component == u32::MAX { 0 } else { component.min(u8::MAX.into()) as u8 };
     }
+    Some(ir::Op::Shuffle(picks))
 }

@@ -8,7 +8,7 @@ use super::summary::Reference;
 use super::types::positive_size;
 use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Literal, Name, ShaderIdentity, Use};
+use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Name, ShaderIdentity, Use};
 use glspv_linker::{Stage, ceiling};
 use rspirv::spirv::ExecutionMode;
 use smallvec::SmallVec;
@@ -43,14 +43,8 @@ impl EntryReader<'_> {
         for &(_, offset) in own.iter().take_while(|mode| mode.0 == self.entry.function) {
             self.mode(&Instructions::at(&self.parsed.words, offset)?, &mut entry)?;
         }
-        if let Some(size) = self.evaluated.work_group_size.filter(|_| stage == Stage::Compute) {
-            let Literal::Composite(&[x, y, z]) =
-                self.evaluated.declarations.constants.literal(size)
-            else {
-                return Err(Code::Malformed
-                    .error("`WorkgroupSize` is not three integers")
-                    .at(word_offset));
-            };
+        if let Some([x, y, z]) = self.evaluated.work_group_size.filter(|_| stage == Stage::Compute)
+        {
             entry.work_group_size = Some([self.extent(x)?, self.extent(y)?, self.extent(z)?]);
         }
         if entry.work_group_size.is_some_and(|size| size.iter().any(|extent| extent.size == 0)) {
@@ -144,8 +138,10 @@ impl EntryReader<'_> {
             |variable| Use { variable, members: 0, listed: false, file: Name::default(), line: 0 };
         let mut uses: Vec<Use> =
             self.evaluated.declarations.variables.handles().map(unused).collect();
-        for &(variable, line) in self.evaluated.sources.iter().flat_map(|sources| &sources.lines) {
-            self.locate(&mut uses[variable.index()], line);
+        for &(variable, file, line) in
+            self.evaluated.sources.iter().flat_map(|sources| &sources.lines)
+        {
+            (uses[variable.index()].file, uses[variable.index()].line) = (file, line);
         }
         for &id in self.entry.interface(&self.parsed.words) {
             let (Definition::Variable(variable) | Definition::BuiltInBlock(variable)) =
@@ -183,10 +179,11 @@ impl EntryReader<'_> {
     #[inline(never)]
     fn locate(&self, usage: &mut Use, offset: u32) {
         let operands = &self.parsed.words[offset as usize + 1..];
-        if let (Definition::String(file), Some(sources)) =
-            (self.evaluated.ids.get(operands[0]), &self.evaluated.sources)
+        let sources = self.evaluated.sources.as_ref();
+        if let Some(file) =
+            sources.and_then(|sources| sources.file(&self.evaluated.ids, operands[0]))
         {
-            (usage.file, usage.line) = (sources.strings[file as usize], operands[1]);
+            (usage.file, usage.line) = (file, operands[1]);
         }
     }
 

@@ -7,10 +7,11 @@ use super::names::NameCopier;
 use super::preamble::Preamble;
 use super::requirements::VULKAN_ONLY;
 use super::roles::Role;
+use super::sources::Sources;
 use crate::binary::{Group, Instructions, Site, opcode};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::ir::{Arena, Constant, Declarations, Name, Scalar, Type, Variable};
+use glspv_linker::ir::{Arena, Constant, Declarations, Name, Scalar, Type};
 use rspirv::spirv::Op;
 
 /// A module's declarations under one specialization.
@@ -20,22 +21,14 @@ pub(super) struct Evaluated {
     pub ids: Ids,
     /// Only a module with debug information has these.
     pub sources: Option<Box<Sources>>,
-    /// The constant that is decorated `WorkgroupSize`.
-    pub work_group_size: Option<Constant>,
+    /// The components of the constant that is decorated `WorkgroupSize`.
+    pub work_group_size: Option<[Constant; 3]>,
     /// An array length that is wrong under this specialization, though another may mend it.
     pub invalid_size: Option<Fault>,
 }
 
-#[derive(Debug, Default)]
-pub(super) struct Sources {
-    /// The text of each `OpString` that is short enough to be a file's name.
-    pub strings: Vec<Name>,
-    /// The offset of the `OpLine` before each variable that has one, in order.
-    pub lines: Vec<(Variable, u32)>,
-}
-
 pub(super) struct Evaluator<'a> {
-    words: &'a [u32],
+    pub words: &'a [u32],
     pub preamble: &'a Preamble,
     /// Sorted by id. It is `None` the first time, when ids are defined and features are refused.
     pub values: Option<&'a [SpecValue]>,
@@ -174,9 +167,10 @@ impl<'a> Evaluator<'a> {
             Op::TypeRuntimeArray => self.array(site, operands[0], operands[1], None)?,
             // It has an encoding.
             Op::TypeFloat => self.scalar(site, None)?,
-            _ if self.out.ids.is_non_semantic(&instruction) => Definition::NonSemantic,
+            _ if self.out.ids.is_non_semantic(&instruction) => self.non_semantic(&instruction),
             _ if instruction.form.group == Group::Constant => {
-                Definition::Constant(self.other_constant(&instruction)?)
+                let constant = self.other_constant(&instruction)?;
+                self.note_work_group_size(site, operands[1], constant)?
             }
             _ => return Err(site.unexpected("among types, constants and global variables")),
         };

@@ -24,6 +24,8 @@ pub(super) enum Definition {
     String(u32),
     /// The GLSL.std.450 instruction set.
     Glsl,
+    /// The instruction set of SPV_AMD_shader_explicit_vertex_parameter.
+    ExplicitVertexParameter,
     /// An instruction set that can be dropped, or a result of one.
     NonSemantic,
     /// Something that needs no IR: a function type, a decoration group or a texel pointer type.

@@ -18,6 +18,7 @@ mod requirements;
 mod roles;
 mod shader;
 mod skim;
+mod sources;
 mod structs;
 mod summary;
 mod types;

@@ -4,6 +4,7 @@ use super::annotations::Annotations;
 use super::census::Census;
 use super::ids::{Definition, Ids};
 use super::requirements::Gate;
+use super::roles::Role;
 use crate::binary::{HEADER_WORDS, Header, Instruction, Instructions, Site, opcode, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Fault};
@@ -43,6 +44,8 @@ pub(super) struct Preamble {
     pub header: Header,
     pub census: Census,
     pub capabilities: SmallVec<[Capability; 4]>,
+    /// The offset of each `OpExtension`.
+    pub extensions: SmallVec<[u32; 4]>,
     pub entries: SmallVec<[Entry; 1]>,
     /// The function and offset of each execution mode, sorted.
     pub modes: SmallVec<[(u32, u32); 2]>,
@@ -54,6 +57,11 @@ pub(super) struct Preamble {
     /// Whether the target takes Vulkan's features.
     pub takes_vulkan: bool,
     pub takes_storage_buffer_class: bool,
+    pub takes_shared_initializers: bool,
+    /// Whether a driver is known to have all that the module declares.
+    pub driver_is_known: bool,
+    /// The id of the instruction set with debug information, and whether its numbers are literals.
+    pub debug_info: Option<(u32, bool)>,
     /// How many vertex streams the target has.
     pub streams: u32,
     /// Whether the module declares that pointers can be stored, selected and returned.
@@ -68,6 +76,8 @@ impl Preamble {
         self.header = Header::of(words);
         gate.version(self.header);
         self.takes_vulkan = target.vulkan;
+        self.takes_shared_initializers = target.shared_initializers;
+        self.driver_is_known = target.describes_driver;
         self.streams = target.limits[Limit::VertexStreams];
         self.takes_storage_buffer_class = target.spirv_version >= (1, 3)
             || target.has_extension("SPV_KHR_storage_buffer_storage_class");
@@ -128,7 +138,7 @@ impl Preamble {
 
     #[inline(never)]
     fn import(
-        &self,
+        &mut self,
         site: Site,
         operands: &[u32],
         ids: &mut Ids,
@@ -139,7 +149,14 @@ impl Preamble {
             return ids.define(self.header, site, id, Definition::Glsl);
         }
         let name = site.string(name)?;
-        if name.starts_with(b"NonSemantic.") || name == b"OpenCL.DebugInfo.100" {
+        if name == b"SPV_AMD_shader_explicit_vertex_parameter" {
+            return ids.define(self.header, site, id, Definition::ExplicitVertexParameter);
+        }
+        let has_literals = name == b"OpenCL.DebugInfo.100";
+        if has_literals || name.starts_with(b"NonSemantic.Shader.DebugInfo.") {
+            self.debug_info = Some((id, has_literals));
+        }
+        if has_literals || name.starts_with(b"NonSemantic.") {
             return ids.define(self.header, site, id, Definition::NonSemantic);
         }
         let message = format!("the instruction set `{}` is not supported", text(name));
@@ -179,7 +196,10 @@ impl Preamble {
     ) -> Result<bool, Fault> {
         let Instruction { site, operands, .. } = *instruction;
         match instruction.op() {
-            Op::Extension => gate.extension(site, &text(site.string(operands)?)),
+            Op::Extension => {
+                gate.extension(site, &text(site.string(operands)?));
+                self.extensions.push(site.offset);
+            }
             Op::ExecutionModeId => self.modes.push((operands[0], site.offset)),
             Op::String => {
                 let string = Definition::String(self.strings.len() as u32);
@@ -190,8 +210,8 @@ impl Preamble {
             Op::GroupDecorate | Op::GroupMemberDecorate => {
                 self.annotations.apply_group(ids, instruction)?
             }
-            // The string and id decorations that a target's extensions allow are only for reflection.
-            Op::DecorateString | Op::MemberDecorateString | Op::DecorateId => {}
+            Op::DecorateString | Op::DecorateId => Role::drop_hint(site, operands[1])?,
+            Op::MemberDecorateString => Role::drop_hint(site, operands[2])?,
             Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
             Op::Nop if instruction.form.is_known() => {}
             _ => return Ok(false),

@@ -3,7 +3,7 @@
 use crate::binary::Site;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::Qualifiers;
-use rspirv::spirv::Decoration;
+use rspirv::spirv::{Decoration, FPRoundingMode};
 
 macro_rules! roles {
     ($($flag:ident)*; $first:ident $($valued:ident)*) => {
@@ -15,7 +15,7 @@ macro_rules! roles {
             Nothing,
             /// The value is the offset of the instruction with the name.
             Name,
-            /// The value is these qualifiers: none for a decoration that glspv has no use for.
+            /// The value is these qualifiers.
             Qualifiers,
             $($flag,)*
             $first,
@@ -42,8 +42,29 @@ macro_rules! roles {
 roles! {
     Block BufferBlock RowMajor;
     SpecId ArrayStride MatrixStride Offset Binding DescriptorSet BuiltIn Location Component Index
-    Stream XfbBuffer XfbStride
+    Stream XfbBuffer XfbStride SecondaryViewportRelativeNV
 }
+
+/// Decorations that only inform an optimizer or a reflection tool, and so are dropped.
+/// `InputAttachmentIndex` is among them because any use of an input attachment is refused.
+const HINTS: [Decoration; 13] = {
+    use Decoration::*;
+    [
+        Uniform,
+        UniformId,
+        Alignment,
+        AlignmentId,
+        MaxByteOffset,
+        MaxByteOffsetId,
+        NoSignedWrap,
+        NoUnsignedWrap,
+        RestrictPointer,
+        CounterBuffer,
+        UserSemantic,
+        UserTypeGOOGLE,
+        InputAttachmentIndex,
+    ]
+};
 
 /// A decoration's role, and the value of one that takes no operand.
 #[derive(Clone, Copy)]
@@ -107,19 +128,36 @@ impl Role {
         }
     }
 
+    /// Refuses a decoration whose operands are strings or ids, unless it is a hint.
+    pub fn drop_hint(site: Site, number: u32) -> Result<(), Fault> {
+        match site.enumerant(number, "decoration", Decoration::from_u32)? {
+            decoration if HINTS.contains(&decoration) => Ok(()),
+            decoration => Err(site.error(
+                Code::Unsupported,
+                format_args!("cannot give the decoration `{decoration:?}`"),
+            )),
+        }
+    }
+
     /// For a decoration that is unknown, of no use or from an extension, or has the wrong operands.
     #[cold]
     fn of_rare(site: Site, number: u32, operands: &[u32]) -> Result<(Role, u32), Fault> {
         let decoration = site.enumerant(number, "decoration", Decoration::from_u32)?;
-        let Meaning { role, qualifiers, .. } = Meaning::of(number);
+        let Meaning { role, qualifiers, operands: count } = Meaning::of(number);
         match (decoration, operands) {
-            (Decoration::FPRoundingMode, _) => {
-                Err(site.error(Code::Unsupported, "uses `FPRoundingMode`"))
+            (Decoration::FPRoundingMode, &[mode]) => {
+                let mode = site.enumerant(mode, "rounding mode", FPRoundingMode::from_u32)?;
+                Ok((Role::Qualifiers, Qualifiers::of_rounding(mode).bits()))
             }
+            _ if HINTS.contains(&decoration) => Ok((Role::Nothing, 0)),
             (Decoration::GLSLShared | Decoration::GLSLPacked, _) => {
                 let fault = site.error(Code::Environment, format_args!("uses `{decoration:?}`"));
                 Err(fault.rule("blocks are laid out explicitly (OpenGL 4.6, 7.6.2.3)"))
             }
+            _ if count == Meaning::UNLISTED.operands => Err(site.error(
+                Code::Unsupported,
+                format_args!("uses the decoration `{decoration:?}`, which is not supported"),
+            )),
             _ if !role.takes_operand() => Ok((role, qualifiers.bits())),
             (_, &[operand, ..]) => Ok((role, operand)),
             (_, []) => Err(site.malformed(format_args!("gives `{decoration:?}` no value"))),

@@ -34,6 +34,11 @@ impl Shader<'_> {
         super::body::translate(self).map_err(|fault| fault.in_stage(self.stage()).into())
     }
 
+    /// Whether its target is one driver, which then has every feature that the module declares.
+    pub(crate) fn driver_is_known(&self) -> bool {
+        self.module.0.preamble.driver_is_known
+    }
+
     #[inline]
     pub(super) fn evaluated(&self) -> &Evaluated {
         self.specialized.as_deref().unwrap_or(&self.module.0.defaults)

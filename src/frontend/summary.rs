@@ -96,7 +96,7 @@ impl Summaries {
                 }
                 Op::Line => scanner.line = header.offset,
                 Op::NoLine => {}
-                _ if scanner.is_non_semantic(&header) => {}
+                _ if scanner.evaluated.ids.is_non_semantic(&header) => {}
                 _ => return Err(header.unexpected("between functions")),
             }
         }
@@ -161,10 +161,6 @@ impl Scanner<'_> {
         }
     }
 
-    fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
-        instruction.op() == Op::ExtInst && self.evaluated.ids.is_non_semantic(instruction)
-    }
-
     /// Scans any next instruction, and says whether that is a parameter.
     #[inline(never)]
     fn other(
@@ -184,7 +180,7 @@ impl Scanner<'_> {
                 self.line = if op == Op::Line { instruction.offset } else { 0 };
                 return Ok(false);
             }
-            _ if self.is_non_semantic(instruction) => return Ok(false),
+            _ if self.evaluated.ids.is_non_semantic(instruction) => return Ok(false),
             Op::FunctionCall => self.references.push(Reference::Call {
                 callee: instruction.operands[2],
                 offset: instruction.offset,

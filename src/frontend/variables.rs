@@ -25,6 +25,15 @@ pub(super) fn place(
         Role::Stream => placement.stream = small,
         Role::XfbBuffer => placement.xfb_buffer = small,
         Role::XfbStride => placement.xfb_stride = Some(value),
+        Role::SecondaryViewportRelativeNV => {
+            let too_far = |_| {
+                site.error(
+                    Code::InvalidDecoration,
+                    "has a secondary view offset past any count of layers",
+                )
+            };
+            placement.secondary_view_offset = Some(i16::try_from(value as i32).map_err(too_far)?);
+        }
         Role::BuiltIn => placement.built_in = Some(built_in(vulkan, site, value)?),
         _ => {}
     }
@@ -104,8 +113,8 @@ impl Evaluator<'_> {
         if let Some(&initializer) = initializer {
             self.initialize(site, variable, initializer)?;
         }
-        if let Some(line) = self.line {
-            self.out.sources.get_or_insert_default().lines.push((variable, line));
+        if let Some(offset) = self.line {
+            self.note_line(variable, offset);
         }
         Ok(if has_built_ins {
             Definition::BuiltInBlock(variable)
@@ -125,6 +134,13 @@ impl Evaluator<'_> {
         if !matches!(data.mode, Mode::Uniform | Mode::Output | Mode::Private | Mode::Shared) {
             let complaint = format!("of mode `{}` has an initializer", data.mode.name());
             return Err(site.error(Code::Environment, complaint));
+        }
+        if data.mode == Mode::Shared && !self.preamble.takes_shared_initializers {
+            let fault = site.error(
+                Code::Environment,
+                "of mode `shared` has an initializer, which the target does not take",
+            );
+            return Err(fault.rule("a shared variable has no initializer (GLSL 4.60, 4.3.8)"));
         }
         data.initializer = Some(constant);
         Ok(())

@@ -34,12 +34,14 @@ fn operations(module: &[u8]) -> BTreeSet<String> {
 fn check(file: &str, flags: &[&str]) {
     let read =
         |name| std::fs::read_to_string(repository("tests/code/built_ins").join(name)).unwrap();
+    // For one driver, nothing is rewritten into core GL.
+    let driver = Target::from_ron("(describes_driver: true)").unwrap();
     for stage in Stage::ALL {
         let source =
             format!("#define STAGE {}\n{}{}", stage as u32, read("common.glsl"), read(file));
         let module = glsl_with(stage, &source, flags);
         tools::validate(&module, "spv1.6").unwrap_or_else(|error| panic!("the source: {error}"));
-        let emitted = Linked::new(&module, &Target::desktop()).emit_valid(&module);
+        let emitted = Linked::new(&module, &driver).emit_valid(&module);
         let (given, kept) = (operations(&module), operations(&emitted.unwrap()[0]));
         assert_eq!(Vec::from_iter(given.difference(&kept)), [""; 0], "{stage}");
     }

@@ -34,7 +34,11 @@ fn emit(
     for stages in shaders.chunks(if separable { 1 } else { shaders.len() }) {
         let program = glspv::link(stages, &target, LinkOptions::new().with_separable(separable))?;
         for shader in stages {
-            modules.push(bytes(&glspv::emit(shader, &program, EmitOptions { flat_blocks })?));
+            modules.push(bytes(&glspv::emit(
+                shader,
+                &program,
+                EmitOptions::default().with_flat_blocks(flat_blocks),
+            )?));
         }
     }
     Ok(modules)

@@ -204,7 +204,8 @@ fn a_stream_that_no_output_names_is_held_to_the_limit() {
             .unwrap()
             .translate()
     };
-    assert!(emitting_to(3).unwrap().capabilities.contains(&Capability::GeometryStreams));
+    let needs = glspv_linker::requirements::Requirements::of(&emitting_to(3).unwrap());
+    assert!(needs.capabilities.contains(&Capability::GeometryStreams));
     assert!(emitting_to(4).unwrap_err().has(Code::Limit));
 }
 

@@ -62,7 +62,7 @@ impl Checker {
             Ok(())
         })
         .unwrap();
-        let modules = code.emit(EmitOptions { flat_blocks });
+        let modules = code.emit(EmitOptions::default().with_flat_blocks(flat_blocks));
         modules.map(|modules| canonical(&modules[0].1)).map_err(|errors| errors[0].message.clone())
     }
 

@@ -53,7 +53,11 @@ impl Linked {
     }
 
     pub fn emit(&self, flat_blocks: bool) -> Result<Vec<u8>, Diagnostics> {
-        Ok(bytes(&glspv::emit(&self.shader, &self.program, EmitOptions { flat_blocks })?))
+        Ok(bytes(&glspv::emit(
+            &self.shader,
+            &self.program,
+            EmitOptions::default().with_flat_blocks(flat_blocks),
+        )?))
     }
 
     /// The stage in each of the [`FORMS`], each held to `spirv-val`.

@@ -29,7 +29,8 @@ fn writes_modules_that_link_and_their_bindings() {
     let expected = json!({
         "entry_points": {"vertex": "main", "fragment": "main"},
         "push_constants": {"gl_binding": 0, "size": 16},
-        "uniform_blocks": [], "storage_blocks": [], "images": [],
+        "uniform_blocks": [], "storage_blocks": [], "images": [], "flat_blocks": [],
+        "application": {"clip_distances": 0, "program_point_size": false, "reads_base_vertex": false},
         "textures": [{
             "name": "maps_smooth_", "set": 1, "binding": 2, "element": 0, "count": 3,
             "sampler": {"set": 0, "binding": 3, "element": 0, "count": 1, "compares": false},
@@ -101,13 +102,14 @@ fn a_failure_names_its_place_and_writes_nothing() {
 #[test]
 fn a_result_past_common_limits_is_written_with_a_warning() {
     let folder = folder();
-    assert_eq!(folder.run(CONVERT, 0).errors, "");
+    let log = folder.run(CONVERT, 0).errors;
+    assert!(log.starts_with("warning[fixed-length]: a.frag: `uniform texture2D maps[2]`"), "{log}");
     folder.write(
         "wide",
         vulkan(Stage::Compute, "layout(local_size_x = 64, local_size_y = 32) in; void main() {}"),
     );
     let log = folder.run("convert wide -o out", 0).errors;
-    assert!(log.starts_with("warning:") && log.contains("2048 invocations"), "{log}");
+    assert!(log.starts_with("warning[limit]") && log.contains("2048 invocations"), "{log}");
     assert!(folder.path("out/compute.spv").exists());
 }
 

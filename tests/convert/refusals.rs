@@ -39,18 +39,6 @@ fn each_missing_feature_is_named() {
             "unbounded descriptor arrays",
         ),
         (
-            "GL_EXT_nonuniform_qualifier",
-            "layout(binding = 0) uniform sampler2D some[4];",
-            "texture(some[nonuniformEXT(index)], vec2(0))",
-            "non-uniform indexing",
-        ),
-        (
-            "GL_EXT_nonuniform_qualifier",
-            "layout(binding = 0) uniform texture2D some[4]; layout(binding = 1) uniform sampler how;",
-            "texture(nonuniformEXT(sampler2D(some[index], how)), vec2(0))",
-            "non-uniform indexing",
-        ),
-        (
             "GL_EXT_ray_query",
             "layout(binding = 0) uniform accelerationStructureEXT scene; rayQueryEXT query;",
             "rayQueryProceedEXT(query)",

@@ -115,8 +115,12 @@ pub fn emit(bytes: &[u8]) -> bool {
     let Some(shader) = shader(bytes, &target) else { return false };
     let Some(program) = refused(glspv::link([&shader], &target, SEPARABLE)) else { return false };
     let emit = |flat_blocks| {
-        refused(glspv::emit(&shader, &program, EmitOptions { flat_blocks }))
-            .inspect(|words| reread(words))
+        refused(glspv::emit(
+            &shader,
+            &program,
+            EmitOptions::default().with_flat_blocks(flat_blocks),
+        ))
+        .inspect(|words| reread(words))
     };
     [false, true].into_iter().filter_map(emit).count() > 0
 }

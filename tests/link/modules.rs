@@ -166,11 +166,14 @@ fn descriptor_indexing_is_gated_in_groups() {
             r#"OpCapability {capability:?} OpExtension "SPV_EXT_descriptor_indexing""#
         ));
         let module = tools::assemble(&source, "spv1.5").unwrap();
-        assert!(Module::parse(&module, &Target::desktop()).unwrap_err().has(Code::Capability));
+        assert!(Module::parse(&module, &Target::portable()).unwrap_err().has(Code::Capability));
+        assert_eq!(Module::parse(&module, &Target::desktop()).is_ok(), needed != "runtime_arrays");
         assert!(Module::parse(&module, &Target::vulkan()).is_ok());
         for (given, _) in groups {
-            let target =
-                Target::from_ron(&format!("(descriptor_indexing: ({given}: true))")).unwrap();
+            let target = Target::from_ron(&format!(
+                r#"(base: "portable", spirv_version: (1, 5), descriptor_indexing: ({given}: true))"#
+            ))
+            .unwrap();
             assert_eq!(
                 Module::parse(&module, &target).is_ok(),
                 given == needed,

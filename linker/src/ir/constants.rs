@@ -2,6 +2,10 @@
 
 use super::arena::handle;
 use super::{Alu, Arena, Handle, Name, Span, Type, Types};
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
+use std::hash::BuildHasher;
 
 handle! {
     /// A handle to a constant in [`Constants`].
@@ -9,7 +13,7 @@ handle! {
 }
 
 /// The value of a constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Literal<'a> {
     /// The bits of a scalar, zero-extended.
     Scalar(u64),
@@ -49,12 +53,17 @@ enum Stored {
 }
 
 /// The constants of one module. Their types are bare.
+///
+/// In an [`Executable`](super::Executable) they are interned: two handles are equal exactly when
+/// their types and literals are, unless one is a specialization constant.
 #[derive(Clone, Debug, Default)]
 pub struct Constants {
     values: Arena<Constant, (Type, Stored)>,
     parts: Vec<Constant>,
     /// Sorted by constant.
     recipes: Vec<(Constant, Recipe)>,
+    /// Filled when code is translated, as a link has no use for it.
+    interned: HashTable<Constant>,
 }
 
 impl Constants {
@@ -72,8 +81,59 @@ impl Constants {
         self.values.is_empty()
     }
 
-    #[inline(always)]
+    /// The one handle for `literal` as a value of `ty`.
     pub fn add(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
+        let is_zero = literal == Literal::Null && ty.as_scalar().is_some();
+        let literal = if is_zero { Literal::Scalar(0) } else { literal };
+        let next = Constant::from_index(self.values.len());
+        let mut interned = std::mem::take(&mut self.interned);
+        let constant = self.find_or_file(&mut interned, (ty, literal), next);
+        self.interned = interned;
+        if constant == next { self.declare(ty, literal) } else { constant }
+    }
+
+    /// The constant in `table` that has this type and literal; or `new`, after filing it.
+    fn find_or_file(
+        &self,
+        table: &mut HashTable<Constant>,
+        key: (Type, Literal<'_>),
+        new: Constant,
+    ) -> Constant {
+        let key_of = |&constant: &Constant| (self.ty(constant), self.literal(constant));
+        let hash = |key| FixedState::default().hash_one(key);
+        match table.entry(hash(key), |other| key_of(other) == key, |other| hash(key_of(other))) {
+            Entry::Occupied(found) => *found.get(),
+            Entry::Vacant(place) => *place.insert(new).get(),
+        }
+    }
+
+    /// Interns what was declared or fixed, and gives each constant that has an earlier twin, in order.
+    pub(crate) fn intern_all(&mut self) -> Vec<(Constant, Constant)> {
+        let (mut table, mut twins) = (HashTable::with_capacity(self.len()), Vec::new());
+        for constant in self.values.handles() {
+            if let Stored::Composite(parts) = self.values[constant].1
+                && !twins.is_empty()
+            {
+                self.parts[parts.range()]
+                    .iter_mut()
+                    .for_each(|part| *part = first_of(&twins, *part));
+            }
+            if self.recipe(constant).is_none() {
+                let first = self.find_or_file(
+                    &mut table,
+                    (self.ty(constant), self.literal(constant)),
+                    constant,
+                );
+                twins.extend((first != constant).then_some((constant, first)));
+            }
+        }
+        self.interned = table;
+        twins
+    }
+
+    /// Adds a constant as a module declares it, without looking for an equal one.
+    #[inline]
+    pub fn declare(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
         let stored = match literal {
             Literal::Scalar(bits) => Stored::Scalar { low: bits as u32, high: (bits >> 32) as u32 },
             Literal::Composite(parts) => {
@@ -167,8 +227,18 @@ impl Constants {
     }
 
     /// Makes every specialization constant an ordinary one with its present value.
-    pub fn freeze(&mut self) {
+    pub(crate) fn freeze(&mut self) {
         self.recipes.clear();
+    }
+
+    /// Whether a scalar or vector is undefined in any component.
+    pub(crate) fn is_partly_undefined(&self, constant: Constant) -> bool {
+        match self.literal(constant) {
+            Literal::Composite(parts) => {
+                parts.iter().any(|&part| self.literal(part) == Literal::Undefined)
+            }
+            literal => literal == Literal::Undefined,
+        }
     }
 
     /// Member, element or component `index` of a composite.
@@ -202,4 +272,9 @@ impl Constants {
                 .for_each(|child| self.flatten_as(types, child, Literal::Null, words)),
         }
     }
+}
+
+/// The earlier twin of `constant` among those that [`Constants::intern_all`] gave, or itself.
+pub(super) fn first_of(twins: &[(Constant, Constant)], constant: Constant) -> Constant {
+    twins.binary_search_by_key(&constant, |twin| twin.0).map_or(constant, |at| twins[at].1)
 }

@@ -59,6 +59,9 @@ impl Qualifiers {
     pub const INTERPOLATION: Qualifiers =
         Self::FLAT.union(Self::NO_PERSPECTIVE).union(Self::CENTROID).union(Self::SAMPLE);
 
+    /// What an access to memory can demand of it.
+    pub const ACCESS: Qualifiers = Self::COHERENT.union(Self::VOLATILE);
+
     /// The flags of the rounding modes.
     pub const ROUNDING: Qualifiers = Self::ROUND_TO_EVEN
         .union(Self::ROUND_TO_ZERO)

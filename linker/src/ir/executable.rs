@@ -1,8 +1,9 @@
 //! One stage's complete IR.
 
+use super::constants::first_of;
 use super::{
-    Arena, Capability, Declarations, Editor, EntryPoint, Function, FunctionData, Handle, Interface,
-    Mode, Name, Op, Use, Variable,
+    Arena, BuiltIn, Capability, Declarations, Editor, EntryPoint, Function, FunctionData, Handle,
+    Instruction, Interface, Mode, Name, Op, Placement, Type, Use, Variable, VariableData,
 };
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::Fault;
@@ -19,6 +20,8 @@ pub struct Executable {
     pub name: Name,
     /// What its module declares. Emitted code declares only what it needs.
     pub capabilities: SmallVec<[Capability; 4]>,
+    /// The extensions that its module declares.
+    pub extensions: Vec<String>,
     /// What the entry point can reach. Each comes after all that it calls, so the entry point is last.
     pub functions: Arena<Function, FunctionData>,
     /// The blocks whose accesses can be lowered to offsets. It may end before the last variable.
@@ -36,6 +39,17 @@ pub struct BlockSlot {
     pub size: Option<u32>,
 }
 
+/// A built-in that a stage uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltInUse {
+    /// The variable that is the built-in, or the block that holds it.
+    pub variable: Variable,
+    /// Its member of that block.
+    pub member: Option<u32>,
+    /// Its own type.
+    pub ty: Type,
+}
+
 impl Executable {
     /// An executable that has no functions yet.
     pub fn new(declarations: Declarations, entry: EntryPoint, name: Name) -> Executable {
@@ -44,6 +58,7 @@ impl Executable {
             entry,
             name,
             capabilities: SmallVec::new(),
+            extensions: Vec::new(),
             functions: Arena::default(),
             block_slots: Arena::default(),
             growth: Budget::new(ceiling::CODE_GROWTH),
@@ -78,6 +93,30 @@ impl Executable {
         self.functions.handles().try_for_each(|function| edit(self.editor(function)))
     }
 
+    /// Gives equal constants one handle, wherever code or an initializer names them.
+    pub(crate) fn intern_constants(&mut self) {
+        let twins = self.declarations.constants.intern_all();
+        if twins.is_empty() {
+            return;
+        }
+        let first = |constant| first_of(&twins, constant);
+        for function in self.functions.values_mut() {
+            function
+                .map_operands(|value| value.as_constant().map_or(value, |old| first(old).into()));
+        }
+        for variable in self.declarations.variables.values_mut() {
+            variable.initializer = variable.initializer.map(first);
+        }
+    }
+
+    /// Makes every specialization constant an ordinary one with its present value.
+    pub fn fix_specialization(&mut self) {
+        if !self.declarations.constants.recipes().is_empty() {
+            self.declarations.constants.freeze();
+            self.intern_constants();
+        }
+    }
+
     /// Forgets the variables that are listed but not used, as SPIR-V 1.4 allows, but for inputs and outputs.
     pub fn drop_unused_resources(&mut self) {
         let is_varying = |mode: Mode| mode.is_input() || mode == Mode::Output;
@@ -85,6 +124,60 @@ impl Executable {
         self.entry
             .uses
             .retain(|usage| usage.is_active() || is_varying(variables[usage.variable].mode));
+    }
+
+    /// Where the code reaches `built_in` among its variables of `mode`, if it does.
+    pub fn used_built_in(&self, mode: Mode, built_in: BuiltIn) -> Option<BuiltInUse> {
+        let Declarations { types, variables, .. } = &self.declarations;
+        self.entry.uses.iter().filter(|usage| usage.is_active()).find_map(|usage| {
+            let (variable, data) = (
+                usage.variable,
+                Some(&variables[usage.variable]).filter(|data| data.mode == mode)?,
+            );
+            if data.placement.built_in == Some(built_in) {
+                return Some(BuiltInUse { variable, member: None, ty: data.ty });
+            }
+            let mut members = (0..).zip(types.members_of(data.ty));
+            let (index, member) =
+                members.find(|(_, member)| types.placement(member).built_in == Some(built_in))?;
+            usage.reaches_member(index as usize).then_some(BuiltInUse {
+                variable,
+                member: Some(index),
+                ty: member.ty,
+            })
+        })
+    }
+
+    /// The variable of a built-in that GL supplies. It is declared with type `ty` if there is none.
+    pub fn system_value(&mut self, built_in: BuiltIn, name: &str, ty: Type) -> Variable {
+        let Declarations { variables, names, .. } = &mut self.declarations;
+        let is_wanted = |usage: &&mut Use| {
+            let data = &variables[usage.variable];
+            data.mode == Mode::SystemValue && data.placement.built_in == Some(built_in)
+        };
+        if let Some(usage) = self.entry.uses.iter_mut().find(is_wanted) {
+            usage.members = Use::ALL_MEMBERS;
+            return usage.variable;
+        }
+        let placement = Placement { built_in: Some(built_in), ..Placement::NONE };
+        let data =
+            VariableData { placement, ..VariableData::new(names.add(name), Mode::SystemValue, ty) };
+        self.add_variable(data)
+    }
+
+    /// Declares a variable that the entry point uses.
+    pub fn add_variable(&mut self, data: VariableData) -> Variable {
+        let variable = self.declarations.variables.push(data);
+        self.entry.uses.push(Use::of_whole(variable));
+        variable
+    }
+
+    /// Whether any instruction is one that `is_wanted`.
+    pub fn has_instruction(&self, is_wanted: impl Fn(&Instruction) -> bool) -> bool {
+        let has_any = |function: &FunctionData| {
+            function.scheduled().any(|value| is_wanted(&function.instructions[value]))
+        };
+        self.functions.values().iter().any(has_any)
     }
 
     /// For each variable, whether any instruction names it.

@@ -5,11 +5,14 @@ use super::{Kind, Scalar, Types, layout};
 bitflags::bitflags! {
     /// What a type holds, at any depth.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Contains: u8 {
+    pub struct Contains: u16 {
         /// Offsets, strides or interface decorations.
         const LAYOUT = 1;
+        /// A `bool`.
         const BOOL = 1 << 1;
+        /// 64-bit numbers.
         const BITS_64 = 1 << 2;
+        /// Integers of any width.
         const INTEGER = 1 << 3;
         /// Textures, samplers or images.
         const OPAQUE = 1 << 4;
@@ -18,10 +21,19 @@ bitflags::bitflags! {
         const ABSTRACT = 1 << 6;
         /// An array whose length is a specialization constant.
         const SPECIALIZED_LENGTH = 1 << 7;
+        /// 16-bit floating-point numbers.
+        const FLOAT_16 = 1 << 8;
+        /// 16-bit integers.
+        const INTEGER_16 = 1 << 9;
+        /// 8-bit integers.
+        const INTEGER_8 = 1 << 10;
     }
 }
 
 impl Contains {
+    /// Numbers of fewer than 32 bits.
+    pub const SMALL: Contains = Self::FLOAT_16.union(Self::INTEGER_16).union(Self::INTEGER_8);
+
     const fn when(self, condition: bool) -> Contains {
         if condition { self } else { Contains::empty() }
     }
@@ -63,7 +75,13 @@ impl Facts {
                     .when(matrix.stride != 0 || matrix.row_major)
                     .union(Contains::BOOL.when(matches!(shape.scalar, Scalar::Bool)))
                     .union(Contains::BITS_64.when(shape.scalar.bytes() == 8))
-                    .union(Contains::INTEGER.when(shape.scalar.is_integer()));
+                    .union(Contains::INTEGER.when(shape.scalar.is_integer()))
+                    .union(match shape.scalar {
+                        Scalar::F16 => Contains::FLOAT_16,
+                        Scalar::I16 | Scalar::U16 => Contains::INTEGER_16,
+                        Scalar::I8 | Scalar::U8 => Contains::INTEGER_8,
+                        _ => Contains::empty(),
+                    });
                 let (size, alignment) = layout::numeric_extent(shape, matrix);
                 Facts { size, alignment, packed_size: shape.bytes(), contains, ..leaf }
             }

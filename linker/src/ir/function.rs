@@ -209,6 +209,16 @@ impl FunctionData {
     /// Makes `phi` a phi with these predecessors and values.
     pub fn set_incoming(&mut self, phi: Value, incoming: &[(Block, Value)]) {
         let instruction = &mut self.instructions[phi];
+        // Reusing its room keeps the pools small when edges are removed one by one.
+        if let Op::Phi(blocks) = &mut instruction.op
+            && incoming.len() <= blocks.len.min(instruction.operands.len) as usize
+        {
+            (blocks.len, instruction.operands.len) = (incoming.len() as u32, incoming.len() as u32);
+            let room = self.incoming[blocks.range()]
+                .iter_mut()
+                .zip(&mut self.operands[instruction.operands.range()]);
+            return room.zip(incoming).for_each(|((block, value), &edge)| (*block, *value) = edge);
+        }
         instruction.op =
             Op::Phi(Span::append(&mut self.incoming, incoming.iter().map(|edge| edge.0)));
         instruction.operands = Span::append(&mut self.operands, incoming.iter().map(|edge| edge.1));
@@ -252,6 +262,17 @@ impl FunctionData {
         }
     }
 
+    /// Changes every operand, those of phis and exits too.
+    pub fn map_operands(&mut self, mut change: impl FnMut(Value) -> Value) {
+        let exits = self.blocks.values_mut().iter_mut().filter_map(|block| block.exit.operand());
+        self.operands.iter_mut().chain(exits).for_each(|value| *value = change(*value));
+    }
+
+    /// Changes operand `position` of the instruction `user`.
+    pub fn set_operand(&mut self, user: Value, position: usize, operand: Value) {
+        self.operands[self.instructions[user].operands.range()][position] = operand;
+    }
+
     /// Every instruction that is in a block, in no particular order of blocks.
     pub fn scheduled(&self) -> impl Iterator<Item = Value> {
         self.blocks.handles().flat_map(|block| self.body(block).iter().copied())
@@ -262,6 +283,18 @@ impl FunctionData {
     pub fn chain(&self, deref: Value) -> impl Iterator<Item = Value> {
         std::iter::successors(Some(deref), |&link| {
             matches!(self.op(link)?, Op::Member(_) | Op::Element).then(|| self.operands(link)[0])
+        })
+    }
+
+    /// What an operand was made from, back to its variable if it can be followed so far: a deref's
+    /// chain, or the texture or image that is loaded through one. It leaves a separate sampler out.
+    pub fn source_chain(&self, operand: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(Some(operand), |&link| match self.op(link)? {
+            Op::Load if self.instructions[link].ty.shape().is_some() => None,
+            Op::Member(_) | Op::Element | Op::Load | Op::TextureOf | Op::CombineSampler => {
+                Some(self.operands(link)[0])
+            }
+            _ => None,
         })
     }
 

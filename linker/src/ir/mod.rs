@@ -4,11 +4,10 @@
 //! functions.
 
 mod arena;
-mod builder;
 mod cfg;
 mod constants;
 mod decorations;
-mod editor;
+mod edit;
 mod executable;
 mod facts;
 mod fold;
@@ -29,15 +28,13 @@ pub(crate) mod validate;
 mod variables;
 
 pub use arena::{Arena, Handle, Span};
-pub use builder::{Builder, invalid};
 pub use cfg::Cfg;
 pub use constants::{Constant, Constants, Literal, Recipe};
 pub use decorations::{Placement, Qualifiers};
-pub(crate) use editor::Replacements;
-pub use editor::{Edit, Editor};
-pub use executable::{BlockSlot, Executable};
+pub use edit::{Builder, Edit, Editor, invalid};
+pub(crate) use edit::{Replacements, Splits, pruned_cfg};
+pub use executable::{BlockSlot, BuiltInUse, Executable};
 pub use facts::{Contains, Facts};
-pub use fold::Folded;
 pub use function::{
     Block, BlockData, Exit, Function, FunctionData, Hint, Instruction, Local, LocalData, Merge,
     Value,

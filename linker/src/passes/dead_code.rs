@@ -1,10 +1,20 @@
 //! Removing the instructions that nothing observable depends on.
 
 use super::access;
-use crate::ir::{Arena, Builder, FunctionData, Handle, Local, Op, Span, Value};
+use crate::diagnostic::Fault;
+use crate::ir::{Arena, Declarations, Executable, FunctionData, Handle, Local, Op, Span, Value};
 
-pub(super) fn remove(builder: &mut Builder<'_>) {
-    let (declarations, function) = (&*builder.declarations, &mut *builder.function);
+/// The pass, for a rewrite whose IR is not valid until it has run.
+pub fn remove_dead_code(executable: &mut Executable) -> Result<(), Fault> {
+    executable
+        .functions
+        .values_mut()
+        .iter_mut()
+        .for_each(|function| remove(&executable.declarations, function));
+    Ok(())
+}
+
+fn remove(declarations: &Declarations, function: &mut FunctionData) {
     let is_read = read_locals(function);
     let is_needed = |value: Value| match function.instructions[value].op {
         Op::Store => match function.root(function.operands(value)[0]) {

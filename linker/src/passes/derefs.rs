@@ -77,10 +77,7 @@ fn copy(
     original: Value,
 ) -> Result<Value, Fault> {
     editor.growth.spend(1)?;
-    let (instruction, operands) =
-        (editor.function.instructions[original], editor.operands_of(original));
-    let copy = editor.emit(instruction.op, instruction.ty, &operands);
-    editor.function.instructions[copy].qualifiers = instruction.qualifiers;
+    let copy = editor.duplicate(original);
     copies.push(Some((block, copy)));
     // Its own operands go before it.
     editor.function.schedule.pop();

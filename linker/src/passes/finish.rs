@@ -1,8 +1,8 @@
 //! The last step of a translation.
 
-use super::{derefs, prune::pruned_cfg};
+use super::derefs;
 use crate::diagnostic::Fault;
-use crate::ir::{Executable, validate};
+use crate::ir::{Executable, pruned_cfg, validate};
 
 /// Checks the control flow of freshly translated IR, empties the blocks that control cannot reach,
 /// and moves derefs to the blocks that use them.
@@ -25,6 +25,7 @@ pub fn finish_translation(
             derefs::localize_in(executable.editor(handle), cfg.order())?;
         }
     }
+    executable.intern_constants();
     // An error here would pass for a correct refusal, and hide that release builds accept the code.
     if cfg!(debug_assertions)
         && let Err(fault) = executable.validate()

@@ -1,6 +1,5 @@
 //! Inlining every call into the entry point, top down, so that each instruction is copied once.
 
-use super::prune::pruned_cfg;
 use super::{derefs, single_exit};
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
@@ -15,8 +14,11 @@ pub(super) fn inline(executable: &mut Executable) -> Result<(), Fault> {
     pay(functions, growth)?;
     let mut callees = std::mem::take(functions).into_values();
     let Some(mut main) = callees.pop() else { return Ok(()) };
-    let mut inliner =
-        Inliner { main: &mut main, replacements: Replacements::default(), moved: Vec::new() };
+    let mut inliner = Inliner {
+        main: &mut main,
+        replacements: Replacements::default(),
+        splits: Splits::default(),
+    };
     // Blocks that inlining adds are visited in their turn.
     let mut next = 0;
     while next < inliner.main.blocks.len() {
@@ -83,56 +85,20 @@ fn pay(functions: &Arena<Function, FunctionData>, growth: &mut Budget) -> Result
 struct Inliner<'a> {
     main: &'a mut FunctionData,
     replacements: Replacements,
-    /// Each block that has been split, and the block that took its exit, in order.
-    moved: Vec<(Block, Block)>,
+    splits: Splits,
 }
 
 impl Inliner<'_> {
-    /// Moves the end of `block`, from instruction `at` on, into a new block.
-    fn split(&mut self, block: Block, at: usize) -> Block {
-        let data = self.main.blocks[block];
-        let body = data.body.range();
-        let tail = self
-            .main
-            .blocks
-            .push(BlockData { body: Span::between(body.start + at, body.end), ..data });
-        let head = BlockData::empty(Exit::Branch(tail));
-        self.main.blocks[block] = BlockData {
-            body: Span::between(body.start, body.start + at),
-            word_offset: data.word_offset,
-            ..head
-        };
-        self.moved.push((block, tail));
-        tail
-    }
-
-    /// Leaves a loop's header with its phis alone, since the back edge must come to the block that declares the loop.
-    fn split_header(&mut self, header: Block, merge: Block, continuing: Block, hint: Hint) {
-        let rest = self.split(header, self.main.phis(header).len());
-        let is_selection = matches!(self.main.blocks[rest].exit, Exit::If { then, otherwise, .. } if then != otherwise)
-            && self
-                .main
-                .successors(rest)
-                .all(|target| ![merge, continuing, header].contains(&target));
-        self.main.blocks[rest].merge = match is_selection {
-            true => Merge::Selection {
-                merge: self.main.blocks.push(BlockData::empty(Exit::Unreachable)),
-                hint: Hint::None,
-            },
-            false => Merge::None,
-        };
-        let continuing = if continuing == header { rest } else { continuing };
-        self.main.blocks[header].merge = Merge::Loop { merge, continuing, hint };
-    }
-
     fn inline_first_call(&mut self, block: Block, callees: &[FunctionData]) {
         let mut body = self.main.body(block).iter().enumerate();
         let found = body.find_map(|(at, &value)| Some((at, value, callee_of(self.main, value)?)));
         let Some((at, call, callee)) = found else { return };
-        if let Merge::Loop { merge, continuing, hint } = self.main.blocks[block].merge {
-            return self.split_header(block, merge, continuing, hint);
+        // The call goes to the loop's body, where it is found again.
+        if matches!(self.main.blocks[block].merge, Merge::Loop { .. }) {
+            self.splits.split(self.main, block, self.main.phis(block).len());
+            return;
         }
-        let after = self.split(block, at + 1);
+        let after = self.splits.split(self.main, block, at + 1);
         self.main.blocks[block].body.len -= 1;
         let entry = self.copy(&callees[callee.index()], call, after);
         self.main.blocks[block].exit = Exit::Branch(entry);
@@ -166,7 +132,12 @@ impl Inliner<'_> {
                 ..*instruction
             });
             if let Op::Parameter(index) = op {
-                self.replacements.set(copy, main.operands(call)[index as usize]);
+                let argument = self.replacements.resolve(main.operands(call)[index as usize]);
+                self.replacements.set(copy, argument);
+                if argument.as_constant().is_none() {
+                    main.instructions[argument].qualifiers |=
+                        instruction.qualifiers & Qualifiers::ACCESS;
+                }
             }
         }
         for (old, &(mut data)) in callee.blocks.iter() {
@@ -198,11 +169,8 @@ impl Inliner<'_> {
         block(callee.entry)
     }
 
-    /// Points phis at the blocks that now hold their predecessors' exits.
     fn finish(mut self) {
-        let mut last: Arena<Block, Block> = self.main.blocks.handles().collect::<Vec<_>>().into();
-        self.moved.iter().rev().for_each(|&(block, tail)| last[block] = last[tail]);
-        self.main.incoming.iter_mut().for_each(|block| *block = last[*block]);
+        self.splits.update_phis(self.main);
         self.replacements.apply(self.main);
     }
 }

@@ -20,7 +20,10 @@ pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault
     {
         return Err(stranger());
     }
-    executable.declarations.constants.freeze();
+    executable.fix_specialization();
+    if linked.omits_dead_uses && !executable.entry.source.omits_dead_uses {
+        super::dead_uses::omit_dead_uses(executable)?;
+    }
     executable.drop_unused_resources();
     let (declarations, sizes) = (&mut executable.declarations, block_sizes(program));
     let mut slots = Arena::filled(None, declarations.variables.len());
@@ -45,7 +48,7 @@ pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault
         return Err(stranger());
     }
     executable.block_slots = slots;
-    tessellation_modes(executable, program.state());
+    adopt_modes(executable, program.state());
     Ok(())
 }
 
@@ -71,11 +74,20 @@ fn block_sizes(program: &Program) -> BTreeMap<(Mode, u32), Option<u32>> {
     sizes
 }
 
-/// Gives a tessellation stage the modes that GL expects in it. SPIR-V lets either stage declare them.
-fn tessellation_modes(executable: &mut Executable, state: &StageState) {
+/// Declares the modes that the link decided: a fragment stage's origin, and in each tessellation
+/// stage those that GL expects there. SPIR-V lets either of the two declare them.
+pub fn adopt_modes(executable: &mut Executable, state: &StageState) {
+    let entry = &executable.entry;
+    if entry.stage == Stage::Fragment
+        && !entry.has_mode(M::OriginUpperLeft)
+        && !entry.has_mode(M::OriginLowerLeft)
+    {
+        executable.entry.modes.push((M::OriginLowerLeft, None));
+    }
     let modes = &mut executable.entry.modes;
     match (executable.entry.stage, state.tess_control_output_vertices, state.tessellation) {
-        (Stage::TessControl, vertices @ Some(_), _) => {
+        // Alone, it keeps the modes that are meant for an evaluation stage of another program.
+        (Stage::TessControl, vertices @ Some(_), Some(_)) => {
             modes.retain(|mode| mode.0 == M::Xfb);
             modes.push((M::OutputVertices, vertices));
         }

@@ -1,28 +1,30 @@
-//! A short list for each block, all in one pool.
+//! A short list for each block or value, all in one pool.
 
-use crate::ir::{Block, Handle};
+use crate::ir::Handle;
+use std::marker::PhantomData;
 
-pub(super) struct Lists<T> {
-    /// Where each block's items start, and then where the last one's end.
+pub(super) struct Lists<H, T> {
+    /// Where each owner's items start, and then where the last one's end.
     starts: Vec<u32>,
     items: Vec<T>,
+    owner: PhantomData<H>,
 }
 
-impl<T: Copy> Lists<T> {
-    /// Sorts `pairs` into a list for each of `blocks`, keeping their order.
-    pub fn new(blocks: usize, pairs: Vec<(Block, T)>) -> Self {
-        let mut starts = vec![0; blocks + 1];
-        pairs.iter().for_each(|(block, _)| starts[block.index()] += 1);
-        (0..blocks).for_each(|block| starts[block + 1] += starts[block]);
+impl<H: Handle, T: Copy> Lists<H, T> {
+    /// Sorts `pairs` into a list for each of `owners`, keeping their order.
+    pub fn new(owners: usize, pairs: Vec<(H, T)>) -> Self {
+        let mut starts = vec![0; owners + 1];
+        pairs.iter().for_each(|(owner, _)| starts[owner.index()] += 1);
+        (0..owners).for_each(|owner| starts[owner + 1] += starts[owner]);
         let mut items: Vec<T> = pairs.iter().map(|pair| pair.1).collect();
-        for &(block, item) in pairs.iter().rev() {
-            starts[block.index()] -= 1;
-            items[starts[block.index()] as usize] = item;
+        for &(owner, item) in pairs.iter().rev() {
+            starts[owner.index()] -= 1;
+            items[starts[owner.index()] as usize] = item;
         }
-        Lists { starts, items }
+        Lists { starts, items, owner: PhantomData }
     }
 
-    pub fn of(&self, block: Block) -> &[T] {
-        &self.items[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+    pub fn of(&self, owner: H) -> &[T] {
+        &self.items[self.starts[owner.index()] as usize..self.starts[owner.index() + 1] as usize]
     }
 }

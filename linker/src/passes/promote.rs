@@ -114,7 +114,7 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
 }
 
 /// The dominance frontier of each block.
-fn frontiers(editor: &mut Editor<'_>, cfg: &Cfg) -> Result<Lists<Block>, Fault> {
+fn frontiers(editor: &mut Editor<'_>, cfg: &Cfg) -> Result<Lists<Block, Block>, Fault> {
     let (count, mut pairs) = (editor.function.blocks.len(), Vec::new());
     let mut last_join: Arena<Block, Option<Block>> = Arena::filled(None, count);
     for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
@@ -138,7 +138,7 @@ fn place_phis(
     editor: &mut Editor<'_>,
     cfg: &Cfg,
     candidates: &mut Candidates,
-) -> Result<Lists<(Local, Value)>, Fault> {
+) -> Result<Lists<Block, (Local, Value)>, Fault> {
     let count = editor.function.blocks.len();
     let (frontiers, mut phis) = (frontiers(editor, cfg)?, Vec::new());
     let (mut pending, mut joins) = (Vec::new(), Vec::new());

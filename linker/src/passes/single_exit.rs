@@ -3,7 +3,6 @@
 //! The body goes into a loop that runs once, and each return breaks out of it. A return inside
 //! loops of its own also sets a flag, which is tested after each of them.
 
-use super::prune::pruned_cfg;
 use super::spill;
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
@@ -53,14 +52,14 @@ pub(super) fn single_exit(
     let result = editor.function.result;
     let result = (result != Type::VOID).then(|| editor.new_local(result));
     let has_returned = editor.new_local(Type::BOOL);
+    let old_blocks = editor.function.blocks.len();
     let (start, end) = wrap_in_loop(editor.function);
     let tests = add_tests(editor.function, &cfg, &structure, &returns, end);
-    let old_blocks = tests.len();
     let blocks = editor.function.blocks.handles();
     editor.rewrite_blocks(blocks, |editor, block, body| {
         editor.edit_all(body, |_, _| Ok(Edit::Keep))?;
         let set_flag = |editor: &mut Editor<'_>, value: bool| {
-            let value = editor.constant(Type::BOOL, Literal::Scalar(value.into()));
+            let value = editor.bool(value);
             editor.store_local(has_returned, value);
         };
         editor.function.blocks[block].exit = match editor.function.blocks[block].exit {
@@ -88,11 +87,11 @@ pub(super) fn single_exit(
 
 /// Returns the new entry block, and the loop's merge block.
 fn wrap_in_loop(function: &mut FunctionData) -> (Block, Block) {
-    let header = function.blocks.push(BlockData::empty(Exit::Branch(function.entry)));
-    let continuing = function.blocks.push(BlockData::empty(Exit::Branch(header)));
-    let merge = function.blocks.push(BlockData::empty(Exit::Unreachable));
+    let header = function.add_block(Exit::Branch(function.entry));
+    let continuing = function.add_block(Exit::Branch(header));
+    let merge = function.add_block(Exit::Unreachable);
     function.blocks[header].merge = Merge::Loop { merge, continuing, hint: Hint::None };
-    function.entry = function.blocks.push(BlockData::empty(Exit::Branch(header)));
+    function.entry = function.add_block(Exit::Branch(header));
     (function.entry, merge)
 }
 
@@ -105,8 +104,7 @@ fn add_tests(
     returns: &[Block],
     end: Block,
 ) -> Arena<Block, Option<Block>> {
-    // The four blocks of `wrap_in_loop` are not in `structure`.
-    let mut tests: Arena<Block, Option<Block>> = Arena::filled(None, function.blocks.len() - 4);
+    let mut tests: Arena<Block, Option<Block>> = Arena::filled(None, function.blocks.len());
     let merge_of = |function: &FunctionData, header: Block| {
         function.blocks[header].merge.targets().next().unwrap_or(end)
     };
@@ -114,7 +112,7 @@ fn add_tests(
     for &block in returns {
         let mut next = structure.nest(block).innermost_loop;
         while let Some(header) = next.filter(|&header| tests[header].is_none()) {
-            tests[header] = Some(function.blocks.push(BlockData::empty(Exit::Unreachable)));
+            tests[header] = Some(function.add_block(Exit::Unreachable));
             next = structure.loop_around(header);
             left.push((header, next));
         }

@@ -182,6 +182,11 @@ impl Words<'_, '_> {
     }
 
     fn store(&mut self, offset: Value, value: Value) -> Result<(), Fault> {
+        let source = self.builder.function.instructions.get(value);
+        if source.is_some_and(|conversion| conversion.qualifiers.intersects(Qualifiers::ROUNDING)) {
+            return Err(Code::Unsupported
+                .error("a flat block cannot take a store with an `FPRoundingMode`"));
+        }
         let shape = shape_of(self.builder.type_of(value))?;
         let (wide, widen) = widened(shape);
         let value =

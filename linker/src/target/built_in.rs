@@ -58,6 +58,12 @@ impl Target {
             shared_initializers: true,
             worst_case_counting: false,
             portability_warnings: true,
+            descriptor_indexing: DescriptorIndexing {
+                non_uniform: true,
+                dynamic_indexing: true,
+                non_uniform_indexing: true,
+                runtime_arrays: false,
+            },
             capabilities: CAPABILITIES[..CAPABILITY_COUNTS[1]].into(),
             extensions: EXTENSIONS[..EXTENSION_COUNTS[1]].into(),
             limits: Limits::DESKTOP,

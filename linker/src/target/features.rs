@@ -33,7 +33,10 @@ tiers!(CAPABILITIES CAPABILITY_COUNTS: Capability = std::convert::identity,
         GroupNonUniformClustered, GroupNonUniformQuad, ShaderViewportIndexLayerEXT, ShaderLayer,
         ShaderViewportIndex, StencilExportEXT, SampleMaskPostDepthCoverage,
         DemoteToHelperInvocation, FragmentShaderSampleInterlockEXT, FragmentShaderPixelInterlockEXT,
-        ShaderClockKHR, VariablePointersStorageBuffer, VariablePointers, AtomicFloat32AddEXT
+        ShaderClockKHR, VariablePointersStorageBuffer, VariablePointers, AtomicFloat32AddEXT,
+        ShaderViewportMaskNV, ShaderStereoViewNV, GeometryShaderPassthroughNV,
+        SampleMaskOverrideCoverageNV, DotProduct, DotProductInputAll, DotProductInput4x8Bit,
+        DotProductInput4x8BitPacked, ExpectAssumeKHR
     ],
     [
         InputAttachment, MultiView, DeviceGroup, VulkanMemoryModel, VulkanMemoryModelDeviceScope,
@@ -52,7 +55,10 @@ tiers!(EXTENSIONS EXTENSION_COUNTS: Cow<'static, str> = Cow::Borrowed,
         "SPV_EXT_demote_to_helper_invocation", "SPV_EXT_fragment_shader_interlock",
         "SPV_EXT_shader_atomic_float_add", "SPV_AMD_gpu_shader_half_float",
         "SPV_AMD_gpu_shader_int16", "SPV_GOOGLE_decorate_string", "SPV_GOOGLE_hlsl_functionality1",
-        "SPV_GOOGLE_user_type"
+        "SPV_GOOGLE_user_type", "SPV_NV_viewport_array2", "SPV_NV_stereo_view_rendering",
+        "SPV_NV_geometry_shader_passthrough", "SPV_NV_sample_mask_override_coverage",
+        "SPV_AMD_shader_explicit_vertex_parameter", "SPV_KHR_integer_dot_product",
+        "SPV_KHR_expect_assume"
     ],
     ["SPV_KHR_multiview", "SPV_KHR_device_group", "SPV_KHR_vulkan_memory_model"]
 );

@@ -148,6 +148,7 @@ impl<'a> Translator<'a, '_> {
             Op::FunctionParameter if function.blocks.is_empty() => {
                 function.parameters.push(ty);
                 let index = function.parameters.len() as u32 - 1;
+                self.qualify(operands[1]);
                 let value = self.builder.emit(ir::Op::Parameter(index), ty, &[]);
                 self.define_result(instruction, value)
             }

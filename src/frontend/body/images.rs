@@ -11,6 +11,7 @@ impl Translator<'_, '_> {
     fn image_operands<'w>(
         &mut self,
         instruction: &Instruction<'_>,
+        image: u32,
         words: &'w [u32],
     ) -> Result<(Sources, &'w [u32]), Fault> {
         let Some((&bits, ids)) = words.split_first() else { return Ok((Sources::empty(), words)) };
@@ -28,6 +29,17 @@ impl Translator<'_, '_> {
             return Err(instruction
                 .error(Code::Unsupported, format_args!("has the image operands `{others:?}`")));
         }
+        if others.intersects(ImageOperands::SIGN_EXTEND | ImageOperands::ZERO_EXTEND) {
+            let image = self.value(instruction, image)?;
+            let kind = self.builder.declarations.types.kind(self.builder.type_of(image));
+            let is_signed = matches!(kind, Kind::Image(image) | Kind::SampledImage(image) if image.texel.is_signed());
+            if others.contains(ImageOperands::SIGN_EXTEND) != is_signed {
+                return Err(instruction.error(
+                    Code::Unsupported,
+                    "has a `SignExtend` or `ZeroExtend` that goes against its image's type",
+                ));
+            }
+        }
         let count = sources.operands().count();
         if ids.len() != count + scopes.bits().count_ones() as usize {
             return Err(instruction.malformed("does not have the operands that its mask names"));
@@ -42,7 +54,7 @@ impl Translator<'_, '_> {
     ) -> Result<Value, Fault> {
         let (fixed, rest) =
             instruction.operands[2..].split_at(2 + usize::from(!texture.sources.is_empty()));
-        let (sources, ids) = self.image_operands(instruction, rest)?;
+        let (sources, ids) = self.image_operands(instruction, fixed[0], rest)?;
         texture.sources |= sources;
         if texture.to_spirv() != Some(instruction.op()) {
             return Err(
@@ -80,7 +92,7 @@ impl Translator<'_, '_> {
         address: &[u32],
         rest: &[u32],
     ) -> Result<Values, Fault> {
-        let (sources, ids) = self.image_operands(instruction, rest)?;
+        let (sources, ids) = self.image_operands(instruction, address[0], rest)?;
         if !Sources::SAMPLE.contains(sources) {
             return Err(instruction.error(Code::Unsupported, "takes no image operand but a sample"));
         }

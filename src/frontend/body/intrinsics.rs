@@ -60,7 +60,6 @@ impl Translator<'_, '_> {
 
     /// Holds a stream to the target's limit. glslang leaves out `GeometryStreams` if no output has a stream.
     fn stream(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
-        self.context.has_streams = true;
         let streams = self.context.parsed.preamble.streams;
         let stream = self.value(instruction, instruction.operands[0])?.as_constant();
         match stream.and_then(|stream| self.builder.declarations.constants.bits(stream)) {

@@ -136,28 +136,37 @@ impl Translator<'_, '_> {
         ty.shape().is_some() || !contains().intersects(Contains::ABSTRACT | Contains::RUNTIME_ARRAY)
     }
 
-    /// Keeps what the memory operands from `position` on ask for.
-    #[inline(always)]
-    fn memory_operands(&mut self, instruction: &Instruction<'_>, position: usize) {
-        if let Some(&bits) = instruction.operands.get(position) {
-            let access = MemoryAccess::from_bits_retain(bits);
-            if access.contains(MemoryAccess::VOLATILE) {
-                self.builder.qualifiers |= Qualifiers::VOLATILE;
-            }
-            if access.intersects(
-                MemoryAccess::MAKE_POINTER_AVAILABLE
-                    | MemoryAccess::MAKE_POINTER_VISIBLE
-                    | MemoryAccess::NON_PRIVATE_POINTER,
-            ) {
-                self.builder.qualifiers |= Qualifiers::COHERENT;
-            }
+    /// Keeps what the memory operands from `position` on ask for, and gives the position after them.
+    #[inline]
+    fn memory_operands(
+        &mut self,
+        instruction: &Instruction<'_>,
+        position: usize,
+    ) -> Result<usize, Fault> {
+        let Some(&bits) = instruction.operands.get(position) else { return Ok(position) };
+        const SCOPES: MemoryAccess =
+            MemoryAccess::MAKE_POINTER_AVAILABLE.union(MemoryAccess::MAKE_POINTER_VISIBLE);
+        const COHERENT: MemoryAccess = SCOPES.union(MemoryAccess::NON_PRIVATE_POINTER);
+        const HINTS: MemoryAccess = MemoryAccess::ALIGNED.union(MemoryAccess::NONTEMPORAL);
+        let access = MemoryAccess::from_bits_retain(bits);
+        let unknown = access - COHERENT - HINTS - MemoryAccess::VOLATILE;
+        if !unknown.is_empty() {
+            return Err(instruction
+                .error(Code::Unsupported, format_args!("has the memory operands `{unknown:?}`")));
         }
+        if access.contains(MemoryAccess::VOLATILE) {
+            self.builder.qualifiers |= Qualifiers::VOLATILE;
+        }
+        if access.intersects(COHERENT) {
+            self.builder.qualifiers |= Qualifiers::COHERENT;
+        }
+        Ok(position + 1 + (access & (SCOPES | MemoryAccess::ALIGNED)).bits().count_ones() as usize)
     }
 
     #[inline(always)]
     pub(super) fn load(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let deref = self.deref(instruction, instruction.operands[2])?;
-        self.memory_operands(instruction, 3);
+        self.memory_operands(instruction, 3)?;
         let value = self.builder.load(deref)?;
         self.check_unless(self.is_data(self.builder.type_of(value)));
         self.as_result(instruction, value)
@@ -167,7 +176,7 @@ impl Translator<'_, '_> {
     pub(super) fn store(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let deref = self.deref(instruction, instruction.operands[0])?;
         let value = self.value(instruction, instruction.operands[1])?;
-        self.memory_operands(instruction, 2);
+        self.memory_operands(instruction, 2)?;
         let (mode, ty) = self.builder.pointee(deref)?;
         self.builder.store(deref, value)?;
         self.check_unless(mode.is_writable() & self.is_data(ty));
@@ -177,8 +186,16 @@ impl Translator<'_, '_> {
     pub(super) fn copy_memory(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let target = self.deref(instruction, instruction.operands[0])?;
         let source = self.deref(instruction, instruction.operands[1])?;
-        self.memory_operands(instruction, 2);
+        // One set of memory operands is for both; of two, the second is the source's.
+        let inherited = self.builder.qualifiers;
+        let next = self.memory_operands(instruction, 2)?;
+        let of_target = self.builder.qualifiers;
+        if next < instruction.operands.len() {
+            self.builder.qualifiers = inherited;
+            self.memory_operands(instruction, next)?;
+        }
         let (value, (_, ty)) = (self.builder.load(source)?, self.builder.pointee(target)?);
+        self.builder.qualifiers = of_target;
         let ty = self.builder.declarations.types.bare(ty);
         let value = self.builder.convert(value, ty)?;
         self.builder.store(target, value)

@@ -1,6 +1,7 @@
 //! Function bodies to IR.
 
 mod control;
+mod dot;
 mod images;
 mod intrinsics;
 mod memory;
@@ -12,7 +13,7 @@ use super::ids::{Definition, Ids};
 use super::module::Parsed;
 use super::shader::Shader;
 use super::summary::FunctionSummary;
-use crate::binary::{Group, Instruction, Instructions, text};
+use crate::binary::{Group, Instruction, Instructions, string_bytes, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
@@ -32,7 +33,7 @@ struct Context<'a> {
     handles: SmallVec<[Option<Function>; 16]>,
     /// The `ArrayStride` of each pointer type, and of each pointer's type. Only variable pointers have them.
     pointer_strides: HashMap<u32, u32>,
-    has_streams: bool,
+
     /// Whether every instruction so far keeps the IR's rules. One that does not is an error only if
     /// control can reach it, which is found out at the end.
     is_sound: bool,
@@ -84,7 +85,7 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         entry: &shader.entry_point,
         handles: SmallVec::from_elem(None, parsed.summaries.functions.len()),
         pointer_strides: HashMap::new(),
-        has_streams: false,
+
         is_sound: true,
     };
     let mut ids = evaluated.ids.for_translation(preamble.header, parsed.words.len());
@@ -118,12 +119,11 @@ pub(super) fn translate(shader: &Shader<'_>) -> Result<Executable, Fault> {
         context.handles[index] = Some(functions.push(function));
     }
     drop(ids);
-    let (entry, mut capabilities) = (shader.entry_point.clone(), preamble.capabilities.clone());
-    if context.has_streams && !preamble.declares(&[Capability::GeometryStreams]) {
-        capabilities.push(Capability::GeometryStreams);
-    }
-    let mut executable = Executable::new(declarations, entry, name);
-    (executable.capabilities, executable.functions) = (capabilities, functions);
+    let mut executable = Executable::new(declarations, shader.entry_point.clone(), name);
+    (executable.capabilities, executable.functions) = (preamble.capabilities.clone(), functions);
+    let extension =
+        |&offset: &u32| text(string_bytes(&parsed.words[offset as usize + 1..])).into_owned();
+    executable.extensions = preamble.extensions.iter().map(extension).collect();
     glspv_linker::passes::finish_translation(&mut executable, context.is_sound)?;
     Ok(executable)
 }

@@ -2,6 +2,7 @@
 
 use super::Translator;
 use crate::binary::Instruction;
+use crate::frontend::constants::shuffle_of;
 use crate::frontend::ids::Definition;
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
@@ -17,6 +18,7 @@ impl Translator<'_, '_> {
         match instruction.op() {
             Op::CopyMemory => self.copy_memory(instruction),
             Op::ImageWrite => self.image_write(instruction),
+            Op::AssumeTrueKHR => self.value(instruction, instruction.operands[0]).map(drop),
             _ => self.special(instruction).map(drop),
         }
     }
@@ -62,7 +64,14 @@ impl Translator<'_, '_> {
                 let ty = self.result_type(instruction)?;
                 self.builder.constant(ty, Literal::Undefined)
             }
-            Op::CopyObject => self.copy_object(instruction)?,
+            Op::CopyObject if matches!(self.ids.get(operands[0]), Definition::Texel(_)) => {
+                return self.define(
+                    instruction.site,
+                    instruction.operands[1],
+                    self.ids.get(operands[0]),
+                );
+            }
+            Op::CopyObject | Op::ExpectKHR => self.copy_object(instruction)?,
             Op::CopyLogical => {
                 let (ty, value) =
                     (self.result_type(instruction)?, self.value(instruction, operands[0])?);
@@ -91,6 +100,9 @@ impl Translator<'_, '_> {
             return self.intrinsic(instruction, intrinsic);
         }
         match op {
+            Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => {
+                self.integer_dot(instruction)
+            }
             Op::ArrayLength => self.array_length(instruction),
             Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff => self.compare_pointers(instruction),
             _ => self.image_operation(instruction),
@@ -121,7 +133,7 @@ impl Translator<'_, '_> {
         let value = self.value(instruction, instruction.operands[2])?;
         let (ty, qualifiers) = (self.builder.type_of(value), self.builder.qualifiers);
         if ty.shape().is_some() && !qualifiers.is_empty() {
-            return self.emit(instruction, ir::Op::Copy, &instruction.operands[2..]);
+            return self.emit(instruction, ir::Op::Copy, &instruction.operands[2..3]);
         }
         // A pointer or texture stays itself, so that its chain stays whole.
         if value.as_constant().is_none() {
@@ -136,27 +148,28 @@ impl Translator<'_, '_> {
 
     fn shuffle(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let (vectors, components) = instruction.operands[2..].split_at(2);
-        let rows = self.result_type(instruction)?.shape().map(|shape| usize::from(shape.rows));
-        if rows != Some(components.len()) {
-            return Err(instruction
-                .error(Code::InvalidCode, "does not pick one component for each of its result"));
-        }
-        let mut picks = [0; 4];
-        for (pick, &component) in picks.iter_mut().zip(components) {
-            // An undefined component may be any.
-            *pick = if component == u32::MAX { 0 } else { component.min(u8::MAX.into()) as u8 };
-        }
-        self.emit(instruction, ir::Op::Shuffle(picks), vectors)
+        let misfit = || {
+            instruction
+                .error(Code::InvalidCode, "does not pick one component for each of its result")
+        };
+        let op = shuffle_of(self.result_type(instruction)?, components).ok_or_else(misfit)?;
+        self.emit(instruction, op, vectors)
     }
 
     #[inline]
     fn extended(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let (set, number, operands) =
             (instruction.operands[2], instruction.operands[3], &instruction.operands[4..]);
+        const INTERPOLATE_AT_VERTEX: u32 = 1;
+        if self.ids.get(set) == Definition::ExplicitVertexParameter
+            && number == INTERPOLATE_AT_VERTEX
+        {
+            return self.emit(instruction, ir::Op::Interpolate(Interpolation::Vertex), operands);
+        }
         if self.ids.get(set) != Definition::Glsl {
-            return Err(
-                instruction.malformed(format_args!("uses %{set}, which is not an instruction set"))
-            );
+            return Err(instruction.malformed(format_args!(
+                "uses %{set}, which is not an instruction set that has {number}"
+            )));
         }
         let op =
             instruction.enumerant(number, "GLSL.std.450 instruction", GlslStd450Op::from_u32)?;

@@ -70,7 +70,7 @@ fn pass(bytes: &[u8], earlier: &[&[Pass]], measured: &[Pass]) -> Result<Cost> {
 
 fn emit(bytes: &[u8], flat_blocks: bool) -> Result<Cost> {
     let (shader, program) = linked(bytes)?;
-    Ok(Cost::of(|| glspv::emit(&shader, &program, EmitOptions { flat_blocks }))?)
+    Ok(Cost::of(|| glspv::emit(&shader, &program, EmitOptions::default().with_flat_blocks(flat_blocks)))?)
 }
 
 /// The buffer makes the text really be formatted; a bare sink skips that.

@@ -381,6 +381,14 @@ impl Types {
         (inner, count)
     }
 
+    /// Whether `ty` is an array of blocks, or of anything that holds textures, samplers or images.
+    pub fn is_descriptor_array(&self, ty: Type) -> bool {
+        let is_block =
+            self.as_struct(self.without_arrays(ty).0).is_some_and(|inner| inner.is_block);
+        self.as_array(ty).is_some()
+            && (is_block || self.facts(ty).contains.contains(super::Contains::OPAQUE))
+    }
+
     /// `ty` with the type inside all of its arrays replaced.
     pub fn with_innermost(&mut self, ty: Type, innermost: Type) -> Type {
         let Some(array) = self.as_array(ty) else { return innermost };

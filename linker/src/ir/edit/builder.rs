@@ -1,9 +1,10 @@
 //! Appending instructions to a function.
 
-use super::layout::Place;
-use super::*;
 use crate::ceiling::Budget;
 use crate::diagnostic::{Code, Fault};
+use crate::ir::fold::Folded;
+use crate::ir::layout::Place;
+use crate::ir::*;
 use smallvec::SmallVec;
 
 /// Appends instructions to the end of a function's schedule.
@@ -64,6 +65,26 @@ impl<'a> Builder<'a> {
         self.constant(Type::U32, Literal::Scalar(value.into()))
     }
 
+    /// The constant `true` or `false`.
+    pub fn bool(&mut self, value: bool) -> Value {
+        self.constant(Type::BOOL, Literal::Scalar(value.into()))
+    }
+
+    /// The `float` constant `value`.
+    pub fn f32(&mut self, value: f32) -> Value {
+        self.constant(Type::F32, Literal::Scalar(value.to_bits().into()))
+    }
+
+    /// Emits another instruction like `value`, with the same operands and qualifiers.
+    pub fn duplicate(&mut self, value: Value) -> Value {
+        let Instruction { op, ty, operands, qualifiers, .. } = self.function.instructions[value];
+        let start = self.function.operands.len();
+        self.function.operands.extend_from_within(operands.range());
+        let copy = self.emit_pooled(op, ty, start);
+        self.function.instructions[copy].qualifiers = qualifiers;
+        copy
+    }
+
     /// The value of an integer constant that specialization cannot change.
     #[inline(always)]
     pub fn known(&self, value: Value) -> Option<u32> {
@@ -73,7 +94,7 @@ impl<'a> Builder<'a> {
     /// Integer arithmetic that gives a `uint`, done now if both operands are known.
     pub fn arithmetic(&mut self, alu: Alu, a: Value, b: Value) -> Value {
         let known = self.known(a).zip(self.known(b));
-        match known.map(|(a, b)| alu.fold(Scalar::U32, Scalar::U32, a.into(), b.into())) {
+        match known.and_then(|(a, b)| alu.fold(Scalar::U32, Scalar::U32, a.into(), b.into())) {
             Some(Folded::Bits(bits)) => self.u32(bits as u32),
             _ => self.emit(Op::Alu(alu), Type::U32, &[a, b]),
         }

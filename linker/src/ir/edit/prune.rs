@@ -50,7 +50,7 @@ fn prune(declarations: &mut Declarations, function: &mut FunctionData, cfg: &Cfg
 }
 
 /// Empties the blocks that control cannot reach, and gives the graph of what is left.
-pub(super) fn pruned_cfg(declarations: &mut Declarations, function: &mut FunctionData) -> Cfg {
+pub(crate) fn pruned_cfg(declarations: &mut Declarations, function: &mut FunctionData) -> Cfg {
     let cfg = Cfg::new(function);
     if prune(declarations, function, &cfg) { Cfg::new(function) } else { cfg }
 }

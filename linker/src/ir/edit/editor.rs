@@ -1,14 +1,17 @@
 //! Rewriting a function's blocks in one sweep.
 
+use super::{Replacements, Splits};
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
-use crate::ir::{Block, Builder, Declarations, FunctionData, Handle, Span, Value};
+use crate::ir::{Block, Builder, Declarations, FunctionData, Span, Value};
 use std::ops::{Deref, DerefMut};
 
 /// What becomes of an instruction. Those that a pass emits while it decides come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edit {
+    /// Leave it where it is.
     Keep,
+    /// Remove it. Nothing may use its result.
     Remove,
     /// Remove it, and let its users use this value.
     Replace(Value),
@@ -22,6 +25,9 @@ pub enum Edit {
 pub struct Editor<'a> {
     builder: Builder<'a>,
     replacements: Replacements,
+    /// The block that is being laid out, and where its body starts in the schedule.
+    pub(super) open: (Block, usize),
+    pub(super) splits: Splits,
 }
 
 impl<'a> Editor<'a> {
@@ -31,6 +37,8 @@ impl<'a> Editor<'a> {
         growth: &'a mut Budget,
     ) -> Self {
         Editor {
+            open: (function.entry, 0),
+            splits: Splits::default(),
             builder: Builder::new(declarations, function, growth),
             replacements: Replacements::default(),
         }
@@ -54,15 +62,28 @@ impl<'a> Editor<'a> {
         let room = Vec::with_capacity(self.function.schedule.len());
         let old = std::mem::replace(&mut self.function.schedule, room);
         for block in blocks {
-            let (start, data) = (self.function.schedule.len(), self.function.blocks[block]);
+            let data = self.function.blocks[block];
             self.word_offset = data.word_offset;
+            self.open = (block, self.function.schedule.len());
             lay_out(&mut self, block, &old[data.body.range()])?;
-            let end = self.function.schedule.len();
-            self.function.blocks[block].body =
-                if start == end { Span::default() } else { Span::between(start, end) };
+            self.close_block();
         }
+        self.splits.update_phis(self.builder.function);
         self.replacements.apply(self.builder.function);
         Ok(())
+    }
+
+    /// The block that new instructions go to. After a new construct it is that construct's merge
+    /// block, which has the exit of the block that is being laid out.
+    pub fn block(&self) -> Block {
+        self.open.0
+    }
+
+    /// Gives the open block the instructions that have been emitted since it was opened.
+    pub(super) fn close_block(&mut self) {
+        let ((block, start), end) = (self.open, self.function.schedule.len());
+        self.function.blocks[block].body =
+            if start == end { Span::default() } else { Span::between(start, end) };
     }
 
     /// Applies `edit` to each of `body`, within [`Editor::rewrite_blocks`].
@@ -97,9 +118,9 @@ impl<'a> Editor<'a> {
         smallvec::SmallVec::from_slice(self.function.operands(value))
     }
 
+    /// Changes operand `position` of the instruction `value`.
     pub fn set_operand(&mut self, value: Value, position: usize, operand: Value) {
-        let start = self.function.instructions[value].operands.start as usize;
-        self.function.operands[start + position] = operand;
+        self.function.set_operand(value, position, operand);
     }
 }
 
@@ -114,48 +135,5 @@ impl<'a> Deref for Editor<'a> {
 impl DerefMut for Editor<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.builder
-    }
-}
-
-/// Values that stand for others.
-#[derive(Debug, Default)]
-pub(crate) struct Replacements(Vec<Option<Value>>);
-
-impl Replacements {
-    /// Sizes the table at its first use, so that a pass which replaces nothing pays nothing.
-    fn make_room(&mut self, values: usize) {
-        if self.0.is_empty() {
-            self.0 = vec![None; values];
-        }
-    }
-
-    pub fn set(&mut self, old: Value, new: Value) {
-        if self.0.len() <= old.index() {
-            self.0.resize(old.index() + 1, None);
-        }
-        let new = self.resolve(new);
-        self.0[old.index()] = Some(new).filter(|&new| new != old);
-    }
-
-    pub fn resolve(&mut self, value: Value) -> Value {
-        let next = |value: &Value| *self.0.get(value.index())?;
-        let end = std::iter::successors(Some(value), next).last().unwrap_or(value);
-        let mut link = value;
-        while link != end {
-            link = self.0[link.index()].replace(end).unwrap_or(end);
-        }
-        end
-    }
-
-    pub fn apply(&mut self, function: &mut FunctionData) {
-        if !self.0.is_empty() {
-            let exits =
-                function.blocks.values_mut().iter_mut().filter_map(|block| block.exit.operand());
-            function
-                .operands
-                .iter_mut()
-                .chain(exits)
-                .for_each(|value| *value = self.resolve(*value));
-        }
     }
 }

@@ -1,0 +1,143 @@
+//! Demoting an invocation to a helper, in core GL, which can only discard it.
+//!
+//! A demoted invocation runs on, so that its neighbours still get derivatives. So a flag holds its
+//! stores back, and it is discarded at the end.
+
+use crate::diagnostic::Fault;
+use crate::ir::*;
+
+const DEMOTE: Op = Op::Intrinsic(Intrinsic::DemoteToHelperInvocation, None);
+const IS_HELPER: Op = Op::Intrinsic(Intrinsic::IsHelperInvocationEXT, None);
+
+pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
+    if !executable.has_instruction(|instruction| matches!(instruction.op, DEMOTE | IS_HELPER)) {
+        return Ok(());
+    }
+    executable.run(&[super::INLINE])?;
+    let asks = executable.has_instruction(|instruction| instruction.op == IS_HELPER);
+    let helper = asks.then(|| {
+        executable.system_value(BuiltIn::HelperInvocation, "gl_HelperInvocation", Type::BOOL)
+    });
+    let mut editor = executable.entry_editor();
+    let may_follow = after_demotes(editor.function);
+    let needs_helpers = editor.function.scheduled().any(|value| {
+        let effects = editor.function.instructions[value].op.info().effects;
+        may_follow.values[value] && (effects.needs_derivatives || effects.needs_subgroup)
+    });
+    let flag = needs_helpers.then(|| editor.new_local(Type::BOOL));
+    let (blocks, entry) = (editor.function.blocks.handles(), editor.function.entry);
+    editor.rewrite_blocks(blocks, |editor, block, body| {
+        if let Some(flag) = flag.filter(|_| block == entry) {
+            let no = editor.bool(false);
+            editor.store_local(flag, no);
+        }
+        editor.edit_all(body, |editor, value| {
+            edit(editor, value, helper, flag, may_follow.values[value])
+        })?;
+        let returns = matches!(editor.function.blocks[editor.block()].exit, Exit::Return(_));
+        if let Some(flag) = flag.filter(|_| returns && may_follow.exits[block]) {
+            let is_demoted = editor.load_local(flag);
+            editor.if_then(is_demoted, |editor| {
+                let arm = editor.block();
+                editor.function.blocks[arm].exit = Exit::Discard;
+                Ok(None)
+            })?;
+        }
+        Ok(())
+    })?;
+    executable.edit_functions(super::derefs::localize)
+}
+
+/// Without a `flag`, nothing needs a helper, so a demote is a discard.
+fn edit(
+    editor: &mut Editor<'_>,
+    value: Value,
+    helper: Option<Variable>,
+    flag: Option<Local>,
+    may_be_demoted: bool,
+) -> Result<Edit, Fault> {
+    let op = editor.function.instructions[value].op;
+    if op == DEMOTE {
+        match flag {
+            Some(flag) => {
+                let yes = editor.bool(true);
+                editor.store_local(flag, yes);
+            }
+            None => _ = editor.emit(Op::Discard, Type::VOID, &[]),
+        }
+        return Ok(Edit::Remove);
+    }
+    let flag = flag.filter(|_| may_be_demoted);
+    let started_as_helper = match (op, helper) {
+        (IS_HELPER, Some(helper)) => {
+            let deref = editor.variable(helper);
+            Some(editor.load(deref)?)
+                .filter(|&loaded| editor.type_of(loaded) == Type::BOOL)
+                .ok_or_else(|| invalid("`HelperInvocation` is not a `bool`"))?
+        }
+        (Op::Load, _) if flag.is_some() && loads_helper_built_in(editor, value) => {
+            editor.duplicate(value)
+        }
+        _ => {
+            let Some(flag) = flag.filter(|_| writes_memory(editor, value)) else {
+                return Ok(Edit::Keep);
+            };
+            let is_demoted = editor.load_local(flag);
+            let is_alive = editor.emit(Op::Alu(Alu::LogicalNot), Type::BOOL, &[is_demoted]);
+            let result = editor.if_then(is_alive, |editor| {
+                Ok(Some(editor.duplicate(value)).filter(|&copy| editor.type_of(copy) != Type::VOID))
+            })?;
+            return Ok(result.map_or(Edit::Remove, Edit::Replace));
+        }
+    };
+    Ok(Edit::Replace(flag.map_or(started_as_helper, |flag| {
+        let is_demoted = editor.load_local(flag);
+        editor.emit(Op::Alu(Alu::LogicalOr), Type::BOOL, &[started_as_helper, is_demoted])
+    })))
+}
+
+fn loads_helper_built_in(builder: &Builder<'_>, load: Value) -> bool {
+    let variable = builder.function.op(builder.function.operands(load)[0]).and_then(Op::variable);
+    let built_in =
+        variable.and_then(|variable| builder.declarations.variables[variable].placement.built_in);
+    built_in == Some(BuiltIn::HelperInvocation) && builder.type_of(load) == Type::BOOL
+}
+
+/// Whether `value` writes to memory that outlives a discarded fragment.
+fn writes_memory(builder: &Builder<'_>, value: Value) -> bool {
+    match builder.function.instructions[value].op.info().effects.writes {
+        Memory::POINTEE => {
+            let pointee = builder.pointee(builder.function.operands(value)[0]);
+            matches!(pointee, Ok((Mode::StorageBlock | Mode::AtomicCounter, _)))
+        }
+        writes => matches!(writes, Memory::BUFFERS | Memory::IMAGES),
+    }
+}
+
+/// The instructions and exits that can run after a demote.
+struct AfterDemotes {
+    values: Arena<Value, bool>,
+    exits: Arena<Block, bool>,
+}
+
+fn after_demotes(function: &FunctionData) -> AfterDemotes {
+    let mut values = Arena::filled(false, function.instructions.len());
+    let mut exits = Arena::filled(false, function.blocks.len());
+    let mut is_entered: Arena<Block, bool> = exits.clone();
+    let first_demote =
+        |block| function.body(block).iter().position(|&value| function.op(value) == Some(DEMOTE));
+    let mut pending: Vec<_> = function
+        .blocks
+        .handles()
+        .filter_map(|block| Some((block, first_demote(block)? + 1)))
+        .collect();
+    while let Some((block, start)) = pending.pop() {
+        function.body(block)[start..].iter().for_each(|&value| values[value] = true);
+        exits[block] = true;
+        let new = function
+            .successors(block)
+            .filter(|&next| !std::mem::replace(&mut is_entered[next], true));
+        pending.extend(new.map(|next| (next, 0)));
+    }
+    AfterDemotes { values, exits }
+}
