@@ -49,7 +49,7 @@ pub(super) fn keep_numbers(executable: &mut Executable) -> Result<(), Fault> {
 fn has_wide_vector(types: &Types, ty: Type) -> bool {
     let inner = types.without_arrays(ty).0;
     match inner.shape() {
-        Some(shape) => shape.column().bytes() > 16,
+        Some(shape) => shape.locations_per_column() > 1,
         None => types.facts(inner).contains.contains(Contains::BITS_64),
     }
 }

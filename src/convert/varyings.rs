@@ -220,7 +220,7 @@ fn declare_members(executable: &mut Executable, whole: Variable) -> Vec<Variable
 /// How many locations a value takes in Vulkan, and between GL's stages.
 pub(super) fn locations(types: &Types, ty: Type) -> u32 {
     match types.kind(ty) {
-        Kind::Numeric(shape, _) => u32::from(shape.columns) * shape.column().bytes().div_ceil(16),
+        Kind::Numeric(shape, _) => u32::from(shape.columns) * shape.locations_per_column(),
         Kind::Array(array) => array.length.saturating_mul(locations(types, array.element)),
         _ => types
             .members_of(ty)

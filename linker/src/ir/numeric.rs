@@ -150,6 +150,12 @@ impl Shape {
         self.components() * self.scalar.bytes()
     }
 
+    /// How many locations each column takes as a varying (GLSL 4.60, 4.4.1).
+    pub const fn locations_per_column(self) -> u32 {
+        self.column().bytes().div_ceil(16)
+    }
+
+    /// One column of a matrix, or the vector itself.
     pub const fn column(self) -> Shape {
         Shape::vector(self.scalar, self.rows)
     }

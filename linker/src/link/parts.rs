@@ -145,8 +145,8 @@ impl<'a> Port<'a> {
     /// How many locations a vector of `shape` takes, or a column of a matrix (GLSL 4.60, 4.4.1).
     #[inline]
     pub fn locations_per_column(&self, shape: Shape) -> u32 {
-        let is_attribute = || self.global.stage == Stage::Vertex && !self.is_output;
-        if shape.column().bytes() > 16 && !is_attribute() { 2 } else { 1 }
+        let is_attribute = self.global.stage == Stage::Vertex && !self.is_output;
+        if is_attribute { 1 } else { shape.locations_per_column() }
     }
 
     /// Visits the parts of one vertex, in order.

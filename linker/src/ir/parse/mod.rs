@@ -123,6 +123,10 @@ impl<'a> Parser<'a> {
             self.executable.capabilities = self.enclosed(["(", ")"], capability)?.into();
             self.lexer.end_line()?;
         }
+        while self.lexer.eat("extension") {
+            self.executable.extensions.push(self.lexer.string()?);
+            self.lexer.end_line()?;
+        }
         Ok(sizes)
     }
 

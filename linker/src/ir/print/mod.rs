@@ -191,7 +191,11 @@ impl<'a> Printer<'a> {
     }
 
     fn quoted(&mut self, name: Name) -> fmt::Result {
-        let text = self.text_of(name).replace('\\', "\\\\").replace('"', "\\\"");
+        self.quote(self.text_of(name))
+    }
+
+    fn quote(&mut self, text: &str) -> fmt::Result {
+        let text = text.replace('\\', "\\\\").replace('"', "\\\"");
         write!(self.out, "\"{}\"", Printable(&text))
     }
 
@@ -215,6 +219,10 @@ impl<'a> Printer<'a> {
             self.out.push_str("\ncapabilities(");
             self.list(capabilities, |printer, capability| write!(printer.out, "{capability:?}"))?;
             self.out.push(')');
+        }
+        for extension in &self.executable.extensions {
+            self.out.push_str("\nextension ");
+            self.quote(extension)?;
         }
         writeln!(self.out)
     }

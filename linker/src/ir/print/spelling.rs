@@ -60,6 +60,7 @@ pub(in crate::ir) fn operations() -> impl Iterator<Item = Op> {
         Op::Interpolate(Interpolation::Centroid),
         Op::Interpolate(Interpolation::Sample),
         Op::Interpolate(Interpolation::Offset),
+        Op::Interpolate(Interpolation::Vertex),
         Op::ComparePointers(true),
         Op::ComparePointers(false),
         Op::PointerDifference { stride: 0 },

@@ -163,6 +163,13 @@ impl<'a> Rules<'a> {
             Exit::Switch { .. } if !signature::is_integer_scalar(ty) => {
                 Err(invalid("a selector is not an integer"))
             }
+            Exit::Switch { cases, .. }
+                if self.function.cases[cases.range()].iter().any(|&(bits, _)| {
+                    ty.as_scalar().is_some_and(|scalar| scalar.truncate(bits) != bits)
+                }) =>
+            {
+                Err(invalid("a case has a value that its selector cannot have"))
+            }
             Exit::Return(value)
                 if ty != self.function.result || value.is_some() && ty == Type::VOID =>
             {
