@@ -15,6 +15,7 @@ mod vocabulary;
 use super::*;
 use crate::ceiling::{Ceiling, MODULE_BYTES};
 use crate::diagnostic::{Diagnostics, Fault};
+use hashbrown::HashMap;
 use lexer::{Lexer, Token};
 use scope::Scope;
 use smallvec::smallvec;
@@ -66,6 +67,8 @@ struct Parser<'a> {
     strings: Scope<'a, Name>,
     structs: Scope<'a, Type>,
     constants: Scope<'a, Constant>,
+    /// The constants that size something and have been fixed, by label.
+    fixed_sizes: HashMap<&'a str, Constant>,
     variables: Scope<'a, Variable>,
     functions: Scope<'a, Function>,
 }
@@ -95,6 +98,7 @@ impl<'a> Parser<'a> {
             strings: Scope::default(),
             structs: Scope::default(),
             constants: Scope::default(),
+            fixed_sizes: HashMap::new(),
             variables: Scope::default(),
             functions: Scope::default(),
         })

@@ -77,9 +77,16 @@ impl<'a> Parser<'a> {
         Ok((size, self.lexer.eat("from").then(|| self.lexer.marked('$')).transpose()?))
     }
 
-    pub(super) fn resolve_size(&self, (size, label): Size<'_>) -> Result<Extent, Fault> {
+    pub(super) fn resolve_size(&mut self, (size, label): Size<'a>) -> Result<Extent, Fault> {
         let Some(label) = label else { return Ok(Extent { size, sized_by: None }) };
-        let sized_by = Some(self.constants.get(label)?);
+        let mut constant = self.constants.get(label)?;
+        let constants = &mut self.executable.declarations.constants;
+        if let (None, Some(bits)) = (constants.recipe(constant), constants.bits(constant)) {
+            // Arrays that two constants size are two types, even if those were fixed at one value.
+            let declare = || constants.declare(constants.ty(constant), Literal::Scalar(bits));
+            constant = *self.fixed_sizes.entry(label.text).or_insert_with(declare);
+        }
+        let sized_by = Some(constant);
         let verdict = self.executable.declarations.check_size(size, sized_by);
         verdict.map(|()| Extent { size, sized_by }).map_err(|fault| fault.at(label.offset))
     }
