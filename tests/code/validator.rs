@@ -19,11 +19,6 @@ fn find(function: &FunctionData, wanted: impl Fn(Op) -> bool) -> Value {
     function.scheduled().find(|&value| wanted(function.instructions[value].op)).unwrap()
 }
 
-fn set_operand(function: &mut FunctionData, user: Value, position: usize, operand: Value) {
-    let start = function.instructions[user].operands.start as usize;
-    function.operands[start + position] = operand;
-}
-
 fn header(function: &mut FunctionData, is_loop: bool) -> &mut BlockData {
     let mut headers =
         function.blocks.values_mut().iter_mut().filter(|data| data.merge != Merge::None);
@@ -63,7 +58,7 @@ fn types() {
     assert_caught("not of its result type", |main| main.result = Type::U32);
     assert_caught("a phi has an operand of another type", |main| {
         let phi = find(main, |op| matches!(op, Op::Phi(_)));
-        set_operand(main, phi, 0, find(main, |op| op == Op::Load));
+        main.set_operand(phi, 0, find(main, |op| op == Op::Load));
     });
 }
 
@@ -71,7 +66,7 @@ fn types() {
 fn modes_and_stages() {
     assert_caught("a store writes to `in` memory", |main| {
         let (load, store) = (find(main, |op| op == Op::Load), find(main, |op| op == Op::Store));
-        set_operand(main, store, 0, main.operands(load)[0]);
+        main.set_operand(store, 0, main.operands(load)[0]);
     });
     assert_caught_in("only for the fragment stage", |executable| {
         executable.entry.stage = Stage::Vertex
@@ -82,12 +77,12 @@ fn modes_and_stages() {
 fn dominance() {
     assert_caught("not defined on every path", |main| {
         let root = find(main, |op| op == SQRT);
-        set_operand(main, root, 0, root);
+        main.set_operand(root, 0, root);
     });
     assert_caught("not defined on every path", |main| {
         let (root, call) =
             (find(main, |op| op == SQRT), find(main, |op| matches!(op, Op::Call(_))));
-        set_operand(main, root, 0, call);
+        main.set_operand(root, 0, call);
     });
     assert_caught("one operand for each predecessor", |main| {
         let phi = find(main, |op| matches!(op, Op::Phi(_)));
@@ -121,6 +116,6 @@ fn stray_derefs() {
     assert_caught("a deref is used outside its block", |main| {
         let (first, slope) =
             (find(main, |op| op == Op::Load), find(main, |op| op == Op::Alu(Alu::DPdx)));
-        set_operand(main, main.operands(slope)[0], 0, main.operands(first)[0]);
+        main.set_operand(main.operands(slope)[0], 0, main.operands(first)[0]);
     });
 }
