@@ -51,7 +51,11 @@ fn list_of_buffer(case: &Case<'_>) -> Option<Ruling> {
     let [ours, theirs] =
         [evidence.ours, evidence.theirs].map(|lists| offsets(lists, binding as i32));
     let follows = match *case.difference {
-        Value(ActiveVariables, our_list, their_list) => ours == our_list && theirs == their_list,
+        Value(ActiveVariables, our_list, their_list) => {
+            // With wrong buffer indices the driver fills only a part of the list, or none of it.
+            let is_misnumbered = buffer_named_for(case, binding) != binding as i32;
+            ours == our_list && (theirs == their_list || is_misnumbered)
+        }
         Value(NumActiveVariables, &[our_count], &[their_count]) => {
             let misnumbered = offsets(evidence.theirs, buffer_named_for(case, binding));
             ours.len() == our_count as usize
