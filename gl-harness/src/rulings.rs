@@ -42,7 +42,6 @@ pub(crate) const WITHHELD: Ruling = freedom("").unconfirmed();
 
 pub(crate) const TWO_VIEWS: Ruling = fault(BOTH, "two views of one binding are valid");
 pub(crate) const MISPLACED_MEMBERS: Ruling = fault(BOTH, "memory agrees with glspv");
-pub(crate) const MEMBER_COUNT: Ruling = fault(BOTH, "the driver miscounts a block's members");
 pub(crate) const RUNTIME_ELEMENT: Ruling =
     fault(BOTH, "the driver counts a runtime array's element without its padding");
 pub(crate) const LEVELS_AS_VECTOR: Ruling =

@@ -60,10 +60,11 @@ fn matching_programs_link_and_mismatched_ones_do_not() {
             stages.map(|(&stage, bytes)| SpirvStage::new(stage, bytes)).collect();
         let program = link(&stages, options).map_err(fail)?;
         let verdict = check_glsl(&context, &program, &stages, &sources);
-        // Every resource feeds an output, so nothing may pass as dead, unused or shortened.
+        // Every resource feeds an output, so nothing may pass as dead, unused or shortened. Only the
+        // two faults in padding may leave an answer unwitnessed.
         let is_lenient = |finding: &Finding| match finding.judgement {
             Judgement::Allowed => !finding.reason.contains("`[0]`"),
-            Judgement::Unwitnessed => !finding.reason.contains("does not pad"),
+            Judgement::Unwitnessed => !finding.reason.contains("pad"),
             _ => false,
         };
         if verdict.findings.iter().any(is_lenient) {

@@ -3,8 +3,10 @@
 use super::answers::{Entry, NO_SUCH_RESOURCE};
 use glspv_linker::Stage;
 use glspv_linker::query::ProgramInterface::TransformFeedbackVarying;
-use glspv_linker::query::{Program, Property};
+use glspv_linker::query::{CapturedVarying, Program, Property};
 use rspirv::spirv::BuiltIn;
+use std::collections::HashSet;
+use std::ops::Range;
 
 /// A vertex input's `location`, moved up by one for each `dvec3` or `dvec4` before it.
 pub(super) fn moved_by_wide_inputs(program: &Program, location: u32) -> u32 {
@@ -37,28 +39,47 @@ pub(super) fn levels_as_vector(levels: &Entry) -> Option<Vec<Option<u32>>> {
     Some(vec![Some(vector), Some(1)])
 }
 
-/// A captured varying's `offset` in the buffer at `binding`, without the padding to 8 bytes that
-/// GLSL 4.60, 4.4.2.1, puts around a struct that holds a double.
-pub(super) fn unpadded(program: &Program, binding: u32, offset: u32) -> u32 {
+/// The bytes of each captured varying without the padding to 8 bytes that GLSL 4.60, 4.4.2.1, puts
+/// around a struct that holds a double. The doubles themselves stay aligned.
+pub(super) fn unpadded_bytes(program: &Program) -> Vec<Range<u32>> {
     let varyings = program.captured_varyings();
-    // Names alone tell which varyings are members of one variable.
+    // Only names tell which varyings are members of one variable.
     let variable = |at: usize| {
         let name = program.name(TransformFeedbackVarying, at as u32)?;
         name.split_once('.')?.0.split('[').next()
     };
-    let is_double = |at: usize| varyings[at].ty.shape().is_some_and(|ty| ty.scalar.bytes() == 8);
-    let follows_padding = |&at: &usize| {
-        let (before, this) = (&varyings[at - 1], &varyings[at]);
-        let end = before.ty.shape().map(|shape| before.offset + shape.bytes() * before.array_size);
-        let is_sibling = |other: usize| variable(at).is_some() && variable(other) == variable(at);
-        program.capture_buffers()[this.buffer_index as usize].binding == binding
-            && before.buffer_index == this.buffer_index
-            && this.offset <= offset
-            && this.offset.is_multiple_of(8)
-            && end.map(|end| end + 4) == Some(this.offset)
-            && !is_double(at)
-            && is_sibling(at - 1)
-            && (0..varyings.len()).any(|other| is_sibling(other) && is_double(other))
+    let shape = |at: usize| varyings[at].ty.shape();
+    let size = |at: usize| shape(at).map_or(0, |shape| shape.bytes()) * varyings[at].array_size;
+    let is_double = |at: usize| shape(at).is_some_and(|shape| shape.scalar.bytes() == 8);
+    let with_doubles: HashSet<_> =
+        (0..varyings.len()).filter(|&at| is_double(at)).filter_map(variable).collect();
+    let mut bytes = Vec::<Range<u32>>::new();
+    for (at, this) in varyings.iter().enumerate() {
+        let is_next_member = |before: usize| {
+            let end = varyings[before].offset + size(before);
+            variable(at).is_some_and(|name| with_doubles.contains(name))
+                && variable(before) == variable(at)
+                && varyings[before].buffer_index == this.buffer_index
+                && [end, end.next_multiple_of(8)].contains(&this.offset)
+        };
+        let start = match at.checked_sub(1).filter(|&before| is_next_member(before)) {
+            Some(before) => bytes[before].end.next_multiple_of(if is_double(at) { 8 } else { 1 }),
+            None => this.offset,
+        };
+        bytes.push(start..start + size(at));
+    }
+    bytes
+}
+
+/// Where [`unpadded_bytes`] puts the varying at `offset` in the buffer at `binding`.
+pub(super) fn unpadded(program: &Program, binding: u32, offset: u32) -> u32 {
+    let is_it = |varying: &CapturedVarying| {
+        (binding_of(program, varying), varying.offset) == (binding, offset)
     };
-    offset.saturating_sub(4 * (1..varyings.len()).filter(follows_padding).count() as u32)
+    let found = program.captured_varyings().iter().position(is_it);
+    found.map_or(offset, |at| unpadded_bytes(program)[at].start)
+}
+
+pub(super) fn binding_of(program: &Program, varying: &CapturedVarying) -> u32 {
+    program.capture_buffers()[varying.buffer_index as usize].binding
 }

@@ -72,9 +72,6 @@ fn misplaced_member(case: &Case<'_>, block: (BufferKind, u32)) -> Option<Ruling>
         members.iter().any(|ours| ours.block() == Some(block) && is_like(ours))
     };
     let is_known = match *case.difference {
-        Value(NumActiveVariables | ActiveVariables, ..) if !has_aggregate_arrays => {
-            return (block.0 == BufferKind::Storage).then_some(MEMBER_COUNT);
-        }
         Value(NumActiveVariables | ActiveVariables, ..) => true,
         _ if case.entry.get(Offset).is_none() => false,
         Missing => true,

@@ -3,7 +3,7 @@
 use super::case::Case;
 use crate::query::answers::{Entry, Lists};
 use crate::query::differences::Difference::*;
-use crate::query::faulty_answers::{named_buffer, unpadded};
+use crate::query::faulty_answers::{binding_of, named_buffer, unpadded, unpadded_bytes};
 use crate::rulings::*;
 use glspv_linker::query::ProgramInterface::TransformFeedbackVarying;
 use glspv_linker::query::Property::*;
@@ -26,6 +26,16 @@ pub(super) fn excuse(case: &Case<'_>) -> Option<Ruling> {
         Value(Offset, &[ours], &[theirs]) => {
             let binding = entry.get(TransformFeedbackBufferIndex)?;
             (theirs as u32 == unpadded(program, binding, ours as u32))
+                .then_some(UNPADDED.unconfirmed())
+        }
+        Value(TransformFeedbackBufferStride, &[ours], &[theirs]) if !is_spirv => {
+            let places = program.captured_varyings().iter().zip(unpadded_bytes(program));
+            let here = places.filter(|(varying, _)| {
+                Some(binding_of(program, varying)) == entry.get(BufferBinding)
+            });
+            let (last, bytes) = here.max_by_key(|(_, bytes)| bytes.end)?;
+            let is_short = bytes.start < last.offset && theirs < ours;
+            (is_short && theirs as u32 == bytes.end.next_multiple_of(8))
                 .then_some(UNPADDED.unconfirmed())
         }
         Value(NumActiveVariables | ActiveVariables, ..) => list_of_buffer(case),
@@ -71,15 +81,10 @@ fn buffer_named_for(case: &Case<'_>, binding: u32) -> i32 {
     named_buffer(case.evidence.program, theirs, binding)
 }
 
-fn binding_of(program: &Program, varying: &CapturedVarying) -> u32 {
-    program.capture_buffers()[varying.buffer_index as usize].binding
-}
-
 /// Whether `theirs` is at an element of `ours`, an array of matrices.
 fn is_listed_again(program: &Program, ours: &CapturedVarying, theirs: &Entry) -> bool {
     let Some(shape) = ours.ty.shape().filter(|shape| shape.columns > 1) else { return false };
     let first = unpadded(program, binding_of(program, ours), ours.offset);
-    ours.array_size > 1
-        && theirs.get(Type) == Some(ours.ty.gl_enum())
+    theirs.get(Type) == Some(ours.ty.gl_enum())
         && (0..ours.array_size).any(|at| theirs.get(Offset) == Some(first + at * shape.bytes()))
 }
