@@ -2,7 +2,7 @@
 
 use super::global::{Layouts, same_type};
 use super::layout_rules::{self, Alignments};
-use super::limits::{Counted, User};
+use super::limits::{Counted, NarrowScalars, User};
 use super::{Global, Linker, block_mismatch};
 use crate::Stages;
 use crate::diagnostic::{Code, Fault};
@@ -23,19 +23,25 @@ struct View<'a> {
     block: Type,
     name: Name,
     bindings: Range<u32>,
+    /// `None` if its layout breaks a rule. Views with the same number have the same layout.
+    sound_layout: Option<usize>,
     /// A view that this one is merged with, or itself. These links end at the group's leader.
     merged: usize,
 }
+
+/// How many earlier views are searched for one of the same layout.
+const SEARCHED: usize = 16;
 
 type Views<'a> = SmallVec<[View<'a>; 4]>;
 
 impl View<'_> {
     fn has_layout_of(&self, other: &View<'_>) -> bool {
-        same_type(
-            (self.global.types(), self.block),
-            (other.global.types(), other.block),
-            Layouts::Compared,
-        )
+        self.sound_layout.is_some() && self.sound_layout == other.sound_layout
+            || same_type(
+                (self.global.types(), self.block),
+                (other.global.types(), other.block),
+                Layouts::Compared,
+            )
     }
 }
 
@@ -111,14 +117,14 @@ impl<'a> Linker<'a> {
                 Limit::ShaderStorageBufferBindings,
             )
         };
-        layout_rules::check(global.declarations, block, alignments, &mut |violation| {
-            self.errors.report(|| {
-                let text = violation.path.text(&global.declarations.names);
-                let member = text.map_or(violation.member.to_string(), |text| format!("`{text}`"));
-                let noun = format!("member {member} of {}", noun(mode));
-                global.error(violation.code, &noun, violation.complaint).rule(violation.rule)
-            });
+        // Stages often share a block, whose layout then needs checking only once.
+        let is_at_binding = |view: &&View<'_>| Some(view.bindings.start) == global.data.binding;
+        let twin = views.iter().take(SEARCHED).find(is_at_binding).filter(|view| {
+            same_type((view.global.types(), view.block), (types, block), Layouts::Compared)
         });
+        let sound_layout = twin
+            .and_then(|view| view.sound_layout)
+            .or_else(|| self.check_layout(global, block, alignments).then_some(views.len()));
         let size = data_size(types, block);
         if mode == Mode::UniformBlock {
             self.totals.add(global.stage, Counted::UniformBlocks, count.into());
@@ -138,9 +144,24 @@ impl<'a> Linker<'a> {
             block,
             name,
             bindings: first..first + count,
+            sound_layout,
             merged: 0,
         });
         Ok(())
+    }
+
+    /// Reports each rule that the layout of `block` breaks, and says whether there is none.
+    fn check_layout(&mut self, global: &Global<'_>, block: Type, alignments: Alignments) -> bool {
+        let (mode, errors_before) = (global.data.mode, self.errors.count());
+        layout_rules::check(global.declarations, block, alignments, &mut |violation| {
+            self.errors.report(|| {
+                let text = violation.path.text(&global.declarations.names);
+                let member = text.map_or(violation.member.to_string(), |text| format!("`{text}`"));
+                let noun = format!("member {member} of {}", noun(mode));
+                global.error(violation.code, &noun, violation.complaint).rule(violation.rule)
+            });
+        });
+        self.errors.count() == errors_before
     }
 
     pub(super) fn require_binding(&mut self, global: &Global<'_>, noun: &str) -> Option<u32> {
@@ -201,8 +222,10 @@ impl<'a> Linker<'a> {
             stages |= view.global.stage;
             end = view.bindings.end.max(end);
         }
-        let variables = self.list_members(model, block_index, stages);
+        let mut narrow = NarrowScalars::default();
+        let variables = self.list_members(model, block_index, stages, &mut narrow);
         self.program.index.note_variables(interface(mode), &variables);
+        self.note_scalars(&model.global, narrow);
         let data_size = data_size(model.global.types(), model.block) as u32;
         for binding in start..end {
             let (mut named, mut referenced_by) = (None, Stages::default());
@@ -270,11 +293,13 @@ impl<'a> Linker<'a> {
         view: &View<'_>,
         block_index: u32,
         referenced_by: Stages,
+        narrow: &mut NarrowScalars,
     ) -> Range<u32> {
         let (types, names) = (view.global.types(), &view.global.declarations.names);
         let (prefix, root) = (view.global.member_prefix(view.name), Place::root(view.block));
-        let describe = |leaf: Leaf<'_>| {
+        let mut describe = |leaf: Leaf<'_>| {
             let Kind::Numeric(shape, matrix) = leaf.kind else { return None };
+            narrow.add(shape.scalar);
             let member = BlockMember {
                 block_index,
                 offset: leaf.offset,
@@ -288,7 +313,6 @@ impl<'a> Linker<'a> {
             let start = self.program.uniforms.len() as u32;
             layout::walk(types, root, &prefix, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
-                self.note_scalar(&view.global, ty);
                 let (name, storage) = (
                     self.name(ProgramInterface::Uniform, leaf.path, names),
                     UniformStorage::Block(member),
@@ -315,7 +339,6 @@ impl<'a> Linker<'a> {
             };
             layout::walk(types, place, path, &mut |leaf| {
                 let Some((ty, array_size, member)) = describe(leaf) else { return };
-                self.note_scalar(&view.global, ty);
                 let name = self.name(ProgramInterface::BufferVariable, leaf.path, names);
                 self.program.buffer_variables.push(BufferVariable {
                     name,

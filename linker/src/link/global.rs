@@ -23,7 +23,7 @@ impl<'a> Global<'a> {
         stage.entry.uses.iter().map(move |usage| Global::new(&stage, usage))
     }
 
-    #[inline]
+    #[inline(always)]
     fn new(stage: &Interface<'a>, usage: &'a Use) -> Global<'a> {
         let Interface { declarations, entry } = *stage;
         let data = &declarations.variables[usage.variable];
@@ -118,7 +118,7 @@ impl<'a> Globals<'a> {
 impl<'a> Iterator for Globals<'a> {
     type Item = Global<'a>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Global<'a>> {
         loop {
             let (stage, later) = self.stages.split_first()?;

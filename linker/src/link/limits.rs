@@ -3,30 +3,30 @@
 use super::{Global, Linker};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Capability, Scalar};
-use crate::query::GlType;
 use crate::target::{Limit, Limits, Target};
 use crate::{PerStage, Stage, StageLimits};
 
 /// A resource that is limited by count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Counted {
-    LooseComponents,
-    /// What padding loose matrices would add to their components.
-    MatrixPadding,
-    BlockComponents,
     UniformBlocks,
     StorageBlocks,
     Samplers,
     Images,
     Counters,
     CounterBuffers,
+    LooseComponents,
+    /// What padding loose matrices would add to their components.
+    MatrixPadding,
+    BlockComponents,
 }
 
 /// A resource, its name, its limit in one stage, and its limit in all stages together.
 type CombinedRow = (Counted, &'static str, fn(&StageLimits) -> Limit, Limit);
 
+/// A row for each of the first kinds of [`Counted`], in their order.
 #[rustfmt::skip]
-const COMBINED: [CombinedRow; 6] = [
+const COMBINED: &[CombinedRow; 6] = &[
     (Counted::UniformBlocks, "uniform blocks", |of| of.uniform_blocks, Limit::CombinedUniformBlocks),
     (Counted::StorageBlocks, "storage blocks", |of| of.storage_blocks, Limit::CombinedShaderStorageBlocks),
     (Counted::Samplers, "samplers", |of| of.texture_units, Limit::CombinedTextureImageUnits),
@@ -39,7 +39,7 @@ const COMBINED: [CombinedRow; 6] = [
 #[derive(Default)]
 pub(super) struct Totals {
     /// For each of [`Counted`]. They saturate.
-    counts: [PerStage<u32>; Counted::CounterBuffers as usize + 1],
+    counts: [PerStage<u32>; Counted::BlockComponents as usize + 1],
     /// Bit `n` is set if any stage uses resource `n`.
     used: u16,
     pub color_outputs: u64,
@@ -99,6 +99,26 @@ pub(super) enum Unportable {
     Capability(Capability),
 }
 
+/// A set of the scalar types that are narrower than 32 bits, with a bit for each.
+#[derive(Clone, Copy, Default)]
+pub(super) struct NarrowScalars(u16);
+
+impl NarrowScalars {
+    const ROWS: [(u16, Capability); 3] = [
+        (1 << Scalar::I8 as u16 | 1 << Scalar::U8 as u16, Capability::Int8),
+        (1 << Scalar::I16 as u16 | 1 << Scalar::U16 as u16, Capability::Int16),
+        (1 << Scalar::F16 as u16, Capability::Float16),
+    ];
+
+    const ALL: u16 = Self::ROWS[0].0 | Self::ROWS[1].0 | Self::ROWS[2].0;
+
+    /// Adds `scalar`, if it is narrow.
+    #[inline]
+    pub fn add(&mut self, scalar: Scalar) {
+        self.0 |= 1 << scalar as u16 & Self::ALL;
+    }
+}
+
 /// The limits past which a link for `target` warns.
 pub(super) fn warning_thresholds(target: &Target) -> &'static Limits {
     if target.portability_warnings { &Limits::PORTABLE } else { &Limits::UNLIMITED }
@@ -155,16 +175,16 @@ impl Linker<'_> {
         true
     }
 
-    /// Warns if `global` has numbers of type `ty` that are narrower than `portable` takes.
+    /// Warns of each of `scalars`, which `global` has.
     #[inline]
-    pub(super) fn note_scalar(&mut self, global: &Global<'_>, ty: GlType) {
-        let capability = match ty.shape().map(|shape| shape.scalar) {
-            Some(Scalar::I8 | Scalar::U8) => Capability::Int8,
-            Some(Scalar::I16 | Scalar::U16) => Capability::Int16,
-            Some(Scalar::F16) => Capability::Float16,
-            _ => return,
-        };
-        self.note_capability(global, capability);
+    pub(super) fn note_scalars(&mut self, global: &Global<'_>, scalars: NarrowScalars) {
+        if scalars.0 == 0 {
+            return;
+        }
+        for (_, capability) in NarrowScalars::ROWS.into_iter().filter(|row| scalars.0 & row.0 != 0)
+        {
+            self.note_capability(global, capability);
+        }
     }
 
     /// Warns that `global` needs `capability`, if `portable` lacks that.
@@ -190,13 +210,16 @@ impl Linker<'_> {
             stages.clone().for_each(|stage| self.check_uniform_components(stage));
         }
         let mut written = self.totals.color_outputs;
-        for &(resource, what, stage_limit, combined) in &COMBINED {
-            if !self.totals.has(resource) {
-                continue;
-            }
+        let mut rest = self.totals.used & ((1 << COMBINED.len()) - 1);
+        while rest != 0 {
+            let (resource, what, stage_limit, combined) = COMBINED[rest.trailing_zeros() as usize];
+            rest &= rest - 1;
             let mut sum = 0;
             for stage in stages.clone() {
                 let count = self.totals.of(stage, resource);
+                if count == 0 {
+                    continue;
+                }
                 self.fits(User::stage(stage), count, what, stage_limit(&stage.properties().limits));
                 sum += count;
             }
@@ -213,6 +236,9 @@ impl Linker<'_> {
         let (user, limits) = (User::stage(stage), &stage.properties().limits);
         let loose = self.totals.of(stage, Counted::LooseComponents);
         let all = loose + self.totals.of(stage, Counted::BlockComponents);
+        if all == 0 {
+            return;
+        }
         let padding = self.totals.of(stage, Counted::MatrixPadding);
         for (needed, what, limit) in [
             (loose, "components of loose uniforms", limits.uniform_components),

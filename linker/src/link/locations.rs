@@ -242,7 +242,9 @@ impl<'a> Linker<'a> {
                 Limit::CombinedClipAndCullDistances,
             );
         }
-        self.fits(user, per_patch, "per-patch components", Limit::TessPatchComponents);
+        if per_patch > 0 {
+            self.fits(user, per_patch, "per-patch components", Limit::TessPatchComponents);
+        }
         if sums.built_in_components > 0
             && let Some((limit, _, scale @ 2..)) = table.limit()
         {

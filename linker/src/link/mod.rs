@@ -110,6 +110,7 @@ fn link_sorted(
         warning_thresholds: limits::warning_thresholds(target),
         warned: Vec::new(),
         is_passthrough: false,
+        has_unused_variables: false,
         name_room: if options.names { ceiling::NAME_BYTES.most as usize + 1 } else { 0 },
     };
     if let Err(fault) = linker.run() {
@@ -132,6 +133,8 @@ struct Linker<'a> {
     warned: Vec<limits::Unportable>,
     /// Whether the geometry stage passes inputs through.
     is_passthrough: bool,
+    /// Whether a module declares a variable that its stage neither uses nor has in its interface.
+    has_unused_variables: bool,
     /// No name is added once there are this many bytes of them.
     name_room: usize,
 }
@@ -145,7 +148,8 @@ impl<'a> Linker<'a> {
         }
         self.link_stage_state();
         let modes = self.survey()?;
-        let unused = self.reserve_unused_locations()?;
+        let unused =
+            if self.has_unused_variables { self.reserve_unused_locations()? } else { Vec::new() };
         if modes.has(Mode::Uniform) {
             self.link_uniforms(&unused)?;
         }
@@ -157,7 +161,9 @@ impl<'a> Linker<'a> {
         if modes.has(Mode::AtomicCounter) {
             self.link_counters();
         }
-        self.link_varyings();
+        if modes.intersects(survey::ModeSet::VARYINGS) {
+            self.link_varyings();
+        }
         self.check_totals();
         ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)?;
         NameIndex::finish(self.program);

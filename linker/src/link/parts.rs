@@ -72,44 +72,80 @@ impl Part<'_> {
 }
 
 impl<'a> Port<'a> {
-    #[inline]
     pub fn new(global: Global<'a>) -> Port<'a> {
-        let (data, types) = (global.data, global.types());
-        let (mut qualifiers, mut built_in) = (data.qualifiers, data.placement.built_in);
-        let is_tessellation_level =
-            matches!(built_in, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
-        let structure = types.as_struct(types.without_arrays(data.ty).0);
-        let members = structure.map_or(&[][..], |structure| types.members(structure));
-        if let Some(first) = members.first() {
-            qualifiers |= first.qualifiers;
-            built_in = built_in.or(types.placement(first).built_in);
-            if global.stage == Stage::Geometry {
+        let mut port = Port::plain(global);
+        port.look_inside();
+        port
+    }
+
+    /// Adds a port to `ports`. Finishing it in place saves a copy.
+    #[inline]
+    pub fn push(ports: &mut Ports<'a>, global: Global<'a>) {
+        ports.push(Port::plain(global));
+        let data = global.data;
+        let is_plain = data.ty.shape().is_some()
+            && !data.qualifiers.intersects(Qualifiers::PATCH | Qualifiers::PER_VERTEX)
+            && !global.stage.properties().has_arrayed_inputs;
+        if !is_plain {
+            ports.last_mut().into_iter().for_each(Port::look_inside);
+        }
+    }
+
+    /// The port as it is if the variable is one scalar, vector or matrix.
+    #[inline]
+    fn plain(global: Global<'a>) -> Port<'a> {
+        let data = global.data;
+        Port {
+            global,
+            ty: data.ty,
+            vertices: None,
+            slot_bounds: (0, 0),
+            is_output: data.mode == Mode::Output,
+            is_active: global.usage.is_active(),
+            is_patch: false,
+            is_per_vertex: false,
+            is_block: false,
+            has_members: false,
+            is_built_in: data.placement.built_in.is_some(),
+            is_passthrough: false,
+        }
+    }
+
+    /// Sets what only an aggregate, a patch or a per-vertex variable has.
+    fn look_inside(&mut self) {
+        let (data, types, stage) = (self.global.data, self.global.types(), self.global.stage);
+        let mut qualifiers = data.qualifiers;
+        if let Some(structure) = types.as_struct(types.without_arrays(data.ty).0) {
+            let members = types.members(structure);
+            self.is_block = structure.is_block;
+            if let Some(first) = members.first() {
+                qualifiers |= first.qualifiers;
+                self.has_members = true;
+                self.is_built_in |= types.placement(first).built_in.is_some();
+            }
+            if stage == Stage::Geometry {
                 members.iter().for_each(|it| qualifiers |= it.qualifiers & Qualifiers::PASSTHROUGH);
             }
         }
-        let is_patch = qualifiers.contains(Qualifiers::PATCH) || is_tessellation_level;
-        let stage = global.stage.properties();
+        self.is_patch = qualifiers.contains(Qualifiers::PATCH)
+            || matches!(
+                data.placement.built_in,
+                Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
+            );
         let is_arrayed = match data.mode {
-            Mode::Input => stage.has_arrayed_inputs || qualifiers.contains(Qualifiers::PER_VERTEX),
-            Mode::Output => stage.has_arrayed_outputs,
+            Mode::Input => {
+                stage.properties().has_arrayed_inputs || qualifiers.contains(Qualifiers::PER_VERTEX)
+            }
+            Mode::Output => stage.properties().has_arrayed_outputs,
             _ => false,
         };
-        let is_per_vertex = is_arrayed && !is_patch;
-        let array = if is_per_vertex { types.as_array(data.ty) } else { None };
-        let is_passthrough = qualifiers.contains(Qualifiers::PASSTHROUGH) && is_per_vertex;
-        Port {
-            global,
-            ty: array.map_or(data.ty, |array| array.element),
-            vertices: array.map(|array| array.length),
-            slot_bounds: (0, 0),
-            is_output: data.mode == Mode::Output,
-            is_active: global.usage.is_active() || is_passthrough,
-            is_patch,
-            is_per_vertex,
-            is_block: structure.is_some_and(|structure| structure.is_block),
-            has_members: !members.is_empty(),
-            is_built_in: built_in.is_some(),
-            is_passthrough,
+        if is_arrayed && !self.is_patch {
+            self.is_per_vertex = true;
+            self.is_passthrough = qualifiers.contains(Qualifiers::PASSTHROUGH);
+            self.is_active |= self.is_passthrough;
+            if let Some(array) = types.as_array(data.ty) {
+                (self.ty, self.vertices) = (array.element, Some(array.length));
+            }
         }
     }
 
@@ -121,6 +157,12 @@ impl<'a> Port<'a> {
     /// Whether it is an output that a passthrough input implies.
     pub fn is_passed_on(&self) -> bool {
         self.is_passthrough && self.is_output
+    }
+
+    /// Whether `part` is not passed on with the rest, and so leaves a gap in the locations.
+    #[inline]
+    pub fn withholds(&self, part: &Part<'_>) -> bool {
+        self.is_passed_on() && !part.qualifiers.contains(Qualifiers::PASSTHROUGH)
     }
 
     /// Its entries in the slot map.
@@ -150,7 +192,7 @@ impl<'a> Port<'a> {
     }
 
     /// Visits the parts of one vertex, in order.
-    #[inline]
+    #[inline(always)]
     pub fn parts(&self, root: &Path<'_>, visit: &mut impl FnMut(&Part<'_>)) {
         let VariableData { ref placement, qualifiers, .. } = *self.global.data;
         if self.has_members {

@@ -217,25 +217,37 @@ impl Linker<'_> {
             is_tessellation(a.entry.stage) && is_tessellation(b.entry.stage)
         };
         for sources in self.stages.chunk_by(share_modes) {
-            let mut modes = Modes::new(&sources[0], sources, &mut self.errors);
-            let state = &mut self.program.state;
-            for owner in sources {
-                modes.owner = owner;
-                match owner.entry.stage {
-                    Stage::Vertex => {}
-                    Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
-                    Stage::TessEvaluation => state.tessellation = modes.tessellation(),
-                    Stage::Geometry => {
-                        self.is_passthrough =
-                            Global::all(owner).any(|global| Port::new(global).is_passthrough);
-                        state.geometry = modes.geometry(self.is_passthrough);
-                    }
-                    Stage::Fragment => state.fragment = Some(modes.fragment()),
-                    Stage::Compute => state.compute = modes.compute(),
+            match sources[0].entry.stage {
+                Stage::Vertex => {}
+                Stage::Fragment => {
+                    let mut modes = Modes::new(&sources[0], sources, &mut self.errors);
+                    self.program.state.fragment = Some(modes.fragment());
                 }
+                _ => self.link_limited_state(sources),
             }
         }
         self.check_state_limits();
+    }
+
+    /// For the stages whose state the target limits: one, or the tessellation stages together.
+    #[cold]
+    fn link_limited_state(&mut self, sources: &[Interface<'_>]) {
+        let mut modes = Modes::new(&sources[0], sources, &mut self.errors);
+        let state = &mut self.program.state;
+        for owner in sources {
+            modes.owner = owner;
+            match owner.entry.stage {
+                Stage::Vertex | Stage::Fragment => {}
+                Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
+                Stage::TessEvaluation => state.tessellation = modes.tessellation(),
+                Stage::Geometry => {
+                    self.is_passthrough =
+                        Global::all(owner).any(|global| Port::new(global).is_passthrough);
+                    state.geometry = modes.geometry(self.is_passthrough);
+                }
+                Stage::Compute => state.compute = modes.compute(),
+            }
+        }
     }
 
     fn check_state_limits(&mut self) {

@@ -4,17 +4,27 @@ use super::{Global, Linker};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Contains, Mode, Qualifiers};
 
-/// The modes that a program's active variables have.
+/// A set of variable modes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct ModeSet(u16);
+pub(super) struct ModeSet(u32);
 
 impl ModeSet {
+    pub const INPUTS: ModeSet = ModeSet(1 << Mode::Input as u32 | 1 << Mode::SystemValue as u32);
+    pub const OUTPUTS: ModeSet = ModeSet(1 << Mode::Output as u32);
+    pub const VARYINGS: ModeSet = ModeSet(Self::INPUTS.0 | Self::OUTPUTS.0);
+
+    pub fn intersects(self, other: ModeSet) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub fn has(self, mode: Mode) -> bool {
-        self.0 >> mode as u16 & 1 != 0
+        self.0 >> mode as u32 & 1 != 0
     }
 }
 
 impl Linker<'_> {
+    /// Gives the modes of the inputs, the outputs and the other variables that are active.
+    ///
     /// Also charges the budget of resources for each variable that a later step walks. Storage
     /// blocks are charged when they are linked, since only one element of their arrays is listed.
     pub(super) fn survey(&mut self) -> Result<ModeSet, Fault> {
@@ -22,14 +32,17 @@ impl Linker<'_> {
         let (mut uniforms, mut varyings, mut assigned) = (0, 0, 0);
         let mut name_bytes = 0;
         for stage in self.stages {
+            self.has_unused_variables |=
+                stage.declarations.variables.len() > stage.entry.uses.len();
             name_bytes += stage.declarations.names.0.len();
             for global in Global::all(stage) {
                 let (mode, types) = (global.data.mode, global.types());
-                let is_varying = mode.is_input() || mode == Mode::Output;
+                let is_varying = ModeSet::VARYINGS.has(mode);
                 if !global.usage.is_active() & !is_varying {
+                    self.has_unused_variables = true;
                     continue;
                 }
-                modes.0 |= 1 << mode as u16;
+                modes.0 |= 1 << mode as u32;
                 let facts = types.facts(global.data.ty);
                 let is_walked = !matches!(
                     mode,
@@ -46,13 +59,13 @@ impl Linker<'_> {
                     .map_err(|fault| fault.about(global.subject()))?;
                 varyings += if is_varying { leaves as usize } else { 0 };
                 uniforms += if is_varying { 0 } else { leaves as usize };
-                assigned += usize::from((mode == Mode::Uniform) | mode.is_block());
+                assigned += usize::from(!is_varying);
                 self.check_variable(&global, facts.contains, is_varying);
             }
         }
         self.program.uniforms = Vec::with_capacity(uniforms);
         self.program.varyings = Vec::with_capacity(varyings.min(64));
-        self.program.slot_map.slots = Vec::with_capacity(varyings.min(64));
+        self.program.slot_map.slots = Vec::with_capacity(varyings.min(16));
         self.program.slot_map.assignments = Vec::with_capacity(assigned);
         if self.options.names {
             self.program.names.0 = String::with_capacity(name_bytes + name_bytes / 2);

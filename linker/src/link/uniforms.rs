@@ -2,7 +2,7 @@
 
 use super::free_ranges::FreeRanges;
 use super::global::{Layouts, names_agree, same_type};
-use super::limits::{Counted, User};
+use super::limits::{Counted, NarrowScalars, User};
 use super::unused_uniforms::Unused;
 use super::{Global, Linker};
 use crate::ceiling::{self, Budget};
@@ -83,6 +83,7 @@ pub(super) struct Needs {
     components: u64,
     /// How many more components GL lets a driver count for its matrices (OpenGL 4.6, 7.6).
     matrix_padding: u64,
+    narrow_scalars: NarrowScalars,
     has_foreign_type: bool,
 }
 
@@ -96,6 +97,7 @@ impl Needs {
                 Some(GlType::Numeric(shape)) => {
                     let words = count * u64::from(shape.scalar.bytes().div_ceil(4));
                     needs.components += words * u64::from(shape.components());
+                    needs.narrow_scalars.add(shape.scalar);
                     if shape.is_matrix() {
                         let padded = 4 * u32::from(shape.rows.min(shape.columns));
                         needs.matrix_padding += words * u64::from(padded - shape.components());
@@ -178,26 +180,13 @@ impl<'a> Linker<'a> {
         }
         if needs.components > 0 {
             self.totals.add(global.stage, Counted::LooseComponents, needs.components);
+            self.note_scalars(global, needs.narrow_scalars);
+        }
+        if needs.matrix_padding > 0 {
             self.totals.add(global.stage, Counted::MatrixPadding, needs.matrix_padding);
         }
-        self.totals.add(global.stage, Counted::Samplers, needs.samplers);
-        self.totals.add(global.stage, Counted::Images, needs.images);
-        let binding = Declaration(global.declarations, data).binding();
-        if binding != data.binding && needs.samplers + needs.images > 0 {
-            let complaint = "is a struct, so its `Binding` is ignored and its samplers and images start at unit 0";
-            let rule =
-                "only a sampler, an image or an array of them has a binding (GLSL 4.60, 4.4.6)";
-            self.warn(global.error(Code::IgnoredBinding, "uniform", complaint).rule(rule));
-        }
-        let units =
-            |count| binding.filter(|_| count > 0).map_or(0, |first| u64::from(first) + count);
         let end = u64::from(data.placement.location.unwrap_or(0)) + needs.locations;
-        let fits = self.fits(
-            user,
-            units(needs.samplers),
-            "texture units",
-            Limit::CombinedTextureImageUnits,
-        ) & self.fits(user, units(needs.images), "image units", Limit::ImageUnits)
+        let fits = (needs.samplers + needs.images == 0 || self.check_units(global, &needs))
             & self.fits(user, end, "uniform locations", Limit::UniformLocations);
         if !fits || needs.locations == 0 {
             return Ok(None);
@@ -205,6 +194,26 @@ impl<'a> Linker<'a> {
         ceiling::LOCATIONS.check(end)?;
         words.spend(data.initializer.map_or(0, |_| needs.components))?;
         Ok(Some(needs.locations as u32))
+    }
+
+    /// Counts the samplers and images of `global`, and says whether the target has their units.
+    fn check_units(&mut self, global: &Global<'a>, needs: &Needs) -> bool {
+        self.totals.add(global.stage, Counted::Samplers, needs.samplers);
+        self.totals.add(global.stage, Counted::Images, needs.images);
+        let Some(first) = Declaration(global.declarations, global.data).binding() else {
+            if global.data.binding.is_some() {
+                let complaint = "is a struct, so its `Binding` is ignored and its samplers and images start at unit 0";
+                let rule =
+                    "only a sampler, an image or an array of them has a binding (GLSL 4.60, 4.4.6)";
+                self.warn(global.error(Code::IgnoredBinding, "uniform", complaint).rule(rule));
+            }
+            return true;
+        };
+        let (count, what, limit) = match needs.images {
+            0 => (needs.samplers, "texture units", Limit::CombinedTextureImageUnits),
+            images => (images, "image units", Limit::ImageUnits),
+        };
+        self.fits(User::variable(global), u64::from(first) + count, what, limit)
     }
 
     /// Gives the lowest free locations to the uniforms that declare none.
@@ -267,16 +276,15 @@ impl<'a> Linker<'a> {
             .unwrap_or(&sharers[0])
             .global;
         let mut next_word = self.program.initializers.len() as u32;
-        let unused = &unused[unused.partition_point(|it| it.locations.start < location)..];
-        let idle = (unused.iter().take(Stage::ALL.len()))
-            .take_while(|it| it.locations.start == location)
-            .filter(|it| sharers.iter().all(|loose| loose.is_declared_by(it)))
-            .map(|it| Declaration(it.declarations, it.data));
         let (mut is_initialized, mut next_unit) = (false, None);
-        for declaration in sharers.iter().map(Loose::declaration).chain(idle) {
+        let mut take_from = |declaration: Declaration<'_>| {
             is_initialized =
                 is_initialized || declaration.write_initializer(&mut self.program.initializers);
             next_unit = next_unit.or_else(|| declaration.binding());
+        };
+        sharers.iter().for_each(|loose| take_from(loose.declaration()));
+        if !unused.is_empty() {
+            unused_declarations(unused, sharers, location).for_each(take_from);
         }
         layout::walk(
             model.types(),
@@ -286,7 +294,6 @@ impl<'a> Linker<'a> {
                 let (Some(ty), array_size) = (GlType::of(leaf.kind), leaf.array_size()) else {
                     return;
                 };
-                self.note_scalar(model, ty);
                 let (mut binding, mut initializer) = (None, Span::default());
                 match ty.shape() {
                     Some(shape) if is_initialized => {
@@ -368,6 +375,19 @@ fn pair_opaque(all: &[Loose<'_>], order: &mut [(Option<OpaqueKey>, usize)]) -> V
     }
     twins.sort_unstable();
     twins
+}
+
+/// Those of `unused` that declare the same uniform as `sharers`, which are at `location`.
+fn unused_declarations<'a>(
+    unused: &'a [Unused<'a>],
+    sharers: &'a [Loose<'a>],
+    location: u32,
+) -> impl Iterator<Item = Declaration<'a>> {
+    let rest = &unused[unused.partition_point(|it| it.locations.start < location)..];
+    (rest.iter().take(Stage::ALL.len()))
+        .take_while(move |it| it.locations.start == location)
+        .filter(|it| sharers.iter().all(|loose| loose.is_declared_by(it)))
+        .map(|it| Declaration(it.declarations, it.data))
 }
 
 fn location_clash(earlier: Global<'_>, later: Global<'_>, complaint: String) -> Fault {

@@ -20,6 +20,7 @@ pub(super) struct Unused<'a> {
 
 impl<'a> Linker<'a> {
     /// Notes the locations of unused uniforms in the program, and gives the uniforms, by location.
+    #[cold]
     pub(super) fn reserve_unused_locations(&mut self) -> Result<Vec<Unused<'a>>, Fault> {
         let mut unused = Vec::new();
         for stage in self.stages {
@@ -35,9 +36,7 @@ impl<'a> Linker<'a> {
                 }
             }
         }
-        if unused.len() > 1 {
-            unused.sort_by_key(|uniform| uniform.locations.start);
-        }
+        unused.sort_by_key(|uniform| uniform.locations.start);
         let merged = &mut self.program.unused_locations;
         for Unused { locations, .. } in unused.iter().filter(|it| !it.locations.is_empty()) {
             match merged.last_mut() {
@@ -49,7 +48,6 @@ impl<'a> Linker<'a> {
     }
 
     /// The locations of a uniform from `start` on, as far as the target has any.
-    #[cold]
     fn unused_locations(
         &mut self,
         declarations: &Declarations,

@@ -4,9 +4,10 @@
 
 use super::locations::{Claim, LocationTable};
 use super::parts::{Part, Port, Ports};
+use super::survey::ModeSet;
 use super::{Global, Linker};
 use crate::ir::layout::{self, Path, Place};
-use crate::ir::{ExecutionMode, Interface, Kind, Mode, Qualifiers, Shape};
+use crate::ir::{ExecutionMode, Interface, Kind, Mode, Shape};
 use crate::query::{Direction, GlType, InterfaceSlot, ProgramInterface, Varying};
 
 impl<'a> Linker<'a> {
@@ -27,12 +28,14 @@ impl<'a> Linker<'a> {
                 self.match_interface(&outputs, &output_ports, &input_ports);
             }
 
-            outputs = LocationTable::new(stage, true);
+            if index > 0 {
+                outputs = LocationTable::new(stage, true);
+                output_ports.clear();
+            }
             outputs.set_outer(next.is_none(), self.options.separable);
             outputs.is_captured = stage.properties().can_feed_rasterizer
                 && interface.entry.has_mode(ExecutionMode::Xfb)
                 && next.is_none_or(|next| !next.entry.stage.properties().processes_vertices);
-            output_ports.clear();
             self.link_interface(interface, &input_ports, &mut outputs, &mut output_ports);
             if outputs.is_captured {
                 self.link_capture(&output_ports);
@@ -48,21 +51,23 @@ impl<'a> Linker<'a> {
         table: &mut LocationTable,
         ports: &mut Ports<'a>,
     ) {
+        let modes = if table.is_output { ModeSet::OUTPUTS } else { ModeSet::INPUTS };
         for global in Global::all(stage) {
-            let mode = global.data.mode;
-            let belongs = if table.is_output { mode == Mode::Output } else { mode.is_input() };
-            if belongs {
-                ports.push(Port::new(global));
+            if modes.has(global.data.mode) {
+                Port::push(ports, global);
                 self.link_last_port(ports, table);
             }
         }
-        for input in inputs.iter().filter(|input| input.is_passthrough) {
-            ports.push(input.passed_on());
-            self.link_last_port(ports, table);
+        if self.is_passthrough {
+            for input in inputs.iter().filter(|input| input.is_passthrough) {
+                ports.push(input.passed_on());
+                self.link_last_port(ports, table);
+            }
         }
-        if !ports.is_empty() {
-            self.check_interface_totals(table);
+        if ports.is_empty() {
+            return;
         }
+        self.check_interface_totals(table);
         if table.sums.has_viewport_outputs {
             self.check_viewport_outputs(ports);
         }
@@ -119,18 +124,17 @@ impl Walk<'_, '_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn vertex(&mut self, root: &Path<'_>) {
         self.next = self.port.global.data.placement.location.map(u64::from);
         self.port.parts(root, &mut |part| self.part(part));
     }
 
+    #[inline(never)]
     fn part(&mut self, part: &Part<'_>) {
         let port = self.port;
         self.next = part.placement.location.map(u64::from).or(self.next);
-        // A member that is not passed through leaves a gap in the output's locations.
-        let is_gap = port.is_passed_on() && !part.qualifiers.contains(Qualifiers::PASSTHROUGH);
-        if self.claims && !is_gap {
+        if self.claims && !port.withholds(part) {
             let is_sound = match part.placement.built_in {
                 Some(built_in) => self.linker.check_built_in(port, part, built_in, self.table),
                 None => self.linker.check_part(port, part, self.next.is_some()),
@@ -138,29 +142,39 @@ impl Walk<'_, '_> {
             let is_sound = is_sound && self.linker.check_extensions(port, part);
             self.stop_unless(is_sound);
         }
-        let is_unused_built_in = part.placement.built_in.is_some() && !port.reaches(part);
-        let maps = self.maps && (!is_unused_built_in || self.table.is_captured);
-        let lists = self.lists && (part.element == 0 || !port.is_block);
-        if is_unused_built_in && !maps && !lists {
+        if part.placement.built_in.is_some() && !self.lists && !self.keeps_built_in(part) {
             return;
         }
         layout::walk(port.global.types(), Place::root(part.ty), part.path, &mut |leaf| {
-            let Kind::Numeric(shape, _) = leaf.kind else { return };
-            let claim = self.advance(part, shape, leaf.array_size());
-            if is_gap {
-                return;
-            }
-            if self.claims && part.placement.built_in.is_none() {
-                let is_sound = self.linker.claim(self.table, self.ports, part, &claim);
-                self.stop_unless(is_sound);
-            }
-            if maps {
-                self.map(part, &claim);
-            }
-            if lists {
-                self.list(part, leaf.path, &claim);
+            if let Kind::Numeric(shape, _) = leaf.kind {
+                self.leaf(part, leaf.path, shape, leaf.array_size());
             }
         });
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, part: &Part<'_>, path: &Path<'_>, shape: Shape, count: u32) {
+        let (port, claim) = (self.port, self.advance(part, shape, count));
+        if port.withholds(part) {
+            return;
+        }
+        let is_built_in = part.placement.built_in.is_some();
+        if self.claims && !is_built_in {
+            let is_sound = self.linker.claim(self.table, self.ports, part, &claim);
+            self.stop_unless(is_sound);
+        }
+        if self.maps && (!is_built_in || self.keeps_built_in(part)) {
+            self.map(part, &claim, if is_built_in { port.reaches(part) } else { port.is_active });
+        }
+        if self.lists && (part.element == 0 || !port.is_block) {
+            self.list(part, path, &claim);
+        }
+    }
+
+    /// Whether a built-in gets an entry in the slot map.
+    #[inline]
+    fn keeps_built_in(&self, part: &Part<'_>) -> bool {
+        self.maps && (self.port.reaches(part) || self.table.is_captured)
     }
 
     #[inline]
@@ -185,7 +199,7 @@ impl Walk<'_, '_> {
     }
 
     #[inline]
-    fn map(&mut self, part: &Part<'_>, claim: &Claim) {
+    fn map(&mut self, part: &Part<'_>, claim: &Claim, is_active: bool) {
         // Only an unused attribute, which takes nothing, can lie so high.
         let (port, narrow) = (self.port, |location: u64| location.min(u32::MAX.into()) as u32);
         self.linker.program.slot_map.slots.push(InterfaceSlot {
@@ -203,7 +217,7 @@ impl Walk<'_, '_> {
             built_in: part.placement.built_in,
             qualifiers: part.qualifiers,
             is_per_patch: port.is_patch,
-            is_active: if port.is_built_in { port.reaches(part) } else { port.is_active },
+            is_active,
             source: None,
             capture: None,
         });
