@@ -40,14 +40,19 @@ typedef struct GlspvLinked GlspvLinked;
 // What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
 typedef struct GlspvTarget GlspvTarget;
 
+// GL's type GLenum.
 typedef unsigned int GlspvEnum;
 
+// GL's type GLboolean.
 typedef unsigned char GlspvBoolean;
 
+// GL's type GLuint.
 typedef unsigned int GlspvUint;
 
+// GL's type GLsizei.
 typedef int GlspvSizei;
 
+// GL's type GLint.
 typedef int GlspvInt;
 
 // GL SPIR-V: specialized, with assigned locations, and with one entry point called "main".
@@ -128,6 +133,7 @@ const void *glspvGetBufferData(const GlspvBuffer *buffer);
 // The number of bytes, without the terminator.
 size_t glspvGetBufferSize(const GlspvBuffer *buffer);
 
+// Frees it. Null is ignored.
 void glspvDestroyBuffer(GlspvBuffer *buffer);
 
 // Gives one stage's code, which the link has translated, in a GLSPV_CODE_* form. Lowering and
@@ -150,8 +156,10 @@ void glspvDestroyContext(GlspvContext *context);
 // Sets whether the group's later links report the names that modules have. They do at first.
 void glspvReportNames(const GlspvContext *context, GlspvBoolean enabled);
 
+// glGetError.
 GlspvEnum glspvGetError(const GlspvContext *context);
 
+// glUseProgram.
 void glspvUseProgram(const GlspvContext *context, GlspvUint program);
 
 // Whether `name` is a shader that was last given a binary, or a program last linked from one.
@@ -240,18 +248,23 @@ void glspvDestroyLink(GlspvLink *link);
 // What the program's last link made. Null, with GL_INVALID_OPERATION, if it is not linked.
 GlspvLinked *glspvGetLinked(const GlspvContext *context, GlspvUint program);
 
+// Frees it. Null is ignored.
 void glspvDestroyLinked(GlspvLinked *linked);
 
+// Whether the program has a stage of that type.
 GlspvBoolean glspvHasStage(const GlspvLinked *linked, GlspvEnum shaderType);
 
+// glGetUniformLocation.
 GlspvInt glspvGetUniformLocation(const GlspvContext *context, GlspvUint program, const char *name);
 
+// glGetUniformIndices.
 void glspvGetUniformIndices(const GlspvContext *context,
                             GlspvUint program,
                             GlspvSizei count,
                             const char *const *names,
                             GlspvUint *indices);
 
+// glGetActiveUniform.
 void glspvGetActiveUniform(const GlspvContext *context,
                            GlspvUint program,
                            GlspvUint index,
@@ -261,6 +274,7 @@ void glspvGetActiveUniform(const GlspvContext *context,
                            GlspvEnum *type,
                            char *name);
 
+// glGetActiveUniformName.
 void glspvGetActiveUniformName(const GlspvContext *context,
                                GlspvUint program,
                                GlspvUint index,
@@ -268,6 +282,7 @@ void glspvGetActiveUniformName(const GlspvContext *context,
                                GlspvSizei *length,
                                char *name);
 
+// glGetActiveUniformsiv.
 void glspvGetActiveUniformsiv(const GlspvContext *context,
                               GlspvUint program,
                               GlspvSizei count,
@@ -275,10 +290,12 @@ void glspvGetActiveUniformsiv(const GlspvContext *context,
                               GlspvEnum pname,
                               GlspvInt *params);
 
+// glGetUniformBlockIndex.
 GlspvUint glspvGetUniformBlockIndex(const GlspvContext *context,
                                     GlspvUint program,
                                     const char *name);
 
+// glGetActiveUniformBlockName.
 void glspvGetActiveUniformBlockName(const GlspvContext *context,
                                     GlspvUint program,
                                     GlspvUint index,
@@ -286,18 +303,21 @@ void glspvGetActiveUniformBlockName(const GlspvContext *context,
                                     GlspvSizei *length,
                                     char *name);
 
+// glGetActiveUniformBlockiv.
 void glspvGetActiveUniformBlockiv(const GlspvContext *context,
                                   GlspvUint program,
                                   GlspvUint index,
                                   GlspvEnum pname,
                                   GlspvInt *params);
 
+// glGetActiveAtomicCounterBufferiv.
 void glspvGetActiveAtomicCounterBufferiv(const GlspvContext *context,
                                          GlspvUint program,
                                          GlspvUint index,
                                          GlspvEnum pname,
                                          GlspvInt *params);
 
+// glGetActiveAttrib.
 void glspvGetActiveAttrib(const GlspvContext *context,
                           GlspvUint program,
                           GlspvUint index,
@@ -307,12 +327,16 @@ void glspvGetActiveAttrib(const GlspvContext *context,
                           GlspvEnum *type,
                           char *name);
 
+// glGetAttribLocation.
 GlspvInt glspvGetAttribLocation(const GlspvContext *context, GlspvUint program, const char *name);
 
+// glGetFragDataLocation.
 GlspvInt glspvGetFragDataLocation(const GlspvContext *context, GlspvUint program, const char *name);
 
+// glGetFragDataIndex.
 GlspvInt glspvGetFragDataIndex(const GlspvContext *context, GlspvUint program, const char *name);
 
+// glGetTransformFeedbackVarying.
 void glspvGetTransformFeedbackVarying(const GlspvContext *context,
                                       GlspvUint program,
                                       GlspvUint index,
@@ -322,11 +346,13 @@ void glspvGetTransformFeedbackVarying(const GlspvContext *context,
                                       GlspvEnum *type,
                                       char *name);
 
+// glCreateProgram.
 GlspvUint glspvCreateProgram(const GlspvContext *context);
 
 // For a driver that picks names itself. A name that is 0 or in use is GL_INVALID_VALUE.
 void glspvCreateNamedProgram(const GlspvContext *context, GlspvUint name);
 
+// glDeleteProgram.
 void glspvDeleteProgram(const GlspvContext *context, GlspvUint program);
 
 // Defers the program's deletion, as a pipeline that holds it must.
@@ -335,12 +361,16 @@ void glspvRetainProgram(const GlspvContext *context, GlspvUint program);
 // Undoes one glspvRetainProgram.
 void glspvReleaseProgram(const GlspvContext *context, GlspvUint program);
 
+// glIsProgram.
 GlspvBoolean glspvIsProgram(const GlspvContext *context, GlspvUint program);
 
+// glAttachShader.
 void glspvAttachShader(const GlspvContext *context, GlspvUint program, GlspvUint shader);
 
+// glDetachShader.
 void glspvDetachShader(const GlspvContext *context, GlspvUint program, GlspvUint shader);
 
+// glProgramParameteri.
 void glspvProgramParameteri(const GlspvContext *context,
                             GlspvUint program,
                             GlspvEnum pname,
@@ -352,44 +382,52 @@ void glspvSetValidation(const GlspvContext *context,
                         GlspvBoolean isValid,
                         const char *infoLog);
 
+// glUniformBlockBinding.
 void glspvUniformBlockBinding(const GlspvContext *context,
                               GlspvUint program,
                               GlspvUint index,
                               GlspvUint binding);
 
+// glShaderStorageBlockBinding.
 void glspvShaderStorageBlockBinding(const GlspvContext *context,
                                     GlspvUint program,
                                     GlspvUint index,
                                     GlspvUint binding);
 
+// glGetProgramiv.
 void glspvGetProgramiv(const GlspvContext *context,
                        GlspvUint program,
                        GlspvEnum pname,
                        GlspvInt *params);
 
+// glGetProgramInfoLog.
 void glspvGetProgramInfoLog(const GlspvContext *context,
                             GlspvUint program,
                             GlspvSizei bufSize,
                             GlspvSizei *length,
                             char *infoLog);
 
+// glGetAttachedShaders.
 void glspvGetAttachedShaders(const GlspvContext *context,
                              GlspvUint program,
                              GlspvSizei maxCount,
                              GlspvSizei *count,
                              GlspvUint *shaders);
 
+// glGetProgramInterfaceiv.
 void glspvGetProgramInterfaceiv(const GlspvContext *context,
                                 GlspvUint program,
                                 GlspvEnum programInterface,
                                 GlspvEnum pname,
                                 GlspvInt *params);
 
+// glGetProgramResourceIndex.
 GlspvUint glspvGetProgramResourceIndex(const GlspvContext *context,
                                        GlspvUint program,
                                        GlspvEnum programInterface,
                                        const char *name);
 
+// glGetProgramResourceName.
 void glspvGetProgramResourceName(const GlspvContext *context,
                                  GlspvUint program,
                                  GlspvEnum programInterface,
@@ -398,6 +436,7 @@ void glspvGetProgramResourceName(const GlspvContext *context,
                                  GlspvSizei *length,
                                  char *name);
 
+// glGetProgramResourceiv.
 void glspvGetProgramResourceiv(const GlspvContext *context,
                                GlspvUint program,
                                GlspvEnum programInterface,
@@ -408,23 +447,28 @@ void glspvGetProgramResourceiv(const GlspvContext *context,
                                GlspvSizei *length,
                                GlspvInt *params);
 
+// glGetProgramResourceLocation.
 GlspvInt glspvGetProgramResourceLocation(const GlspvContext *context,
                                          GlspvUint program,
                                          GlspvEnum programInterface,
                                          const char *name);
 
+// glGetProgramResourceLocationIndex.
 GlspvInt glspvGetProgramResourceLocationIndex(const GlspvContext *context,
                                               GlspvUint program,
                                               GlspvEnum programInterface,
                                               const char *name);
 
+// glCreateShader.
 GlspvUint glspvCreateShader(const GlspvContext *context, GlspvEnum shaderType);
 
 // For a driver that picks names itself. A name that is 0 or in use is GL_INVALID_VALUE.
 void glspvCreateNamedShader(const GlspvContext *context, GlspvUint name, GlspvEnum shaderType);
 
+// glDeleteShader.
 void glspvDeleteShader(const GlspvContext *context, GlspvUint shader);
 
+// glIsShader.
 GlspvBoolean glspvIsShader(const GlspvContext *context, GlspvUint shader);
 
 // Malformed SPIR-V is GL_INVALID_VALUE, and the shaders' info logs say why. No lock is held while
@@ -444,11 +488,13 @@ void glspvSpecializeShader(const GlspvContext *context,
                            const GlspvUint *constantIndices,
                            const GlspvUint *constantValues);
 
+// glGetShaderiv.
 void glspvGetShaderiv(const GlspvContext *context,
                       GlspvUint shader,
                       GlspvEnum pname,
                       GlspvInt *params);
 
+// glGetShaderInfoLog.
 void glspvGetShaderInfoLog(const GlspvContext *context,
                            GlspvUint shader,
                            GlspvSizei bufSize,
@@ -462,6 +508,7 @@ GlspvTarget *glspvCreateTarget(const char *name);
 // cause, in a buffer to destroy. On success `*error` gets null.
 GlspvTarget *glspvParseTarget(const char *text, GlspvBuffer **error);
 
+// Frees it. Null is ignored.
 void glspvDestroyTarget(GlspvTarget *target);
 
 // Names the `n`th limit that a target has; false past the last. `*index` gets the index for

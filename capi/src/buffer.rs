@@ -47,6 +47,7 @@ pub extern "C" fn glspvGetBufferSize(buffer: Option<&GlspvBuffer>) -> usize {
     buffer.map_or(0, |buffer| buffer.size)
 }
 
+/// Frees it. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyBuffer(buffer: Option<Box<GlspvBuffer>>) {
     destroy(buffer);

@@ -126,11 +126,13 @@ pub extern "C" fn glspvReportNames(context: Option<&GlspvContext>, enabled: GLbo
     });
 }
 
+/// glGetError.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetError(context: Option<&GlspvContext>) -> GLenum {
     context.map_or(NO_ERROR, |context| context.error.swap(NO_ERROR, Relaxed))
 }
 
+/// glUseProgram.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvUseProgram(context: Option<&GlspvContext>, program: GLuint) {
     call(context, |context| context.use_program(program));

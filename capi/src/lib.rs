@@ -40,8 +40,13 @@ pub use warnings::*;
 
 use std::ffi::{c_int, c_uchar, c_uint};
 
+/// GL's type GLboolean.
 pub type GLboolean = c_uchar;
+/// GL's type GLenum.
 pub type GLenum = c_uint;
+/// GL's type GLint.
 pub type GLint = c_int;
+/// GL's type GLsizei.
 pub type GLsizei = c_int;
+/// GL's type GLuint.
 pub type GLuint = c_uint;

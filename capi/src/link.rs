@@ -100,11 +100,13 @@ pub extern "C" fn glspvGetLinked(
     })
 }
 
+/// Frees it. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyLinked(linked: Option<Box<GlspvLinked>>) {
     destroy(linked);
 }
 
+/// Whether the program has a stage of that type.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvHasStage(linked: Option<&GlspvLinked>, shaderType: GLenum) -> GLboolean {
     guard(|| linked?.linked.shader(Stage::from_gl_enum(shaderType)?)).is_some().into()

@@ -20,6 +20,7 @@ fn describe(
     Ok(())
 }
 
+/// glGetUniformLocation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetUniformLocation(
     context: Option<&GlspvContext>,
@@ -30,6 +31,7 @@ pub unsafe extern "C" fn glspvGetUniformLocation(
     or_minus_one(unsafe { look_up(context, program, name, ProgramObject::uniform_location) })
 }
 
+/// glGetUniformIndices.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetUniformIndices(
     context: Option<&GlspvContext>,
@@ -49,6 +51,7 @@ pub unsafe extern "C" fn glspvGetUniformIndices(
     });
 }
 
+/// glGetActiveUniform.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveUniform(
     context: Option<&GlspvContext>,
@@ -65,6 +68,7 @@ pub unsafe extern "C" fn glspvGetActiveUniform(
     query(context, program, |program| describe(program.active_uniform(index)?, out, size, r#type));
 }
 
+/// glGetActiveUniformName.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveUniformName(
     context: Option<&GlspvContext>,
@@ -79,6 +83,7 @@ pub unsafe extern "C" fn glspvGetActiveUniformName(
     query(context, program, |program| out.write_text(program.active_uniform(index)?.name));
 }
 
+/// glGetActiveUniformsiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveUniformsiv(
     context: Option<&GlspvContext>,
@@ -93,6 +98,7 @@ pub unsafe extern "C" fn glspvGetActiveUniformsiv(
     query(context, program, |program| out.write(program.active_uniform_values(indices?, pname)?));
 }
 
+/// glGetUniformBlockIndex.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetUniformBlockIndex(
     context: Option<&GlspvContext>,
@@ -103,6 +109,7 @@ pub unsafe extern "C" fn glspvGetUniformBlockIndex(
     or_invalid_index(unsafe { look_up(context, program, name, ProgramObject::uniform_block_index) })
 }
 
+/// glGetActiveUniformBlockName.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveUniformBlockName(
     context: Option<&GlspvContext>,
@@ -117,6 +124,7 @@ pub unsafe extern "C" fn glspvGetActiveUniformBlockName(
     query(context, program, |program| out.write_text(program.active_uniform_block_name(index)?));
 }
 
+/// glGetActiveUniformBlockiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveUniformBlockiv(
     context: Option<&GlspvContext>,
@@ -132,6 +140,7 @@ pub unsafe extern "C" fn glspvGetActiveUniformBlockiv(
     });
 }
 
+/// glGetActiveAtomicCounterBufferiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveAtomicCounterBufferiv(
     context: Option<&GlspvContext>,
@@ -147,6 +156,7 @@ pub unsafe extern "C" fn glspvGetActiveAtomicCounterBufferiv(
     });
 }
 
+/// glGetActiveAttrib.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetActiveAttrib(
     context: Option<&GlspvContext>,
@@ -163,6 +173,7 @@ pub unsafe extern "C" fn glspvGetActiveAttrib(
     query(context, program, |program| describe(program.active_attrib(index)?, out, size, r#type));
 }
 
+/// glGetAttribLocation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetAttribLocation(
     context: Option<&GlspvContext>,
@@ -173,6 +184,7 @@ pub unsafe extern "C" fn glspvGetAttribLocation(
     or_minus_one(unsafe { look_up(context, program, name, ProgramObject::attrib_location) })
 }
 
+/// glGetFragDataLocation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetFragDataLocation(
     context: Option<&GlspvContext>,
@@ -183,6 +195,7 @@ pub unsafe extern "C" fn glspvGetFragDataLocation(
     or_minus_one(unsafe { look_up(context, program, name, ProgramObject::frag_data_location) })
 }
 
+/// glGetFragDataIndex.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetFragDataIndex(
     context: Option<&GlspvContext>,
@@ -193,6 +206,7 @@ pub unsafe extern "C" fn glspvGetFragDataIndex(
     or_minus_one(unsafe { look_up(context, program, name, ProgramObject::frag_data_index) })
 }
 
+/// glGetTransformFeedbackVarying.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetTransformFeedbackVarying(
     context: Option<&GlspvContext>,

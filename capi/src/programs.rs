@@ -6,6 +6,7 @@ use crate::{GLboolean, GLenum, GLint, GLsizei, GLuint, GlspvContext};
 use glspv::service::Service;
 use std::ffi::c_char;
 
+/// glCreateProgram.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvCreateProgram(context: Option<&GlspvContext>) -> GLuint {
     let name = call(context, |context| {
@@ -22,6 +23,7 @@ pub extern "C" fn glspvCreateNamedProgram(context: Option<&GlspvContext>, name: 
     call(context, |context| context.write().create_named_program(name));
 }
 
+/// glDeleteProgram.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDeleteProgram(context: Option<&GlspvContext>, program: GLuint) {
     if program != 0 {
@@ -41,11 +43,13 @@ pub extern "C" fn glspvReleaseProgram(context: Option<&GlspvContext>, program: G
     change(context, program, Service::release_program);
 }
 
+/// glIsProgram.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvIsProgram(context: Option<&GlspvContext>, program: GLuint) -> GLboolean {
     is(context, program, |service, program| service.program(program).is_ok())
 }
 
+/// glAttachShader.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvAttachShader(
     context: Option<&GlspvContext>,
@@ -57,6 +61,7 @@ pub extern "C" fn glspvAttachShader(
     });
 }
 
+/// glDetachShader.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDetachShader(
     context: Option<&GlspvContext>,
@@ -68,6 +73,7 @@ pub extern "C" fn glspvDetachShader(
     });
 }
 
+/// glProgramParameteri.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvProgramParameteri(
     context: Option<&GlspvContext>,
@@ -95,6 +101,7 @@ pub unsafe extern "C" fn glspvSetValidation(
     });
 }
 
+/// glUniformBlockBinding.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvUniformBlockBinding(
     context: Option<&GlspvContext>,
@@ -107,6 +114,7 @@ pub extern "C" fn glspvUniformBlockBinding(
     });
 }
 
+/// glShaderStorageBlockBinding.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvShaderStorageBlockBinding(
     context: Option<&GlspvContext>,
@@ -119,6 +127,7 @@ pub extern "C" fn glspvShaderStorageBlockBinding(
     });
 }
 
+/// glGetProgramiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramiv(
     context: Option<&GlspvContext>,
@@ -131,6 +140,7 @@ pub unsafe extern "C" fn glspvGetProgramiv(
     query(context, program, |program| out.write(program.parameter(pname)?.iter().copied()));
 }
 
+/// glGetProgramInfoLog.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramInfoLog(
     context: Option<&GlspvContext>,
@@ -144,6 +154,7 @@ pub unsafe extern "C" fn glspvGetProgramInfoLog(
     query(context, program, |program| out.write_text(program.info_log()));
 }
 
+/// glGetAttachedShaders.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetAttachedShaders(
     context: Option<&GlspvContext>,

@@ -20,6 +20,7 @@ pub(crate) unsafe fn look_up(
     query(context, program, |program| find(program, &unsafe { string(name) }?)).flatten()
 }
 
+/// glGetProgramInterfaceiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramInterfaceiv(
     context: Option<&GlspvContext>,
@@ -35,6 +36,7 @@ pub unsafe extern "C" fn glspvGetProgramInterfaceiv(
     });
 }
 
+/// glGetProgramResourceIndex.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramResourceIndex(
     context: Option<&GlspvContext>,
@@ -47,6 +49,7 @@ pub unsafe extern "C" fn glspvGetProgramResourceIndex(
     or_invalid_index(unsafe { look_up(context, program, name, find) })
 }
 
+/// glGetProgramResourceName.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramResourceName(
     context: Option<&GlspvContext>,
@@ -64,6 +67,7 @@ pub unsafe extern "C" fn glspvGetProgramResourceName(
     });
 }
 
+/// glGetProgramResourceiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramResourceiv(
     context: Option<&GlspvContext>,
@@ -83,6 +87,7 @@ pub unsafe extern "C" fn glspvGetProgramResourceiv(
     });
 }
 
+/// glGetProgramResourceLocation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramResourceLocation(
     context: Option<&GlspvContext>,
@@ -96,6 +101,7 @@ pub unsafe extern "C" fn glspvGetProgramResourceLocation(
     or_minus_one(unsafe { look_up(context, program, name, find) })
 }
 
+/// glGetProgramResourceLocationIndex.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetProgramResourceLocationIndex(
     context: Option<&GlspvContext>,

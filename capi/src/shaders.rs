@@ -13,6 +13,7 @@ fn stage(shader_type: GLenum) -> GlResult<Stage> {
     Stage::from_gl_enum(shader_type).ok_or(GlError::InvalidEnum)
 }
 
+/// glCreateShader.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvCreateShader(context: Option<&GlspvContext>, shaderType: GLenum) -> GLuint {
     let name = call(context, |context| {
@@ -33,6 +34,7 @@ pub extern "C" fn glspvCreateNamedShader(
     call(context, |context| context.write().create_named_shader(name, stage(shaderType)?));
 }
 
+/// glDeleteShader.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDeleteShader(context: Option<&GlspvContext>, shader: GLuint) {
     if shader != 0 {
@@ -40,6 +42,7 @@ pub extern "C" fn glspvDeleteShader(context: Option<&GlspvContext>, shader: GLui
     }
 }
 
+/// glIsShader.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvIsShader(context: Option<&GlspvContext>, shader: GLuint) -> GLboolean {
     is(context, shader, |service, shader| service.shader(shader).is_ok())
@@ -90,6 +93,7 @@ pub unsafe extern "C" fn glspvSpecializeShader(
     });
 }
 
+/// glGetShaderiv.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetShaderiv(
     context: Option<&GlspvContext>,
@@ -104,6 +108,7 @@ pub unsafe extern "C" fn glspvGetShaderiv(
     });
 }
 
+/// glGetShaderInfoLog.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvGetShaderInfoLog(
     context: Option<&GlspvContext>,

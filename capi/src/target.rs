@@ -34,6 +34,7 @@ pub unsafe extern "C" fn glspvParseTarget(
     })
 }
 
+/// Frees it. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyTarget(target: Option<Box<GlspvTarget>>) {
     destroy(target);

@@ -1,4 +1,4 @@
-//! GL's error codes.
+//! GL's error codes, and the log of a failed link.
 
 /// Why GL refuses a call. Its discriminant is what `glGetError` returns.
 #[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -29,5 +29,24 @@ impl GlError {
     #[inline]
     pub fn unless(self, condition: bool) -> GlResult {
         if condition { Ok(()) } else { Err(self) }
+    }
+}
+
+/// Why a link has failed. Both `{}` and `{:?}` print it as it is, so `?` in `main` does too.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InfoLog(pub(super) std::sync::Arc<str>);
+
+impl std::ops::Deref for InfoLog {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl std::fmt::Debug for InfoLog {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::programs::{LastLink, Settings};
 use super::shaders::Specialized;
-use super::{GlResult, Handle, Service};
+use super::{GlResult, Handle, InfoLog, Service};
 use crate::ir::Executable;
 use crate::{Code, Diagnostics, LinkOptions, Program, ProgramCode, Shader, Stage, Target};
 use std::sync::Arc;
@@ -44,14 +44,14 @@ pub struct Link {
     target: Arc<Target>,
     shaders: Vec<Arc<Specialized>>,
     /// What was made, or the info log.
-    outcome: Option<Result<Arc<Linked>, String>>,
+    outcome: Option<Result<Arc<Linked>, InfoLog>>,
 }
 
 impl Link {
     /// Links, unless that is done already. Gives what was made, or the info log.
     ///
     /// A function body that is invalid fails the link, as OpenGL 4.6, 7.3 has it.
-    pub fn run(&mut self) -> Result<&Arc<Linked>, &str> {
+    pub fn run(&mut self) -> Result<&Arc<Linked>, InfoLog> {
         let outcome = self.outcome.get_or_insert_with(|| {
             let shaders = std::mem::take(&mut self.shaders);
             let options = LinkOptions::new()
@@ -60,20 +60,20 @@ impl Link {
             match ProgramCode::link(shaders.iter().map(|held| &held.shader), &self.target, options)
             {
                 Ok(code) => Ok(Arc::new(Linked { code, shaders })),
-                Err(errors) => Err(errors.to_string()),
+                Err(errors) => Err(InfoLog(errors.to_string().into())),
             }
         });
-        outcome.as_ref().map_err(String::as_str)
+        outcome.as_ref().map_err(InfoLog::clone)
     }
 
     /// Like [`Link::run`], but gives a copy of each stage's IR, in pipeline order.
-    pub fn translate(&mut self) -> Result<Vec<Executable>, &str> {
+    pub fn translate(&mut self) -> Result<Vec<Executable>, InfoLog> {
         self.run().map(|linked| linked.code.stages().to_vec())
     }
 
     /// Makes the link fail with `log`, as a driver does whose back end refuses the code.
     pub fn reject(&mut self, log: impl Into<String>) {
-        self.outcome = Some(Err(log.into()));
+        self.outcome = Some(Err(InfoLog(log.into().into())));
     }
 
     /// Whether the service will [own](Service::owns) the program once this link is finished.
@@ -143,7 +143,7 @@ impl Service {
                 let log = linked.program().warnings().to_string();
                 LastLink { linked: Some(linked.clone()), settings, log, ..base }
             }
-            Err(log) => LastLink { log: log.into(), ..base },
+            Err(log) => LastLink { log: log.to_string(), ..base },
         };
     }
 }

@@ -31,7 +31,7 @@ mod resources;
 mod shaders;
 
 pub use binaries::{BinaryParser, ParsedBinary};
-pub use error::{GlError, GlResult};
+pub use error::{GlError, GlResult, InfoLog};
 pub use link::{Link, Linked};
 pub use objects::Handle;
 pub use older_queries::ActiveVariable;

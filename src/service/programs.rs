@@ -1,7 +1,7 @@
 //! Program objects: attachments, settings and lifetime (OpenGL 4.6, 7.3).
 
 use super::objects::Object;
-use super::{GlError, GlResult, Handle, Linked, Service, gl};
+use super::{GlError, GlResult, Handle, InfoLog, Linked, Service, gl};
 use crate::ProgramInterface;
 use crate::target::Limit;
 use hashbrown::HashMap;
@@ -55,6 +55,11 @@ impl ProgramObject {
     #[inline]
     pub fn linked(&self) -> Option<&Arc<Linked>> {
         self.last_link.linked.as_ref()
+    }
+
+    /// Like [`ProgramObject::linked`], with the info log as the error.
+    pub fn outcome(&self) -> Result<&Arc<Linked>, InfoLog> {
+        self.linked().ok_or_else(|| InfoLog(self.info_log().into()))
     }
 
     /// Also outdates the links that are still running.

@@ -149,3 +149,15 @@ fn linked_alone(service: &mut Service, vertex_source: &str) -> Handle {
     service.link_program(program).unwrap();
     program
 }
+
+#[test]
+fn errors_print_plainly_when_main_returns_them() {
+    let mut service = service();
+    let program = service.create_program();
+    service.link_program(program).unwrap();
+    let object = service.program(program).unwrap();
+    let printed = |error: Box<dyn std::error::Error>| format!("{error:?}");
+    assert!(object.info_log().starts_with("error[stage-combination]"));
+    assert_eq!(printed(object.outcome().unwrap_err().into()), object.info_log());
+    assert_eq!(printed(GlError::InvalidValue.into()), "GL_INVALID_VALUE");
+}

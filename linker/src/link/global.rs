@@ -23,6 +23,7 @@ impl<'a> Global<'a> {
         stage.entry.uses.iter().map(move |usage| Global::new(&stage, usage))
     }
 
+    // Measured with `Walk`, which says why.
     #[inline(always)]
     fn new(stage: &Interface<'a>, usage: &'a Use) -> Global<'a> {
         let Interface { declarations, entry } = *stage;
@@ -118,6 +119,7 @@ impl<'a> Globals<'a> {
 impl<'a> Iterator for Globals<'a> {
     type Item = Global<'a>;
 
+    // Measured with `Walk`, which says why.
     #[inline(always)]
     fn next(&mut self) -> Option<Global<'a>> {
         loop {

@@ -37,6 +37,7 @@ use crate::query::{AssignedResource, Assignment, Program, ProgramInterface, Reso
 use crate::target::{Limits, Target};
 use global::{Global, Globals};
 use smallvec::SmallVec;
+use survey::ModeSet;
 
 /// How to link.
 ///
@@ -141,7 +142,6 @@ struct Linker<'a> {
 
 impl<'a> Linker<'a> {
     /// Most errors are collected in `self.errors`. One that is returned stops the link.
-    #[inline]
     fn run(&mut self) -> Result<(), Fault> {
         if !self.check_stage_combination() {
             return Ok(());
@@ -161,7 +161,7 @@ impl<'a> Linker<'a> {
         if modes.has(Mode::AtomicCounter) {
             self.link_counters();
         }
-        if modes.intersects(survey::ModeSet::VARYINGS) {
+        if modes.intersects(ModeSet::VARYINGS) {
             self.link_varyings();
         }
         self.check_totals();

@@ -192,6 +192,7 @@ impl<'a> Port<'a> {
     }
 
     /// Visits the parts of one vertex, in order.
+    // Measured with `Walk`, which says why.
     #[inline(always)]
     pub fn parts(&self, root: &Path<'_>, visit: &mut impl FnMut(&Part<'_>)) {
         let VariableData { ref placement, qualifiers, .. } = *self.global.data;
