@@ -55,11 +55,18 @@ pub fn counterexample<T: Display>(
     generate: impl Fn(&mut Choices<'_>) -> T,
     property: impl FnMut(&T) -> TestCaseResult,
 ) -> Option<(String, T)> {
+    let defaults = Config::default();
     let mut runner = TestRunner::new(Config {
         rng_seed: RngSeed::Fixed(seed),
-        max_shrink_iters: trials,
+        // `PROPTEST_MAX_SHRINK_ITERS` and `PROPTEST_MAX_SHRINK_TIME` are read into the defaults.
+        max_shrink_iters: trials.min(defaults.max_shrink_iters),
+        max_shrink_time: if defaults.max_shrink_time == 0 {
+            120_000
+        } else {
+            defaults.max_shrink_time
+        },
         failure_persistence: None,
-        ..Config::default()
+        ..defaults
     });
     let numbers = (0..CHOICES).map(|_| runner.rng().next_u32() as u16).collect();
     let property = RefCell::new(property);

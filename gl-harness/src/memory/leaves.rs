@@ -114,8 +114,14 @@ pub(super) struct Block {
 
 impl Block {
     pub fn has_aggregate_arrays(&self) -> bool {
-        let mut indices = self.leaves.iter().flat_map(Leaf::indices);
-        indices.any(|index| matches!(index.axis, Axis::TopLevel | Axis::Listed(_)))
+        self.leaves.iter().any(|leaf| {
+            let members = leaf.steps.iter().filter(|step| matches!(step, Step::Member(_))).count();
+            leaf.indices().any(|index| match index.axis {
+                Axis::TopLevel | Axis::Listed(_) => true,
+                Axis::Blocks => members > 1,
+                Axis::Elements | Axis::Columns | Axis::Rows => false,
+            })
+        })
     }
 
     /// Walks the variable's type, and stops once it has found more than `most` variables.

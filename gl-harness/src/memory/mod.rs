@@ -28,7 +28,7 @@ pub(crate) type Confirmed = HashMap<(BufferKind, u32), ConfirmedBlock>;
 
 #[derive(Debug, Default)]
 pub(crate) struct ConfirmedBlock {
-    /// Whether it holds an array of structs or of arrays.
+    /// Whether it holds an array of structs or of arrays, or is an array of blocks with a struct.
     pub has_aggregate_arrays: bool,
 }
 
