@@ -15,6 +15,7 @@ pub mod ron_file;
 mod stage;
 pub mod target;
 mod text;
+pub mod translation;
 
 pub use stage::{PerStage, PipelineKind, Stage, StageLimits, StageProperties, Stages};
 pub use text::Printable;

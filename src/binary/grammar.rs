@@ -1,21 +1,17 @@
-//! What the Khronos grammar says of each opcode, packed so that reading an instruction is one look-up.
+//! The shape of each opcode's operands. It comes from the Khronos grammar, and is packed so that
+//! reading an instruction is one look-up. Nothing else counts operands.
 
-use glspv_linker::ir::Alu;
+use glspv_linker::ir::{Alu, Texture};
 use rspirv::grammar::{self, OperandKind, OperandQuantifier};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
 
-/// What an instruction adds to a module's tables, or which of the commonest in a function it is.
+/// A kind of instruction that is common enough for its readers to test for it first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Group {
     /// A name or a decoration.
     Annotation,
-    Struct,
-    /// An array, image or matrix type.
-    InternedType,
     Constant,
-    CompositeConstant,
-    Variable,
     Other,
     Load,
     Store,
@@ -30,7 +26,6 @@ pub(crate) enum Group {
 
 /// The form of one opcode's instructions.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(16))]
 pub(crate) struct Form {
     pub op: Op,
     pub group: Group,
@@ -39,6 +34,8 @@ pub(crate) struct Form {
     pub optional: u16,
     /// Bit `n` is set if operand word `n` is an id that is used. Words past the last bit are like it.
     pub ids: u16,
+    /// Where in a function it can name a variable.
+    pub pointers: Pointers,
     /// About how many instructions of IR it becomes.
     pub size: u8,
     /// The operation, if it is plain arithmetic.
@@ -49,12 +46,28 @@ pub(crate) struct Form {
     index: u16,
 }
 
+/// Which words of an instruction can be pointers, in a module without variable pointers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pointers {
+    Nowhere,
+    /// Only this word, which always is one.
+    At(u8),
+    /// Perhaps these two words, in an instruction of at most `words` words.
+    Perhaps {
+        at: [u8; 2],
+        words: u8,
+    },
+    /// Any operand that is an id.
+    Anywhere,
+}
+
 const UNKNOWN: Form = Form {
     op: Op::Nop,
     group: Group::Unknown,
     least: 1,
     optional: u16::MAX,
     ids: 0,
+    pointers: Pointers::Anywhere,
     size: 0,
     alu: None,
     results: 0,
@@ -115,7 +128,7 @@ impl Form {
     }
 
     /// Whether an instruction can have this many words.
-    #[inline(always)]
+    #[inline]
     pub fn takes(&self, words: u32) -> bool {
         words.wrapping_sub(self.least.into()) <= self.optional.into()
     }
@@ -144,7 +157,13 @@ impl Form {
             Op::Function | Op::FunctionEnd | Op::Variable | Op::Line | Op::NoLine => 0,
             _ => u8::from(op == Op::Phi || !op.is_control_flow()),
         };
-        Form { optional: if is_fixed { form.optional } else { u16::MAX }, size, alu, ..form }
+        Form {
+            optional: if is_fixed { form.optional } else { u16::MAX },
+            size,
+            alu,
+            pointers: pointers(op),
+            ..form
+        }
     }
 }
 
@@ -169,14 +188,6 @@ fn has_parameters(kind: OperandKind) -> bool {
 fn group(op: Op) -> Group {
     match op {
         Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate => Group::Annotation,
-        Op::TypeStruct => Group::Struct,
-        Op::TypeArray
-        | Op::TypeRuntimeArray
-        | Op::TypeImage
-        | Op::TypeSampledImage
-        | Op::TypeMatrix => Group::InternedType,
-        Op::ConstantComposite | Op::SpecConstantComposite => Group::CompositeConstant,
-        Op::Variable => Group::Variable,
         Op::Load => Group::Load,
         Op::Store => Group::Store,
         Op::AccessChain | Op::InBoundsAccessChain => Group::AccessChain,
@@ -186,5 +197,32 @@ fn group(op: Op) -> Group {
         _ if Alu::from_spirv(op).is_some() => Group::Arithmetic,
         _ if op.is_constant() || op == Op::Undef => Group::Constant,
         _ => Group::Other,
+    }
+}
+
+fn pointers(op: Op) -> Pointers {
+    match op {
+        Op::Store | Op::ReturnValue => Pointers::At(1),
+        Op::Load | Op::AccessChain | Op::InBoundsAccessChain => Pointers::At(3),
+        Op::Select => Pointers::Perhaps { at: [4, 5], words: 6 },
+        // Interpolation takes a pointer first, and `modf` and `frexp` take one second.
+        Op::ExtInst => Pointers::Perhaps { at: [5, 6], words: u8::MAX },
+        Op::Phi => Pointers::Perhaps { at: [3, 5], words: 7 },
+        Op::Variable
+        | Op::CompositeExtract
+        | Op::CompositeConstruct
+        | Op::CompositeInsert
+        | Op::VectorShuffle
+        | Op::Label
+        | Op::Branch
+        | Op::BranchConditional
+        | Op::Switch
+        | Op::SelectionMerge
+        | Op::LoopMerge
+        | Op::Return => Pointers::Nowhere,
+        _ if Alu::from_spirv(op).is_some() || Texture::from_spirv(op).is_some() => {
+            Pointers::Nowhere
+        }
+        _ => Pointers::Anywhere,
     }
 }

@@ -3,10 +3,11 @@
 mod grammar;
 mod header;
 mod instruction;
-pub(crate) mod opcode;
 mod site;
+mod strings;
 
-pub(crate) use grammar::{CORE, Form, GRAMMAR, Group, grammar_of};
+pub(crate) use grammar::{CORE, Form, GRAMMAR, Group, Pointers, grammar_of};
 pub(crate) use header::{HEADER_WORDS, Header, words};
-pub(crate) use instruction::{Instruction, Instructions, name_words, string_bytes, text};
+pub(crate) use instruction::{Instruction, Instructions};
 pub(crate) use site::Site;
+pub(crate) use strings::{name_words, string_bytes, text};

@@ -1,7 +1,7 @@
 //! An instruction's opcode and place, which are all that an error about it needs.
 
 use super::grammar::GRAMMAR;
-use super::instruction::string_bytes;
+use super::strings::string_bytes;
 use glspv_linker::diagnostic::{Code, Fault};
 use std::fmt::Display;
 
@@ -15,27 +15,23 @@ pub(crate) struct Site {
 impl Site {
     /// An error that reads "`OpName` `complaint`".
     #[cold]
-    #[inline(never)]
     pub fn error(self, code: Code, complaint: impl Display) -> Fault {
         code.error(format!("`Op{:?}` {complaint}", GRAMMAR.form(self.opcode).op)).at(self.offset)
     }
 
     #[cold]
-    #[inline(never)]
     pub fn malformed(self, complaint: impl Display) -> Fault {
         self.error(Code::Malformed, complaint)
     }
 
     /// The error for an operand that is not what it should be.
     #[cold]
-    #[inline(never)]
     pub fn misuses(self, id: u32, wanted: &str) -> Fault {
         self.malformed(format_args!("uses %{id}, which is not {wanted}"))
     }
 
     /// The error for an instruction that glspv does not take here.
     #[cold]
-    #[inline(never)]
     pub fn unexpected(self, place: &str) -> Fault {
         if GRAMMAR.form(self.opcode).is_known() {
             return self.error(Code::Unsupported, format_args!("is not supported {place}"));
@@ -62,7 +58,6 @@ impl Site {
     }
 
     #[cold]
-    #[inline(never)]
     fn unknown(self, what: &str, value: u32) -> Fault {
         self.malformed(format_args!("has the unknown {what} {value}"))
     }

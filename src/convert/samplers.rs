@@ -71,6 +71,7 @@ pub(super) fn combine(executable: &mut Executable) -> Result<Vec<Need>, Fault> {
     })?;
     executable.entry.uses.extend(needs.iter().map(|need| Use::of_whole(need.variable)));
     glspv_linker::passes::remove_dead_code(executable)?;
+    executable.add_missing_uses();
     Ok(needs)
 }
 

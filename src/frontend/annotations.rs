@@ -1,9 +1,8 @@
 //! Names and decorations, filed under the id that they apply to.
 
-use super::census::Census;
+use super::decorations::AnnotationKind;
 use super::ids::Ids;
-use super::roles::Role;
-use crate::binary::{Instruction, Instructions, Site, opcode};
+use crate::binary::{Group, Instruction, Instructions, Site};
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::Qualifiers;
@@ -14,10 +13,10 @@ use rspirv::spirv::Op;
 pub(super) struct Annotation {
     /// One more than the index of the id's previous annotation, or 0.
     previous: u32,
-    /// What its role says.
+    /// What its kind says.
     pub value: u32,
     member: u16,
-    pub role: Role,
+    pub kind: AnnotationKind,
 }
 
 const NO_MEMBER: u16 = u16::MAX;
@@ -30,8 +29,8 @@ impl Annotation {
 
     #[inline]
     pub fn qualifiers(&self) -> Qualifiers {
-        match self.role {
-            Role::Qualifiers => Qualifiers::from_bits_retain(self.value),
+        match self.kind {
+            AnnotationKind::Qualifiers => Qualifiers::from_bits_retain(self.value),
             _ => Qualifiers::empty(),
         }
     }
@@ -50,11 +49,11 @@ impl Annotations {
     #[inline]
     pub fn make_room(&mut self, words: usize) {
         // This is room enough for most, and saves counting them.
-        self.all = Vec::with_capacity(words / 14);
+        self.all = Vec::with_capacity((words / 10).min(1024));
     }
 
     /// The annotations of `id` and of its members, last first.
-    #[inline(always)]
+    #[inline]
     pub fn of<'a>(&'a self, ids: &Ids, id: u32) -> impl Iterator<Item = &'a Annotation> + use<'a> {
         let (all, mut link) = (&self.all[..], ids.annotations(id));
         std::iter::from_fn(move || {
@@ -63,65 +62,52 @@ impl Annotations {
         })
     }
 
-    /// The value that `id` itself has in `role`.
+    /// The value that `id` itself has in `kind`.
     #[inline]
-    pub fn value(&self, ids: &Ids, id: u32, role: Role) -> Option<u32> {
-        self.of(ids, id).find(|a| a.role == role && a.member == NO_MEMBER).map(|a| a.value)
+    pub fn value(&self, ids: &Ids, id: u32, kind: AnnotationKind) -> Option<u32> {
+        self.of(ids, id).find(|a| a.kind == kind && a.member == NO_MEMBER).map(|a| a.value)
     }
 
-    #[inline(always)]
-    fn push(&mut self, ids: &mut Ids, id: u32, member: u16, role: Role, value: u32) {
+    #[inline]
+    fn push(&mut self, ids: &mut Ids, id: u32, member: u16, kind: AnnotationKind, value: u32) {
         let previous = std::mem::replace(ids.annotations_mut(id), self.all.len() as u32 + 1);
-        self.all.push(Annotation { previous, value, member, role });
+        self.all.push(Annotation { previous, value, member, kind });
     }
 
-    /// Files the names and decorations that come next in `module`. It stops at anything else, and at
-    /// one that is too short.
+    /// Files the names and decorations that come next, which in a small module are half of all instructions.
     #[inline(never)]
-    pub fn file(
+    pub fn file_run(
         &mut self,
         ids: &mut Ids,
-        module: &[u32],
         instructions: &mut Instructions<'_>,
     ) -> Result<(), Fault> {
         let mut rest = instructions.clone();
-        while let Some((site, operands)) = rest.peek() {
-            // Each kind's opcode for a member is one above its plain one, and has one more operand.
-            let (member, role, value);
-            if let at @ (0 | 1) = site.opcode.wrapping_sub(opcode::DECORATE).into() {
-                let Some(&[index, number, ref values @ ..]) = operands.get(at..) else { break };
-                member = member_index(site, index, at)?;
-                (role, value) = Role::of(site, number, values, operands[operands.len() - 1])?;
-            } else if let at @ (0 | 1) = site.opcode.wrapping_sub(opcode::NAME).into() {
-                let Some(&[index, .., last]) = operands.get(at..) else { break };
-                member = member_index(site, index, at)?;
-                // A string is padded with zeros, so the high byte of its last word is one.
-                if last >> 24 != 0 {
-                    return Err(site.malformed("has a string with no terminator"));
-                }
-                self.name_words += (operands.len() - 1 - at) as u32;
-                (role, value) = (Role::Name, site.offset);
-            } else {
-                break;
-            }
-            rest.pass(operands);
-            if role != Role::Nothing {
-                if self.all.len() == self.all.capacity() {
-                    self.grow(module, site.offset);
-                }
-                self.push(ids, operands[0], member, role, value);
-            }
+        while let Some(instruction) = rest.next_in(Group::Annotation) {
+            self.file(ids, &instruction)?;
         }
         *instructions = rest;
         Ok(())
     }
 
-    /// Makes room for all that come from `offset` on. Only groups can use that up, and then it doubles.
-    #[cold]
-    fn grow(&mut self, module: &[u32], offset: u32) {
-        if self.through_groups == 0 {
-            self.all.reserve_exact(Census::take(module, offset).annotations as usize);
+    #[inline]
+    fn file(&mut self, ids: &mut Ids, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let Instruction { site, operands, form } = *instruction;
+        let is_member = usize::from(matches!(form.op, Op::MemberName | Op::MemberDecorate));
+        let member = member_index(site, operands[is_member], is_member)?;
+        let (rest, last) = (&operands[1 + is_member..], operands[operands.len() - 1]);
+        let (kind, value) = if matches!(form.op, Op::Decorate | Op::MemberDecorate) {
+            AnnotationKind::of(site, rest[0], &rest[1..], last)?
+        } else if last >> 24 == 0 {
+            self.name_words += rest.len() as u32;
+            (AnnotationKind::Name, site.offset)
+        } else {
+            // A string is padded with zeros, so the high byte of its last word is one.
+            return Err(site.malformed("has a string with no terminator"));
+        };
+        if kind != AnnotationKind::Nothing {
+            self.push(ids, operands[0], member, kind, value);
         }
+        Ok(())
     }
 
     /// Files a group's decorations under each target of an `OpGroupDecorate` or `OpGroupMemberDecorate`.
@@ -143,9 +129,10 @@ impl Annotations {
             .map_err(|fault| fault.at(instruction.offset))?;
         for target in targets {
             let member = member_index(instruction.site, target[width - 1], width - 1)?;
-            for annotation in group.iter().rev().filter(|annotation| annotation.role != Role::Name)
+            for annotation in
+                group.iter().rev().filter(|annotation| annotation.kind != AnnotationKind::Name)
             {
-                self.push(ids, target[0], member, annotation.role, annotation.value);
+                self.push(ids, target[0], member, annotation.kind, annotation.value);
             }
         }
         Ok(())
@@ -154,7 +141,7 @@ impl Annotations {
 
 /// `word` as a member's index if `is_member` is 1, and no member if it is 0. Names and decorations
 /// of both kinds are mixed, so this does not branch on it.
-#[inline(always)]
+#[inline]
 fn member_index(site: Site, word: u32, is_member: usize) -> Result<u16, Fault> {
     let mask = (is_member as u32).wrapping_neg();
     if word & mask >= NO_MEMBER.into() {

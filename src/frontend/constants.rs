@@ -1,8 +1,8 @@
 //! Constants and specialization constants.
 
+use super::decorations::AnnotationKind;
 use super::evaluate::Evaluator;
 use super::ids::Definition;
-use super::roles::Role;
 use crate::binary::{Instruction, Site};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Alu, Constant, Declarations, Literal, Name, Recipe, Scalar, Type};
@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 type Parts = SmallVec<[Constant; 8]>;
 
 /// The value of an `OpConstant` or `OpSpecConstant` of type `ty`.
-#[inline(always)]
+#[inline]
 fn bits(site: Site, ty: Type, words: &[u32]) -> Result<u64, Fault> {
     match words {
         &[bits] if (ty == Type::I32) | (ty == Type::U32) | (ty == Type::F32) => Ok(bits.into()),
@@ -39,7 +39,7 @@ fn misfit(site: Site) -> Fault {
 
 impl Evaluator<'_> {
     /// An `OpConstant`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn number(
         &mut self,
         site: Site,
@@ -83,7 +83,7 @@ impl Evaluator<'_> {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     fn add(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
         self.out.declarations.constants.declare(ty, literal)
     }
@@ -92,9 +92,8 @@ impl Evaluator<'_> {
         self.out.declarations.constants.ty(constant)
     }
 
-    #[inline(never)]
     fn settable(&mut self, result: u32, ty: Type, default: Literal<'_>) -> Constant {
-        let Some(id) = self.annotation(result, Role::SpecId) else {
+        let Some(id) = self.annotation(result, AnnotationKind::SpecId) else {
             return self.add(ty, default);
         };
         let values = self.values.unwrap_or_default();
@@ -104,8 +103,9 @@ impl Evaluator<'_> {
         let literal = set
             .zip(ty.as_scalar())
             .map_or(default, |(set, scalar)| Literal::Scalar(scalar.truncate(set.bits)));
-        let name =
-            self.annotation(result, Role::Name).map_or(Name::default(), |at| self.names.copy(at));
+        let name = self
+            .annotation(result, AnnotationKind::Name)
+            .map_or(Name::default(), |at| self.names.copy(at));
         let value = self.add(ty, literal);
         self.out.declarations.constants.add_specialized(value, Recipe::Settable { id, name })
     }
@@ -118,7 +118,6 @@ impl Evaluator<'_> {
         Ok(parts)
     }
 
-    #[inline(never)]
     pub(super) fn composite(
         &mut self,
         site: Site,
@@ -143,7 +142,7 @@ impl Evaluator<'_> {
         id: u32,
         constant: Constant,
     ) -> Result<Definition, Fault> {
-        if self.annotation(id, Role::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) {
+        if self.annotation(id, AnnotationKind::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) {
             let is_triple = self
                 .type_of(constant)
                 .shape()
@@ -180,7 +179,6 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates an `OpSpecConstantOp`.
-    #[inline(never)]
     fn operation(&mut self, instruction: &Instruction<'_>, ty: Type) -> Result<Constant, Fault> {
         let op = instruction.enumerant(instruction.operands[2], "opcode", Op::from_u32)?;
         let rest = &instruction.operands[3..];

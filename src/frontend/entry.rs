@@ -1,15 +1,15 @@
 //! An entry point: its execution modes, and the globals that it reaches through any depth of calls.
 
-use super::evaluate::Evaluated;
+use super::evaluated::Evaluated;
 use super::ids::Definition;
-use super::module::Parsed;
+use super::parsed::Parsed;
 use super::preamble::Entry;
 use super::summary::Reference;
 use super::types::positive_size;
 use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Name, ShaderIdentity, Use};
-use glspv_linker::{Stage, ceiling};
+use glspv_linker::{PipelineKind, Stage, ceiling};
 use rspirv::spirv::ExecutionMode;
 use smallvec::SmallVec;
 
@@ -43,7 +43,8 @@ impl EntryReader<'_> {
         for &(_, offset) in own.iter().take_while(|mode| mode.0 == self.entry.function) {
             self.mode(&Instructions::at(&self.parsed.words, offset)?, &mut entry)?;
         }
-        if let Some([x, y, z]) = self.evaluated.work_group_size.filter(|_| stage == Stage::Compute)
+        if let Some([x, y, z]) =
+            self.evaluated.work_group_size.filter(|_| stage.properties().has_work_groups)
         {
             entry.work_group_size = Some([self.extent(x)?, self.extent(y)?, self.extent(z)?]);
         }
@@ -60,10 +61,11 @@ impl EntryReader<'_> {
             "execution mode",
             ExecutionMode::from_u32,
         )?;
-        let stages = match mode {
-            LocalSize | LocalSizeId => Stage::Compute..=Stage::Compute,
-            Xfb => Stage::Vertex..=Stage::Fragment,
-            Triangles | OutputVertices => Stage::TessControl..=Stage::Geometry,
+        let is_tessellation = matches!(entry.stage, Stage::TessControl | Stage::TessEvaluation);
+        let suits_stage = match mode {
+            LocalSize | LocalSizeId => entry.stage.properties().has_work_groups,
+            Xfb => entry.stage.properties().pipeline == PipelineKind::Graphics,
+            Triangles | OutputVertices => is_tessellation || entry.stage == Stage::Geometry,
             Quads
             | Isolines
             | PointMode
@@ -71,7 +73,7 @@ impl EntryReader<'_> {
             | SpacingFractionalEven
             | SpacingFractionalOdd
             | VertexOrderCw
-            | VertexOrderCcw => Stage::TessControl..=Stage::TessEvaluation,
+            | VertexOrderCcw => is_tessellation,
             Invocations
             | InputPoints
             | InputLines
@@ -79,7 +81,7 @@ impl EntryReader<'_> {
             | InputTrianglesAdjacency
             | OutputPoints
             | OutputLineStrip
-            | OutputTriangleStrip => Stage::Geometry..=Stage::Geometry,
+            | OutputTriangleStrip => entry.stage == Stage::Geometry,
             PixelCenterInteger
             | OriginUpperLeft
             | OriginLowerLeft
@@ -93,13 +95,13 @@ impl EntryReader<'_> {
             | PixelInterlockOrderedEXT
             | PixelInterlockUnorderedEXT
             | SampleInterlockOrderedEXT
-            | SampleInterlockUnorderedEXT => Stage::Fragment..=Stage::Fragment,
+            | SampleInterlockUnorderedEXT => entry.stage == Stage::Fragment,
             _ => {
                 return Err(instruction
                     .error(Code::Unsupported, format_args!("`{mode:?}` is not supported")));
             }
         };
-        if !stages.contains(&entry.stage) {
+        if !suits_stage {
             return Err(instruction.error(
                 Code::StageMode,
                 format_args!("`{mode:?}` is not for the {} stage", entry.stage),
@@ -123,7 +125,6 @@ impl EntryReader<'_> {
         Ok(())
     }
 
-    #[inline(never)]
     fn extent(&self, constant: Constant) -> Result<Extent, Fault> {
         let declarations = &self.evaluated.declarations;
         let size = positive_size(declarations, constant).map_err(|why| {
@@ -176,7 +177,6 @@ impl EntryReader<'_> {
     }
 
     /// Takes the file and line from the `OpLine` at `offset`.
-    #[inline(never)]
     fn locate(&self, usage: &mut Use, offset: u32) {
         let operands = &self.parsed.words[offset as usize + 1..];
         let sources = self.evaluated.sources.as_ref();

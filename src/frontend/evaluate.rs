@@ -1,31 +1,19 @@
 //! The pass over a module's types, constants and global variables, under one specialization.
 
 use super::annotations::Annotation;
-use super::ids::{Definition, Ids};
-use super::module::SpecValue;
+use super::decorations::AnnotationKind;
+use super::evaluated::Evaluated;
+use super::ids::Definition;
 use super::names::NameCopier;
 use super::preamble::Preamble;
-use super::requirements::VULKAN_ONLY;
-use super::roles::Role;
-use super::sources::Sources;
-use crate::binary::{Group, Instructions, Site, opcode};
+use super::specialization::SpecValue;
+use super::target_check::VULKAN_ONLY;
+
+use crate::binary::{Group, Instruction, Instructions, Site};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::ir::{Arena, Constant, Declarations, Name, Scalar, Type};
+use glspv_linker::ir::{Arena, Name, Scalar, Type};
 use rspirv::spirv::Op;
-
-/// A module's declarations under one specialization.
-#[derive(Debug, Default)]
-pub(super) struct Evaluated {
-    pub declarations: Declarations,
-    pub ids: Ids,
-    /// Only a module with debug information has these.
-    pub sources: Option<Box<Sources>>,
-    /// The components of the constant that is decorated `WorkgroupSize`.
-    pub work_group_size: Option<[Constant; 3]>,
-    /// An array length that is wrong under this specialization, though another may mend it.
-    pub invalid_size: Option<Fault>,
-}
 
 pub(super) struct Evaluator<'a> {
     pub words: &'a [u32],
@@ -41,7 +29,8 @@ pub(super) struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    /// Fills `out`, which holds only `ids` so far.
+    /// Fills `out`, which holds only `ids` so far. Names are first copied as they are and checked all
+    /// at once; only if one is not valid text is everything done again, with each name repaired.
     #[inline]
     pub fn run(
         words: &[u32],
@@ -64,21 +53,21 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    /// Says whether the names came out as text.
-    #[inline(never)]
+    /// Says whether all names were valid text.
     fn attempt(
         words: &[u32],
         preamble: &Preamble,
         values: Option<&[SpecValue]>,
         out: &mut Evaluated,
         refusals: &mut Diagnostics,
-        mends_names: bool,
+        repairs_names: bool,
     ) -> Result<bool, Fault> {
-        let (census, declarations) = (&preamble.census, &mut out.declarations);
-        declarations.types.reserve(census.aggregates as usize, census.members as usize);
-        declarations.constants.reserve(census.constants as usize, census.parts as usize);
-        declarations.variables = Arena::with_capacity(census.variables as usize);
-        let names = NameCopier::new(words, preamble.annotations.name_words as usize, mends_names);
+        // This is room enough for most modules, and costs less than counting their declarations.
+        let (room, declarations) = ((words.len() / 32).clamp(8, 256), &mut out.declarations);
+        declarations.types.reserve(room / 2, room);
+        declarations.constants.reserve(room, room);
+        declarations.variables = Arena::with_capacity(room.min(16));
+        let names = NameCopier::new(words, preamble.annotations.name_words as usize, repairs_names);
         let growth = Budget::new(ceiling::CONSTANT_GROWTH);
         let vulkan = VulkanFeatures { are_taken: preamble.takes_vulkan, refusals };
         let mut evaluator =
@@ -89,53 +78,66 @@ impl<'a> Evaluator<'a> {
             let name = if is_short { evaluator.names.copy(offset) } else { Name::default() };
             evaluator.out.sources.get_or_insert_default().strings.push(name);
         }
-        let range = preamble.declarations_start..census.functions_start;
+        let range = preamble.declarations_start..words.len() as u32;
         evaluator.declare_all(Instructions::new(words, range))?;
         Ok(evaluator.names.finish().map(|names| evaluator.out.declarations.names = names).is_some())
     }
 
-    #[inline(always)]
+    #[inline]
     fn declare_all(&mut self, mut instructions: Instructions<'_>) -> Result<(), Fault> {
-        while let Some((site, operands)) = instructions.peek() {
-            instructions.pass(operands);
-            self.declare(site, operands).map_err(|fault| fault.at(site.offset))?;
-        }
-        instructions.next().map(drop)
-    }
-
-    #[inline(always)]
-    fn declare(&mut self, site: Site, operands: &[u32]) -> Result<(), Fault> {
-        use opcode::*;
-        // For the common instructions, these lengths stand in for a look-up in the grammar.
-        let (count, word) = (operands.len(), |position: usize| operands[position]);
-        let (id, definition) = match site.opcode {
-            TYPE_VOID if count == 1 => (word(0), Definition::Type(Type::VOID)),
-            TYPE_BOOL if count == 1 => (word(0), Definition::Type(Type::BOOL)),
-            TYPE_INT if count == 3 => {
-                (word(0), self.scalar(site, Scalar::integer(word(1), word(2) != 0))?)
+        self.out.functions_start = loop {
+            match instructions.next()? {
+                Some(instruction) if instruction.op() == Op::Function => break instruction.offset,
+                Some(instruction) => {
+                    self.declare(&instruction).map_err(|fault| fault.at(instruction.offset))?
+                }
+                None => break instructions.offset(),
             }
-            TYPE_FLOAT if count == 2 => (word(0), self.scalar(site, Scalar::float(word(1)))?),
-            TYPE_VECTOR if count == 3 => (word(0), self.vector(site, word(1), word(2))?),
-            TYPE_MATRIX if count == 3 => (word(0), self.matrix(site, word(1), word(2))?),
-            TYPE_ARRAY if count == 3 => {
-                (word(0), self.array(site, word(0), word(1), Some(word(2)))?)
-            }
-            TYPE_STRUCT if count >= 1 => (word(0), self.structure(site, word(0), &operands[1..])?),
-            TYPE_POINTER if count == 3 => (word(0), self.pointer(site, word(1), word(2))?),
-            TYPE_FUNCTION if count >= 2 => (word(0), Definition::Other),
-            CONSTANT if count >= 3 => (word(1), self.number(site, word(0), &operands[2..])?),
-            CONSTANT_COMPOSITE | SPEC_CONSTANT_COMPOSITE if count >= 2 => {
-                (word(1), self.composite(site, word(0), word(1), &operands[2..])?)
-            }
-            VARIABLE if matches!(count, 3 | 4) => {
-                (word(1), self.variable(site, word(0), word(1), operands.get(3))?)
-            }
-            _ => return self.declare_rare(site),
         };
-        self.define(site, id, definition)
+        Ok(())
     }
 
     #[inline(always)]
+    fn declare(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
+        let Instruction { site, operands, form } = *instruction;
+        let word = |position: usize| operands[position];
+        let definition = match form.op {
+            Op::TypeVoid => Definition::Type(Type::VOID),
+            Op::TypeBool => Definition::Type(Type::BOOL),
+            Op::TypeInt => self.scalar(site, Scalar::integer(word(1), word(2) != 0))?,
+            // A third operand is an encoding other than IEEE's.
+            Op::TypeFloat => {
+                self.scalar(site, Scalar::float(word(1)).filter(|_| operands.len() == 2))?
+            }
+            Op::TypeVector => self.vector(site, word(1), word(2))?,
+            Op::TypeMatrix => self.matrix(site, word(1), word(2))?,
+            Op::TypeArray | Op::TypeRuntimeArray => {
+                self.array(site, word(0), word(1), operands.get(2).copied())?
+            }
+            Op::TypeStruct => self.structure(site, word(0), &operands[1..])?,
+            Op::TypePointer => self.pointer(site, word(1), word(2))?,
+            Op::TypeFunction => Definition::Other,
+            Op::Constant => self.number(site, word(0), &operands[2..])?,
+            Op::ConstantComposite | Op::SpecConstantComposite => {
+                self.composite(site, word(0), word(1), &operands[2..])?
+            }
+            Op::Variable => self.variable(site, word(0), word(1), operands.get(3))?,
+            Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => self.opaque(instruction)?,
+            Op::Line | Op::NoLine => {
+                self.line = (form.op == Op::Line).then_some(site.offset);
+                return Ok(());
+            }
+            _ if self.out.ids.is_non_semantic(instruction) => self.non_semantic(instruction),
+            _ if form.group == Group::Constant => {
+                let constant = self.other_constant(instruction)?;
+                self.note_work_group_size(site, word(1), constant)?
+            }
+            _ => return Err(site.unexpected("among types, constants and global variables")),
+        };
+        self.define(site, word(usize::from(form.results) - 1), definition)
+    }
+
+    #[inline]
     fn define(&mut self, site: Site, id: u32, definition: Definition) -> Result<(), Fault> {
         if self.out.ids.try_define(id, definition) {
             Ok(())
@@ -154,39 +156,16 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    #[inline(never)]
-    fn declare_rare(&mut self, site: Site) -> Result<(), Fault> {
-        let instruction = Instructions::at(self.words, site.offset)?;
-        let operands = instruction.operands;
-        let definition = match instruction.op() {
-            Op::Line | Op::NoLine => {
-                self.line = (instruction.op() == Op::Line).then_some(site.offset);
-                return Ok(());
-            }
-            Op::TypeImage | Op::TypeSampledImage | Op::TypeSampler => self.opaque(&instruction)?,
-            Op::TypeRuntimeArray => self.array(site, operands[0], operands[1], None)?,
-            // It has an encoding.
-            Op::TypeFloat => self.scalar(site, None)?,
-            _ if self.out.ids.is_non_semantic(&instruction) => self.non_semantic(&instruction),
-            _ if instruction.form.group == Group::Constant => {
-                let constant = self.other_constant(&instruction)?;
-                self.note_work_group_size(site, operands[1], constant)?
-            }
-            _ => return Err(site.unexpected("among types, constants and global variables")),
-        };
-        self.define(site, operands[usize::from(instruction.form.results) - 1], definition)
-    }
-
     /// The annotations of `id` and of its members, last first.
-    #[inline(always)]
+    #[inline]
     pub fn annotations(&self, id: u32) -> impl Iterator<Item = &'a Annotation> + use<'a> {
         self.preamble.annotations.of(&self.out.ids, id)
     }
 
-    /// The value that `id` itself has in `role`.
+    /// The value that `id` itself has in `kind`.
     #[inline]
-    pub fn annotation(&self, id: u32, role: Role) -> Option<u32> {
-        self.preamble.annotations.value(&self.out.ids, id, role)
+    pub fn annotation(&self, id: u32, kind: AnnotationKind) -> Option<u32> {
+        self.preamble.annotations.value(&self.out.ids, id, kind)
     }
 }
 
@@ -198,7 +177,6 @@ pub(super) struct VulkanFeatures<'a> {
 
 impl VulkanFeatures<'_> {
     /// Refuses `feature` unless the target takes Vulkan's.
-    #[inline(never)]
     pub fn uses(&mut self, site: Site, feature: impl std::fmt::Display) {
         if !self.are_taken {
             let fault = Code::VulkanFeature.error(format!("the module uses {feature}"));

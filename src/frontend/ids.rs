@@ -68,7 +68,7 @@ impl Ids {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn make_dense(&mut self) {
         let mut dense = Vec::with_capacity(self.room as usize);
         // Every other id of the dense part can be defined.
@@ -77,19 +77,18 @@ impl Ids {
         self.dense = dense;
     }
 
-    #[inline(always)]
+    #[inline]
     fn record(&self, id: u32) -> &Record {
         self.dense.get(id as usize).unwrap_or_else(|| self.sparse_record(id))
     }
 
     #[cold]
-    #[inline(never)]
     fn sparse_record(&self, id: u32) -> &Record {
         const UNSET: &Record = &Record { definition: Definition::None, annotations: 0 };
         self.sparse.as_ref().and_then(|sparse| sparse.get(&id)).unwrap_or(UNSET)
     }
 
-    #[inline(always)]
+    #[inline]
     fn record_mut(&mut self, id: u32) -> &mut Record {
         if (id as usize) < self.dense.len() {
             &mut self.dense[id as usize]
@@ -99,7 +98,6 @@ impl Ids {
     }
 
     #[cold]
-    #[inline(never)]
     fn sparse_record_mut(&mut self, id: u32) -> &mut Record {
         if id < self.room {
             self.make_dense();
@@ -110,12 +108,12 @@ impl Ids {
         self.sparse.get_or_insert_with(new).entry(id).or_default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, id: u32) -> Definition {
         self.record(id).definition
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn ty(&self, site: Site, id: u32) -> Result<Type, Fault> {
         match self.get(id) {
             Definition::Type(ty) | Definition::BufferBlock(ty) => Ok(ty),
@@ -123,7 +121,7 @@ impl Ids {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn constant(&self, site: Site, id: u32) -> Result<Constant, Fault> {
         match self.get(id) {
             Definition::Constant(constant) => Ok(constant),
@@ -132,19 +130,19 @@ impl Ids {
     }
 
     /// Whether `instruction` is from a set that can be dropped.
-    #[inline(always)]
+    #[inline]
     pub fn is_non_semantic(&self, instruction: &Instruction<'_>) -> bool {
         matches!(instruction.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
             && self.get(instruction.operands[2]) == Definition::NonSemantic
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn set(&mut self, id: u32, definition: Definition) {
         self.record_mut(id).definition = definition;
     }
 
     /// Records what `id` stands for. An id is defined once, and lies below the bound.
-    #[inline(always)]
+    #[inline]
     pub fn define(
         &mut self,
         header: Header,
@@ -159,7 +157,7 @@ impl Ids {
     }
 
     /// Does what [`Ids::define`] does if that is simple, and says whether it was.
-    #[inline(always)]
+    #[inline]
     pub fn try_define(&mut self, id: u32, definition: Definition) -> bool {
         let record = self.dense.get_mut(id as usize);
         let free = record.filter(|record| matches!(record.definition, Definition::None));
@@ -199,12 +197,12 @@ impl Ids {
         ids
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn annotations(&self, id: u32) -> u32 {
         self.record(id).annotations
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn annotations_mut(&mut self, id: u32) -> &mut u32 {
         &mut self.record_mut(id).annotations
     }

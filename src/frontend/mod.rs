@@ -6,23 +6,26 @@
 
 mod annotations;
 mod body;
-mod census;
 mod constants;
+mod decorations;
 mod entry;
 mod evaluate;
+mod evaluated;
 mod ids;
 mod module;
 mod names;
+mod parsed;
 mod preamble;
-mod requirements;
-mod roles;
 mod shader;
 mod skim;
 mod sources;
+mod specialization;
 mod structs;
 mod summary;
+mod target_check;
 mod types;
 mod variables;
 
-pub use module::{Module, SpecConstant, SpecValue};
+pub use module::Module;
 pub use shader::Shader;
+pub use specialization::{SpecConstant, SpecValue};

@@ -1,53 +1,36 @@
 //! A module that has been read once, and can be specialized any number of times.
 
 use super::entry::EntryReader;
-use super::evaluate::{Evaluated, Evaluator};
-use super::preamble::{Entry, Preamble};
-use super::requirements::Gate;
-use super::roles::Role;
+use super::evaluate::Evaluator;
+use super::evaluated::Evaluated;
+use super::parsed::Parsed;
+use super::preamble::Entry;
 use super::shader::Shader;
-use super::summary::Summaries;
-use crate::binary::{self, name_words, string_bytes, text};
-use foldhash::fast::FixedState;
+use super::specialization::{SpecConstant, SpecValue};
+use crate::binary::{self, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::ir::{Recipe, Scalar};
+use glspv_linker::ir::Recipe;
 use glspv_linker::target::Target;
 use std::borrow::Cow;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 /// A SPIR-V module that suits a target. Clones share it, also between threads.
+///
+/// ```
+/// use glspv::{Module, Stage, Target};
+///
+/// let bytes = std::fs::read("examples/shaders/lit.vert.spv")?;
+/// let module = Module::parse(&bytes, &Target::desktop())?;
+/// assert!(module.entry_points().eq([(Stage::Vertex, "main".into())]));
+///
+/// let words: Vec<u32> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+/// let shader = Module::parse_words(&words, &Target::desktop())?.specialize(Stage::Vertex, "main", &[])?;
+/// assert_eq!(shader.stage(), Stage::Vertex);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
-pub struct Module<'a>(pub(super) Arc<Parsed<'a>>);
-
-#[derive(Debug, Default)]
-pub(super) struct Parsed<'a> {
-    pub words: Cow<'a, [u32]>,
-    pub preamble: Preamble,
-    /// The declarations with no specialization constant set.
-    pub defaults: Evaluated,
-    pub summaries: Summaries,
-}
-
-/// A value for a specialization constant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SpecValue {
-    /// The constant's `SpecId`.
-    pub id: u32,
-    /// The value's bits in the constant's own type. For a `bool`, anything but 0 is true.
-    pub bits: u64,
-}
-
-/// A specialization constant that a module declares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SpecConstant<'a> {
-    pub id: u32,
-    pub name: &'a str,
-    pub scalar: Scalar,
-    pub default_bits: u64,
-}
+pub struct Module<'a>(Arc<Parsed<'a>>);
 
 impl<'a> Module<'a> {
     /// Reads a module in either byte order, in place where it can.
@@ -58,13 +41,18 @@ impl<'a> Module<'a> {
         Module::from_words(binary::words(bytes)?, target)
     }
 
+    /// Like [`Module::parse`], for a module that is held as words, as compilers and [`emit`](crate::emit()) give it.
+    pub fn parse_words(words: &'a [u32], target: &Target) -> Result<Module<'a>, Diagnostics> {
+        Module::parse(bytemuck::cast_slice(words), target)
+    }
+
     /// Like [`Module::parse`], but keeps a copy of the bytes.
     pub fn parse_owned(bytes: &[u8], target: &Target) -> Result<Module<'static>, Diagnostics> {
         Module::from_words(binary::words(bytes)?.into_owned().into(), target)
     }
 
     fn from_words(words: Cow<'a, [u32]>, target: &Target) -> Result<Module<'a>, Diagnostics> {
-        // It is built where it will stay, as it is large enough for moves to show.
+        // Filled in place, as moving so large a struct would be a measurable part of a small link.
         let mut parsed = Arc::<Parsed<'a>>::default();
         let mut refusals = Diagnostics::default();
         if let Some(Err(fault)) =
@@ -134,8 +122,8 @@ impl<'a> Module<'a> {
             return Err(fault.clone());
         }
         let mut entry_point = EntryReader { parsed, evaluated, entry }.read()?;
-        entry_point.source.fingerprint = parsed.fingerprint(entry, values);
-        Ok(Shader { module: self.clone(), specialized, entry, entry_point })
+        entry_point.source.fingerprint = parsed.fingerprint(&entry_point, values);
+        Ok(Shader { parsed: self.0.clone(), specialized, entry, entry_point })
     }
 
     fn evaluate(&self, values: &[SpecValue]) -> Result<Evaluated, Fault> {
@@ -172,61 +160,5 @@ impl<'a> Module<'a> {
             "the module has no {stage} entry point `{name}`; it has {}",
             known.join(", ")
         ))
-    }
-}
-
-impl<'a> Parsed<'a> {
-    /// Fills an empty `self`. What the target refuses goes to `refusals`.
-    #[inline]
-    fn read(
-        &mut self,
-        words: Cow<'a, [u32]>,
-        target: &Target,
-        refusals: &mut Diagnostics,
-    ) -> Result<(), Fault> {
-        self.words = words;
-        self.preamble.read(&self.words, &mut self.defaults.ids, &mut Gate { target, refusals })?;
-        if !refusals.is_empty() {
-            return Ok(());
-        }
-        Evaluator::run(&self.words, &self.preamble, None, &mut self.defaults, refusals)?;
-        self.summaries.scan(&self.words, &self.preamble, &mut self.defaults)?;
-        self.preamble
-            .entries
-            .iter()
-            .try_for_each(|entry| self.function_index(entry.function, entry.offset).map(drop))
-    }
-
-    /// A hash of the module, and of the choices that make a shader of it.
-    fn fingerprint(&self, entry: Entry, values: &[SpecValue]) -> u32 {
-        let choices = values.iter().fold(entry.offset.into(), |hash: u64, value| {
-            FixedState::with_seed(hash).hash_one((value.id, value.bits))
-        });
-        FixedState::with_seed(choices).hash_one(&*self.words) as u32
-    }
-
-    /// The name that the module gives to `id`.
-    #[inline]
-    pub fn name(&self, id: u32) -> Option<Cow<'_, str>> {
-        let offset = self.preamble.annotations.value(&self.defaults.ids, id, Role::Name)?;
-        Some(text(string_bytes(&self.words[name_words(&self.words, offset)])))
-    }
-
-    pub fn entry_name(&self, entry: &Entry) -> &[u8] {
-        entry.name(&self.words)
-    }
-
-    /// The index of function `id`, which the instruction at `offset` names.
-    #[inline]
-    pub fn function_index(&self, id: u32, offset: u32) -> Result<usize, Fault> {
-        match self.defaults.ids.get(id) {
-            super::ids::Definition::Function(index) => Ok(index as usize),
-            _ => {
-                let message = format!(
-                    "the module is truncated or incomplete: it does not define function %{id}"
-                );
-                Err(Code::Malformed.error(message).at(offset))
-            }
-        }
     }
 }

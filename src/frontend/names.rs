@@ -12,19 +12,18 @@ pub(super) struct NameCopier<'a> {
     module: &'a [u32],
     bytes: Vec<u8>,
     /// Whether each name is made valid text as it is copied.
-    mends: bool,
+    repairs: bool,
 }
 
 impl<'a> NameCopier<'a> {
     /// A copier with room for names of this many `words`.
     #[inline]
-    pub fn new(module: &'a [u32], words: usize, mends: bool) -> Self {
+    pub fn new(module: &'a [u32], words: usize, repairs: bool) -> Self {
         let capacity = if words == 0 { 0 } else { 4 * words + SHORT + BLOCK };
-        NameCopier { module, bytes: Vec::with_capacity(capacity), mends }
+        NameCopier { module, bytes: Vec::with_capacity(capacity), repairs }
     }
 
     /// Copies the string of the instruction at `offset`.
-    #[inline(never)]
     pub fn copy(&mut self, offset: u32) -> Name {
         let (start, range) = (self.bytes.len(), name_words(self.module, offset));
         let padding = self.module[range.end - 1].leading_zeros() as usize / 8;
@@ -32,7 +31,7 @@ impl<'a> NameCopier<'a> {
         let mut length = 4 * range.len() - padding;
         // The space after each name keeps two broken ones from making one whole character.
         match rest.first_chunk::<SHORT>() {
-            Some(chunk) if length < SHORT && !self.mends => {
+            Some(chunk) if length < SHORT && !self.repairs => {
                 self.bytes.extend_from_slice(chunk);
                 self.bytes[start + length] = b' ';
                 self.bytes.truncate(start + length + 1);
@@ -44,13 +43,14 @@ impl<'a> NameCopier<'a> {
 
     #[cold]
     fn copy_slowly(&mut self, words: &[u32], length: usize) -> usize {
-        let mended = self.mends.then(|| text(string_bytes(words)));
-        let bytes = mended.as_deref().map_or(&bytemuck::cast_slice(words)[..length], str::as_bytes);
+        let repaired = self.repairs.then(|| text(string_bytes(words)));
+        let bytes =
+            repaired.as_deref().map_or(&bytemuck::cast_slice(words)[..length], str::as_bytes);
         self.bytes.extend(bytes.iter().chain(b" "));
         bytes.len()
     }
 
-    /// The names, unless one needs mending: it is not UTF-8, or it ends before its last word.
+    /// The names, unless one needs repair: it is not UTF-8, or it ends before its last word.
     #[inline]
     pub fn finish(mut self) -> Option<Names> {
         if self.bytes.is_empty() {

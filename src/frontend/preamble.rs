@@ -1,11 +1,11 @@
 //! What comes before a module's types: held to the target, and filed for later.
 
 use super::annotations::Annotations;
-use super::census::Census;
+
+use super::decorations::AnnotationKind;
 use super::ids::{Definition, Ids};
-use super::requirements::Gate;
-use super::roles::Role;
-use crate::binary::{HEADER_WORDS, Header, Instruction, Instructions, Site, opcode, text};
+use super::target_check::TargetCheck;
+use crate::binary::{Group, HEADER_WORDS, Header, Instruction, Instructions, Site, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::target::Limit;
@@ -42,7 +42,7 @@ impl Entry {
 #[derive(Debug, Default)]
 pub(super) struct Preamble {
     pub header: Header,
-    pub census: Census,
+
     pub capabilities: SmallVec<[Capability; 4]>,
     /// The offset of each `OpExtension`.
     pub extensions: SmallVec<[u32; 4]>,
@@ -52,7 +52,7 @@ pub(super) struct Preamble {
     /// The offset of each `OpString`.
     pub strings: Vec<u32>,
     pub annotations: Annotations,
-    /// Where the types, constants and variables start. The census has their end.
+    /// Where the types, constants and variables start.
     pub declarations_start: u32,
     /// Whether the target takes Vulkan's features.
     pub takes_vulkan: bool,
@@ -70,11 +70,16 @@ pub(super) struct Preamble {
 
 impl Preamble {
     /// Reads the preamble into an empty `self`.
-    #[inline(never)]
-    pub fn read(&mut self, words: &[u32], ids: &mut Ids, gate: &mut Gate<'_>) -> Result<(), Fault> {
-        let target = gate.target;
+    #[inline]
+    pub fn read(
+        &mut self,
+        words: &[u32],
+        ids: &mut Ids,
+        check: &mut TargetCheck<'_>,
+    ) -> Result<(), Fault> {
+        let target = check.target;
         self.header = Header::of(words);
-        gate.version(self.header);
+        check.version(self.header);
         self.takes_vulkan = target.vulkan;
         self.takes_shared_initializers = target.shared_initializers;
         self.driver_is_known = target.describes_driver;
@@ -85,49 +90,40 @@ impl Preamble {
         self.annotations.make_room(words.len());
         let mut has_memory_model = false;
         let mut instructions = Instructions::new(words, HEADER_WORDS as u32..words.len() as u32);
-        while let Some((site, operands)) = instructions.peek() {
-            use opcode::*;
-            // For the common instructions, these lengths stand in for a look-up in the grammar.
-            let count = operands.len();
-            match site.opcode {
-                CAPABILITY if count == 1 => self.capability(site, operands[0], gate),
-                EXT_INST_IMPORT if count >= 2 => self.import(site, operands, ids, gate)?,
-                MEMORY_MODEL if count == 2 => {
-                    gate.memory_model(site, operands[0], operands[1])?;
+        self.declarations_start = loop {
+            if instructions.is_at(Group::Annotation) {
+                self.annotations.file_run(ids, &mut instructions)?;
+            }
+            let start = instructions.offset();
+            let Some(instruction) = instructions.next()? else { break start };
+            let Instruction { site, operands, form } = instruction;
+            match form.op {
+                Op::Capability => self.capability(site, operands[0], check),
+                Op::ExtInstImport => self.import(site, operands, ids, check)?,
+                Op::MemoryModel => {
+                    check.memory_model(site, operands[0], operands[1])?;
                     has_memory_model = true;
                 }
-                ENTRY_POINT if count >= 3 => self.entry_point(site, operands, gate)?,
-                EXECUTION_MODE if count >= 2 => self.modes.push((operands[0], site.offset)),
-                SOURCE if count >= 2 => {}
-                NAME | MEMBER_NAME | DECORATE | MEMBER_DECORATE => {
-                    self.annotations.file(ids, words, &mut instructions)?;
-                    if instructions.offset() > site.offset {
-                        continue;
-                    }
-                    break;
+                Op::EntryPoint => self.entry_point(site, operands, check)?,
+                Op::ExecutionMode | Op::ExecutionModeId => {
+                    self.modes.push((operands[0], site.offset))
                 }
-                TYPE_VOID..=TYPE_FUNCTION => break,
-                _ if self.read_rare(&Instructions::at(words, site.offset)?, ids, gate)? => {}
-                _ => break,
+                Op::Source => {}
+                _ if self.read_rare(&instruction, ids, check)? => {}
+                _ => break start,
             }
-            instructions.pass(operands);
-        }
-        self.declarations_start = instructions.offset();
-        self.census = Census::take(words, self.declarations_start);
+        };
+
         self.modes.sort_unstable();
-        if !has_memory_model || self.entries.is_empty() {
-            instructions.next()?;
-            if gate.refusals.is_empty() {
-                return Err(incomplete(has_memory_model).at(self.declarations_start));
-            }
+        if (!has_memory_model || self.entries.is_empty()) && check.refusals.is_empty() {
+            return Err(incomplete(has_memory_model).at(self.declarations_start));
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn capability(&mut self, site: Site, number: u32, gate: &mut Gate<'_>) {
+    fn capability(&mut self, site: Site, number: u32, check: &mut TargetCheck<'_>) {
         use Capability::{VariablePointers, VariablePointersStorageBuffer};
-        if let Some(capability) = gate.capability(site, number)
+        if let Some(capability) = check.capability(site, number)
             && !self.capabilities.contains(&capability)
         {
             self.capabilities.push(capability);
@@ -136,13 +132,12 @@ impl Preamble {
         }
     }
 
-    #[inline(never)]
     fn import(
         &mut self,
         site: Site,
         operands: &[u32],
         ids: &mut Ids,
-        gate: &mut Gate<'_>,
+        check: &mut TargetCheck<'_>,
     ) -> Result<(), Fault> {
         let (id, name) = (operands[0], &operands[1..]);
         if bytemuck::cast_slice(name).starts_with(b"GLSL.std.450\0") {
@@ -160,47 +155,43 @@ impl Preamble {
             return ids.define(self.header, site, id, Definition::NonSemantic);
         }
         let message = format!("the instruction set `{}` is not supported", text(name));
-        gate.refuse(site, Code::Unsupported.error(message));
+        check.refuse(site, Code::Unsupported.error(message));
         Ok(())
     }
 
-    #[inline(never)]
     fn entry_point(
         &mut self,
         site: Site,
         operands: &[u32],
-        gate: &mut Gate<'_>,
+        check: &mut TargetCheck<'_>,
     ) -> Result<(), Fault> {
         let (model, function) = (operands[0], operands[1]);
         let name_bytes = site.string(&operands[2..])?.len() as u32;
-        // GL's stages are the first six execution models.
-        match Stage::ALL.get(model as usize) {
-            Some(&stage) => {
+        match Stage::ALL.into_iter().find(|stage| stage.execution_model() as u32 == model) {
+            Some(stage) => {
                 self.entries.push(Entry { stage, function, offset: site.offset, name_bytes })
             }
             _ => {
                 let model = site.enumerant(model, "execution model", ExecutionModel::from_u32)?;
-                gate.refuse(site, Code::Environment.error(format!("GL has no `{model:?}` stage")));
+                check.refuse(site, Code::Environment.error(format!("GL has no `{model:?}` stage")));
             }
         }
         Ok(())
     }
 
     /// Says whether the instruction belongs to the preamble.
-    #[inline(never)]
     fn read_rare(
         &mut self,
         instruction: &Instruction<'_>,
         ids: &mut Ids,
-        gate: &mut Gate<'_>,
+        check: &mut TargetCheck<'_>,
     ) -> Result<bool, Fault> {
         let Instruction { site, operands, .. } = *instruction;
         match instruction.op() {
             Op::Extension => {
-                gate.extension(site, &text(site.string(operands)?));
+                check.extension(site, &text(site.string(operands)?));
                 self.extensions.push(site.offset);
             }
-            Op::ExecutionModeId => self.modes.push((operands[0], site.offset)),
             Op::String => {
                 let string = Definition::String(self.strings.len() as u32);
                 ids.define(self.header, site, operands[0], string)?;
@@ -210,8 +201,8 @@ impl Preamble {
             Op::GroupDecorate | Op::GroupMemberDecorate => {
                 self.annotations.apply_group(ids, instruction)?
             }
-            Op::DecorateString | Op::DecorateId => Role::drop_hint(site, operands[1])?,
-            Op::MemberDecorateString => Role::drop_hint(site, operands[2])?,
+            Op::DecorateString | Op::DecorateId => AnnotationKind::drop_hint(site, operands[1])?,
+            Op::MemberDecorateString => AnnotationKind::drop_hint(site, operands[2])?,
             Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => {}
             Op::Nop if instruction.form.is_known() => {}
             _ => return Ok(false),

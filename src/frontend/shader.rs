@@ -1,7 +1,8 @@
 //! A module with its entry point chosen and its constants set.
 
-use super::evaluate::Evaluated;
-use super::module::Module;
+use super::entry::EntryReader;
+use super::evaluated::Evaluated;
+use super::parsed::Parsed;
 use super::preamble::Entry;
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::Diagnostics;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 /// A specialized shader, ready to be linked into any number of programs.
 #[derive(Clone, Debug)]
 pub struct Shader<'a> {
-    pub(super) module: Module<'a>,
+    pub(super) parsed: Arc<Parsed<'a>>,
     /// The declarations, if they differ from the module's defaults.
     pub(super) specialized: Option<Arc<Evaluated>>,
     pub(super) entry: Entry,
@@ -19,6 +20,7 @@ pub struct Shader<'a> {
 }
 
 impl Shader<'_> {
+    /// The stage of its entry point.
     pub fn stage(&self) -> Stage {
         self.entry.stage
     }
@@ -31,16 +33,19 @@ impl Shader<'_> {
 
     /// Translates the functions that the entry point can reach into validated IR.
     pub fn translate(&self) -> Result<Executable, Diagnostics> {
-        super::body::translate(self).map_err(|fault| fault.in_stage(self.stage()).into())
+        let reader =
+            EntryReader { parsed: &self.parsed, evaluated: self.evaluated(), entry: self.entry };
+        super::body::translate(&reader, &self.entry_point)
+            .map_err(|fault| fault.in_stage(self.stage()).into())
     }
 
     /// Whether its target is one driver, which then has every feature that the module declares.
     pub(crate) fn driver_is_known(&self) -> bool {
-        self.module.0.preamble.driver_is_known
+        self.parsed.preamble.driver_is_known
     }
 
     #[inline]
-    pub(super) fn evaluated(&self) -> &Evaluated {
-        self.specialized.as_deref().unwrap_or(&self.module.0.defaults)
+    fn evaluated(&self) -> &Evaluated {
+        self.specialized.as_deref().unwrap_or(&self.parsed.defaults)
     }
 }

@@ -1,7 +1,10 @@
-//! Passing over a function's instructions that name no global, with no branch on what they are.
+//! Passing quickly over the instructions of a function that name no global variable.
+//!
+//! A link must learn which globals each function names, and most of a module is function bodies.
+//! Decoding each instruction would branch on its opcode, which a processor cannot predict. The skim
+//! instead reads the two words that could be pointers, and stops only where one is a global.
 
-use crate::binary::{CORE, Form, GRAMMAR, Instructions};
-use glspv_linker::ir::{Alu, Texture};
+use crate::binary::{CORE, Form, GRAMMAR, Instructions, Pointers};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
 
@@ -13,10 +16,10 @@ pub(super) struct Size {
     pub instructions: u32,
 }
 
-/// What a skim needs to know of an opcode. The default is for one that it stops at.
+/// What the skim needs of an opcode's [`Form`], in 8 bytes. The default makes it stop.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
-struct Glance {
+struct Row {
     /// The least count of words, and how many counts from there on are passed.
     least: u8,
     counts: u8,
@@ -26,39 +29,21 @@ struct Glance {
     size: u8,
 }
 
-static GLANCES: LazyLock<[Glance; CORE]> =
-    LazyLock::new(|| std::array::from_fn(|opcode| Glance::of(GRAMMAR.form(opcode as u16))));
+static ROWS: LazyLock<[Row; CORE]> =
+    LazyLock::new(|| std::array::from_fn(|opcode| Row::of(GRAMMAR.form(opcode as u16))));
 
-impl Glance {
-    fn of(form: &Form) -> Glance {
-        let mut counts = form.optional.saturating_add(1).min(u8::MAX.into()) as u8;
-        let pointers = match form.op {
-            Op::Store | Op::ReturnValue => [1, 0],
-            Op::Load | Op::AccessChain | Op::InBoundsAccessChain => [3, 0],
-            Op::Select => [4, 5],
-            // Interpolation takes a pointer first, and `modf` and `frexp` take one second.
-            Op::ExtInst => [5, 6],
-            Op::Phi => {
-                counts = 5;
-                [3, 5]
-            }
-            Op::Variable
-            | Op::CompositeExtract
-            | Op::CompositeConstruct
-            | Op::CompositeInsert
-            | Op::VectorShuffle
-            | Op::Label
-            | Op::Branch
-            | Op::BranchConditional
-            | Op::Switch
-            | Op::SelectionMerge
-            | Op::LoopMerge
-            | Op::Return => [0, 0],
-            op if Alu::from_spirv(op).is_some() || Texture::from_spirv(op).is_some() => [0, 0],
-            _ => return Glance::default(),
+impl Row {
+    fn of(form: &Form) -> Row {
+        let most = u16::from(form.least).saturating_add(form.optional).min(u8::MAX.into()) as u8;
+        let (pointers, most) = match form.pointers {
+            Pointers::Nowhere => ([0, 0], most),
+            Pointers::At(word) => ([word, 0], most),
+            Pointers::Perhaps { at, words } => (at, words.min(most)),
+            Pointers::Anywhere => return Row::default(),
         };
+        let counts = most - form.least + 1;
         let blocks = u8::from(form.op == Op::Label);
-        Glance { least: form.least, counts, pointers, blocks, size: form.size }
+        Row { least: form.least, counts, pointers, blocks, size: form.size }
     }
 }
 
@@ -66,7 +51,7 @@ impl Glance {
 ///
 /// It calls `named` with the id and offset where one names a `watched` id, and watches that id on
 /// if the call says so. The last of `watched` stands for all ids from there on.
-#[inline(always)]
+#[inline]
 pub(super) fn skim(
     instructions: &mut Instructions<'_>,
     watched: &mut [bool],
@@ -74,23 +59,23 @@ pub(super) fn skim(
     mut named: impl FnMut(u32, u32) -> bool,
 ) {
     let Some(last) = watched.len().checked_sub(1) else { return };
-    let (glances, mut rest, mut passed) = (&*GLANCES, instructions.rest(), *size);
+    let (rows, mut rest, mut passed) = (&*ROWS, instructions.rest(), *size);
     while let Some(&first) = rest.first()
-        && let Some(glance) = glances.get(usize::from(first as u16))
-        && (first >> 16).wrapping_sub(glance.least.into()) < glance.counts.into()
+        && let Some(row) = rows.get(usize::from(first as u16))
+        && (first >> 16).wrapping_sub(row.least.into()) < row.counts.into()
         && let Some(after) = rest.get(first as usize >> 16..)
         // These may lie in the next instruction, which at worst causes a closer look.
-        && let [Some(&a), Some(&b)] = glance.pointers.map(|at| rest.get(usize::from(at)))
+        && let [Some(&a), Some(&b)] = row.pointers.map(|at| rest.get(usize::from(at)))
     {
         if watched[last.min(a as usize)] | watched[last.min(b as usize)] {
-            if !matches!(glance.pointers, [1 | 3, 0]) || a as usize >= last {
+            if row.pointers[1] != 0 || row.pointers[0] == 0 || a as usize >= last {
                 break;
             }
             instructions.skip_to(rest);
             watched[a as usize] = named(a, instructions.offset());
         }
-        passed.blocks += u32::from(glance.blocks);
-        passed.instructions += u32::from(glance.size);
+        passed.blocks += u32::from(row.blocks);
+        passed.instructions += u32::from(row.size);
         rest = after;
     }
     *size = passed;

@@ -1,31 +1,13 @@
 //! Where in its source each global variable is declared, from `OpLine` or from debug information.
 
 use super::evaluate::Evaluator;
-use super::ids::{Definition, Ids};
+use super::ids::Definition;
 use crate::binary::Instruction;
-use glspv_linker::ir::{Name, Variable};
+use glspv_linker::ir::Variable;
 
 /// The numbers of these instructions are the same in both sets of debug information.
 const DEBUG_GLOBAL_VARIABLE: u32 = 18;
 const DEBUG_SOURCE: u32 = 35;
-
-#[derive(Debug, Default)]
-pub(super) struct Sources {
-    /// The text of each `OpString` that is short enough to be a file's name.
-    pub strings: Vec<Name>,
-    /// The file and line of each variable that has them. A later entry is the more exact.
-    pub lines: Vec<(Variable, Name, u32)>,
-}
-
-impl Sources {
-    /// The file that `id` stands for: an `OpString`, or a `DebugSource`.
-    pub fn file(&self, ids: &Ids, id: u32) -> Option<Name> {
-        match ids.get(id) {
-            Definition::String(index) => self.strings.get(index as usize).copied(),
-            _ => None,
-        }
-    }
-}
 
 impl Evaluator<'_> {
     /// Gives `variable` the place of the `OpLine` at `offset`.

@@ -1,8 +1,8 @@
 //! Struct declarations, with the names, layout and placement of their members.
 
+use super::decorations::AnnotationKind;
 use super::evaluate::Evaluator;
 use super::ids::Definition;
-use super::roles::Role;
 use super::variables::place;
 use crate::binary::Site;
 use glspv_linker::diagnostic::Fault;
@@ -25,32 +25,32 @@ impl Evaluator<'_> {
         // A matrix's decorations nearly always stand together, and then make one type.
         let mut matrix = (0, MatrixLayout::NONE);
         for annotation in annotations {
-            let (role, value) = (annotation.role, annotation.value);
+            let (kind, value) = (annotation.kind, annotation.value);
             let Some(index) = annotation.member() else {
-                match role {
-                    Role::Name => name = self.names.copy(value),
-                    Role::Block | Role::BufferBlock => block = Some(role),
+                match kind {
+                    AnnotationKind::Name => name = self.names.copy(value),
+                    AnnotationKind::Block | AnnotationKind::BufferBlock => block = Some(kind),
                     _ => shared |= annotation.qualifiers(),
                 }
                 continue;
             };
             let member = draft.members().get_mut(index).ok_or_else(|| lacks(site, index))?;
-            match role {
-                Role::Name => member.name = self.names.copy(value),
-                Role::Offset => member.offset = Some(value),
-                Role::Qualifiers => member.qualifiers |= annotation.qualifiers(),
-                Role::MatrixStride | Role::RowMajor => {
+            match kind {
+                AnnotationKind::Name => member.name = self.names.copy(value),
+                AnnotationKind::Offset => member.offset = Some(value),
+                AnnotationKind::Qualifiers => member.qualifiers |= annotation.qualifiers(),
+                AnnotationKind::MatrixStride | AnnotationKind::RowMajor => {
                     if matrix.0 != index {
                         draft.lay_out_matrix(matrix.0, matrix.1);
                         matrix = (index, MatrixLayout::NONE);
                     }
-                    match role {
-                        Role::RowMajor => matrix.1.row_major = true,
+                    match kind {
+                        AnnotationKind::RowMajor => matrix.1.row_major = true,
                         _ => matrix.1.stride = value,
                     }
                 }
-                _ if role.is_placement() => {
-                    place(&mut self.vulkan, site, draft.placement(index), role, value)?
+                _ if kind.is_placement() => {
+                    place(&mut self.vulkan, site, draft.placement(index), kind, value)?
                 }
                 _ => {}
             }
@@ -60,7 +60,7 @@ impl Evaluator<'_> {
             draft.members().iter_mut().for_each(|member| member.qualifiers |= shared);
         }
         let ty = draft.finish(name, block.is_some());
-        self.nested(ty, block == Some(Role::BufferBlock))
+        self.nested(ty, block == Some(AnnotationKind::BufferBlock))
     }
 }
 

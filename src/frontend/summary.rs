@@ -1,10 +1,10 @@
 //! One quick pass over the functions: which globals each names, and which functions it calls.
 
-use super::evaluate::Evaluated;
+use super::evaluated::Evaluated;
 use super::ids::Definition;
 use super::preamble::Preamble;
 use super::skim::{Size, skim};
-use crate::binary::{Instruction, Instructions, Site, opcode};
+use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Handle, Span, Type, Use, Variable, VariableData};
 use rspirv::spirv::Op;
@@ -46,7 +46,8 @@ struct Scanner<'a> {
     words: &'a [u32],
     evaluated: &'a mut Evaluated,
     references: &'a mut SmallVec<[Reference; 6]>,
-    /// By id, whether it may be a global of which this function's references do not yet tell all.
+    /// By id, whether the skim must stop there: at a global that this function has not named yet,
+    /// and at a block of built-ins, where each use may reach another member.
     /// The last stands for all ids from there on.
     watched: &'a mut [bool],
     /// For each variable, one more than the index of its last reference.
@@ -59,7 +60,6 @@ struct Scanner<'a> {
 }
 
 impl Summaries {
-    #[inline(never)]
     pub fn scan(
         &mut self,
         words: &[u32],
@@ -74,6 +74,7 @@ impl Summaries {
         let watched = &mut SmallVec::<[bool; 128]>::from_elem(false, length)[..];
         variables.iter().for_each(|data| watched[id_of(words, data).min(length - 1)] = true);
         let mut latest = SmallVec::<[u32; 32]>::from_elem(0, variables.len());
+        let functions_start = evaluated.functions_start;
         let mut scanner = Scanner {
             words,
             evaluated,
@@ -84,8 +85,7 @@ impl Summaries {
             line: 0,
             skims: !preamble.has_variable_pointers && length > 1,
         };
-        let mut instructions =
-            Instructions::new(words, preamble.census.functions_start..words.len() as u32);
+        let mut instructions = Instructions::new(words, functions_start..words.len() as u32);
         while let Some(header) = instructions.next()? {
             match header.op() {
                 Op::Function => {
@@ -111,7 +111,7 @@ fn id_of(module: &[u32], variable: &VariableData) -> usize {
 
 impl Scanner<'_> {
     /// Scans from after `header` to the end of its function.
-    #[inline(always)]
+    #[inline]
     fn function(
         &mut self,
         header: &Instruction<'_>,
@@ -123,12 +123,17 @@ impl Scanner<'_> {
             if self.skims {
                 self.skim(instructions, &mut size);
             }
-            match instructions.peek() {
-                Some((Site { opcode: opcode::FUNCTION_END, .. }, [])) => {
-                    break instructions.pass(&[]);
-                }
-                _ => has_parameters |= self.other(instructions, &mut size)?,
+            let Some(instruction) = instructions.next()? else {
+                let message = "the module is truncated: its last function has no `OpFunctionEnd`";
+                return Err(Code::Malformed.error(message).at(instructions.offset()));
+            };
+            match instruction.op() {
+                Op::FunctionEnd => break,
+                Op::FunctionParameter => has_parameters = true,
+                _ => self.scan(&instruction)?,
             }
+            size.blocks += u32::from(instruction.op() == Op::Label);
+            size.instructions += u32::from(instruction.form.size);
         }
         if !instructions.rest().is_empty() {
             self.watch_again();
@@ -151,7 +156,6 @@ impl Scanner<'_> {
     }
 
     /// Watches the globals that this function has named, for the next one.
-    #[inline(never)]
     fn watch_again(&mut self) {
         for reference in &self.references[self.first..] {
             if let &Reference::Global { variable, .. } = reference {
@@ -161,26 +165,14 @@ impl Scanner<'_> {
         }
     }
 
-    /// Scans any next instruction, and says whether that is a parameter.
-    #[inline(never)]
-    fn other(
-        &mut self,
-        instructions: &mut Instructions<'_>,
-        size: &mut Size,
-    ) -> Result<bool, Fault> {
-        let Some(instruction) = &instructions.next()? else {
-            let message = "the module is truncated: its last function has no `OpFunctionEnd`";
-            return Err(Code::Malformed.error(message).at(instructions.offset()));
-        };
-        size.blocks += u32::from(instruction.op() == Op::Label);
-        size.instructions += u32::from(instruction.form.size);
+    /// Notes what an instruction names, where the skim could not pass it.
+    fn scan(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         match instruction.op() {
-            Op::FunctionParameter => return Ok(true),
             op @ (Op::Line | Op::NoLine) => {
                 self.line = if op == Op::Line { instruction.offset } else { 0 };
-                return Ok(false);
+                return Ok(());
             }
-            _ if self.evaluated.ids.is_non_semantic(instruction) => return Ok(false),
+            _ if self.evaluated.ids.is_non_semantic(instruction) => return Ok(()),
             Op::FunctionCall => self.references.push(Reference::Call {
                 callee: instruction.operands[2],
                 offset: instruction.offset,
@@ -198,11 +190,10 @@ impl Scanner<'_> {
                 self.watched[slot.min(last)] = self.operand(id, instruction.offset) || slot >= last;
             }
         }
-        Ok(false)
+        Ok(())
     }
 
     /// Notes that the instruction at `offset` names `id`, and says whether naming it again may tell more.
-    #[inline(never)]
     fn operand(&mut self, id: u32, offset: u32) -> bool {
         let (variable, members) = match self.evaluated.ids.get(id) {
             Definition::Variable(variable) => (variable, None),
@@ -224,7 +215,6 @@ impl Scanner<'_> {
     }
 
     /// The one member of a block of built-ins that an access chain at `offset` picks.
-    #[inline(never)]
     fn members_reached(&self, offset: u32, variable: Variable) -> Option<u16> {
         let instruction = Instructions::at(self.words, offset).ok()?;
         let declarations = &self.evaluated.declarations;

@@ -1,8 +1,8 @@
 //! Type declarations but for structs. Layout decorations become part of the type that they reach.
 
+use super::decorations::AnnotationKind;
 use super::evaluate::Evaluator;
 use super::ids::Definition;
-use super::roles::Role;
 use crate::binary::{Instruction, Site};
 use glspv_linker::ceiling;
 use glspv_linker::diagnostic::{Code, Fault};
@@ -43,7 +43,7 @@ pub(super) fn positive_size(
 }
 
 impl Evaluator<'_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn scalar(&self, site: Site, scalar: Option<Scalar>) -> Result<Definition, Fault> {
         let unsupported = || site.error(Code::Unsupported, "has a width or encoding that GL lacks");
         let scalar = scalar.ok_or_else(unsupported)?;
@@ -53,7 +53,6 @@ impl Evaluator<'_> {
         Ok(Definition::Type(Type::vector(scalar, 1)))
     }
 
-    #[inline(never)]
     fn require_width(&self, site: Site, scalar: Scalar) -> Result<(), Fault> {
         use Capability::*;
         let (arithmetic, storage): (_, &[Capability]) = match (scalar.bits(), scalar.is_float()) {
@@ -81,7 +80,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn vector(&self, site: Site, part: u32, count: u32) -> Result<Definition, Fault> {
         match (self.out.ids.ty(site, part)?.as_scalar(), count) {
             (Some(scalar), 2..=4) => Ok(Definition::Type(Type::vector(scalar, count as u8))),
@@ -89,7 +88,6 @@ impl Evaluator<'_> {
         }
     }
 
-    #[inline(never)]
     pub(super) fn matrix(&self, site: Site, column: u32, count: u32) -> Result<Definition, Fault> {
         match (self.out.ids.ty(site, column)?.shape(), count) {
             (Some(column), 2..=4) if column.is_vector() && column.scalar.is_float() => {
@@ -110,7 +108,6 @@ impl Evaluator<'_> {
         Ok(if is_buffer_block { Definition::BufferBlock(ty) } else { Definition::Type(ty) })
     }
 
-    #[inline(never)]
     pub(super) fn array(
         &mut self,
         site: Site,
@@ -120,7 +117,7 @@ impl Evaluator<'_> {
     ) -> Result<Definition, Fault> {
         let is_buffer_block = matches!(self.out.ids.get(element), Definition::BufferBlock(_));
         let element = self.out.ids.ty(site, element)?;
-        let stride = self.annotation(id, Role::ArrayStride).unwrap_or(0);
+        let stride = self.annotation(id, AnnotationKind::ArrayStride).unwrap_or(0);
         let mut array = Array { element, length: 0, stride, sized_by: None };
         if let Some(length) = length {
             let length = self.out.ids.constant(site, length)?;
@@ -137,7 +134,7 @@ impl Evaluator<'_> {
         self.nested(ty, is_buffer_block)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn pointer(&mut self, site: Site, class: u32, id: u32) -> Result<Definition, Fault> {
         match (MODES.get(class as usize), self.out.ids.get(id)) {
             // Such a pointer is spelled out in its handle, and has no layout to lose.
@@ -148,7 +145,6 @@ impl Evaluator<'_> {
         }
     }
 
-    #[inline(never)]
     fn other_pointer(&mut self, site: Site, class: u32, id: u32) -> Result<Definition, Fault> {
         let pointee = self.out.ids.ty(site, id)?;
         let is_buffer_block = matches!(self.out.ids.get(id), Definition::BufferBlock(_));
@@ -180,7 +176,6 @@ impl Evaluator<'_> {
     }
 
     /// An image, a sampler, or both in one.
-    #[inline(never)]
     pub(super) fn opaque(&mut self, instruction: &Instruction<'_>) -> Result<Definition, Fault> {
         let kind = match instruction.op() {
             Op::TypeImage => Kind::Image(self.image(instruction)?),

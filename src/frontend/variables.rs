@@ -1,31 +1,31 @@
 //! Global variables.
 
+use super::decorations::AnnotationKind;
 use super::evaluate::{Evaluator, VulkanFeatures};
 use super::ids::Definition;
-use super::roles::Role;
 use crate::binary::Site;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Declarations, Mode, Name, Placement, Variable, VariableData};
 use rspirv::spirv::BuiltIn;
 
 /// Applies a decoration that places an input or output.
-#[inline(always)]
+#[inline]
 pub(super) fn place(
     vulkan: &mut VulkanFeatures<'_>,
     site: Site,
     placement: &mut Placement,
-    role: Role,
+    kind: AnnotationKind,
     value: u32,
 ) -> Result<(), Fault> {
     let small = Some(u8::try_from(value).unwrap_or(u8::MAX));
-    match role {
-        Role::Location => placement.location = Some(value),
-        Role::Component => placement.component = small,
-        Role::Index => placement.index = small,
-        Role::Stream => placement.stream = small,
-        Role::XfbBuffer => placement.xfb_buffer = small,
-        Role::XfbStride => placement.xfb_stride = Some(value),
-        Role::SecondaryViewportRelativeNV => {
+    match kind {
+        AnnotationKind::Location => placement.location = Some(value),
+        AnnotationKind::Component => placement.component = small,
+        AnnotationKind::Index => placement.index = small,
+        AnnotationKind::Stream => placement.stream = small,
+        AnnotationKind::XfbBuffer => placement.xfb_buffer = small,
+        AnnotationKind::XfbStride => placement.xfb_stride = Some(value),
+        AnnotationKind::SecondaryViewportRelativeNV => {
             let too_far = |_| {
                 site.error(
                     Code::InvalidDecoration,
@@ -34,13 +34,12 @@ pub(super) fn place(
             };
             placement.secondary_view_offset = Some(i16::try_from(value as i32).map_err(too_far)?);
         }
-        Role::BuiltIn => placement.built_in = Some(built_in(vulkan, site, value)?),
+        AnnotationKind::BuiltIn => placement.built_in = Some(built_in(vulkan, site, value)?),
         _ => {}
     }
     Ok(())
 }
 
-#[inline(never)]
 fn built_in(vulkan: &mut VulkanFeatures<'_>, site: Site, number: u32) -> Result<BuiltIn, Fault> {
     let built_in = site.enumerant(number, "built-in", BuiltIn::from_u32)?;
     if matches!(built_in, BuiltIn::VertexIndex | BuiltIn::InstanceIndex) {
@@ -80,18 +79,18 @@ impl Evaluator<'_> {
         };
         let annotations = self.annotations(id);
         let Declarations { variables, types, .. } = &mut self.out.declarations;
-        // It is filled in where it will stay, as a copy would wait for all those small writes.
+        // Filled in place, which is measurably quicker than to build it and then move it.
         let variable = variables.push(VariableData::new(Name::default(), mode, ty));
         let data = &mut variables[variable];
         data.word_offset = site.offset;
         for annotation in annotations {
-            match (annotation.role, annotation.value) {
-                (Role::Name, offset) => data.name = self.names.copy(offset),
-                (Role::Qualifiers, _) => data.qualifiers |= annotation.qualifiers(),
-                (Role::Binding, binding) => data.binding = Some(binding),
-                (Role::DescriptorSet, set) => data.descriptor_set = set,
-                (Role::Offset, offset) => data.offset = Some(offset),
-                (role, value) => place(&mut self.vulkan, site, &mut data.placement, role, value)?,
+            match (annotation.kind, annotation.value) {
+                (AnnotationKind::Name, offset) => data.name = self.names.copy(offset),
+                (AnnotationKind::Qualifiers, _) => data.qualifiers |= annotation.qualifiers(),
+                (AnnotationKind::Binding, binding) => data.binding = Some(binding),
+                (AnnotationKind::DescriptorSet, set) => data.descriptor_set = set,
+                (AnnotationKind::Offset, offset) => data.offset = Some(offset),
+                (kind, value) => place(&mut self.vulkan, site, &mut data.placement, kind, value)?,
             }
         }
         if data.placement.built_in.is_some_and(|built_in| !is_passed_on(built_in))
@@ -123,7 +122,6 @@ impl Evaluator<'_> {
         })
     }
 
-    #[inline(never)]
     fn initialize(&mut self, site: Site, variable: Variable, id: u32) -> Result<(), Fault> {
         let constant = self.out.ids.constant(site, id)?;
         let Declarations { variables, types, constants, .. } = &mut self.out.declarations;

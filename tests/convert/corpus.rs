@@ -101,10 +101,10 @@ fn outcome(context: &Context, files: &[PathBuf]) -> Outcome {
         let mut outcomes = Vec::new();
         for program in shaders.chunks(if files.len() == 1 { 1 } else { shaders.len() }) {
             outcomes.push(match convert_shaders(program, &Default::default()) {
-                Err(errors) if errors.has(Code::StageMode) && has_same_faults(program, &errors) => {
+                Err(errors) if program.len() > 1 && has_same_faults(program, &errors) => {
                     Ok(NO_PROGRAM.into())
                 }
-                converted => judge(context, &converted?, program),
+                converted => judge(context, &converted?),
             });
         }
         // An error is the greatest.
@@ -125,16 +125,13 @@ fn outcome(context: &Context, files: &[PathBuf]) -> Outcome {
     })
 }
 
-fn judge(context: &Context, gl: &Gl, originals: &[Shader<'_>]) -> Outcome {
+fn judge(context: &Context, gl: &Gl) -> Outcome {
     gl.validate().map_err(|error| error.to_string())?;
     let needs = match (gl.link(&Target::gl46_min()), gl.link(&Target::desktop())) {
         (Ok(_), _) => "only gl46-min",
         (_, Ok(_)) => "desktop",
         (_, Err(errors)) if errors.iter().all(|error| error.code == Code::Limit) => {
             "more than desktop's limits"
-        }
-        (_, Err(errors)) if originals.len() > 1 && has_same_faults(originals, &errors) => {
-            return Ok(NO_PROGRAM.into());
         }
         (_, Err(errors)) => return Err(errors.to_string()),
     };

@@ -297,6 +297,9 @@ impl<'a> Corrupter<'a> {
 fn exercise(mut executable: Executable) -> bool {
     let (verdict, text) = (executable.validate(), executable.to_string());
     assert_eq!(verdict.is_err(), text.starts_with("; error["));
+    if verdict.is_ok() {
+        assert_round_trip(&executable);
+    }
     match check_edit(&mut executable, "corrupt") {
         Ok(()) => assert_round_trip(&executable),
         Err(fault) => {
@@ -360,6 +363,16 @@ fn a_deref_chain_that_is_a_cycle_is_refused_after_a_pass() {
         message,
         "after the pass `knot`, an operand is not defined on every path to its use"
     );
+}
+
+#[test]
+fn uses_that_miss_a_variable_are_refused_until_they_are_tidied() {
+    let (mut executable, _) = chain();
+    executable.entry.uses.clear();
+    let message = executable.validate().unwrap_err().message;
+    assert_eq!(message, "code names the variable `list`, which the entry point's uses miss");
+    check_edit(&mut executable, "forget").unwrap();
+    assert_eq!(executable.entry.uses.len(), 1);
 }
 
 #[test]

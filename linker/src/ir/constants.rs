@@ -216,7 +216,6 @@ impl Constants {
         self.find_recipe(constant)
     }
 
-    #[inline(never)]
     fn find_recipe(&self, constant: Constant) -> Option<&Recipe> {
         let found = self.recipes.binary_search_by_key(&constant.index(), |(c, _)| c.index());
         found.ok().map(|index| &self.recipes[index].1)

@@ -90,7 +90,6 @@ impl Facts {
         }
     }
 
-    #[inline(never)]
     pub(super) fn of(types: &Types, kind: Kind) -> Facts {
         match kind {
             Kind::Array(array) => {

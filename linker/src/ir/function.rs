@@ -131,13 +131,13 @@ pub struct FunctionData {
     pub blocks: Arena<Block, BlockData>,
     pub instructions: Arena<Value, Instruction>,
     /// The pool of every block's body.
-    pub schedule: Vec<Value>,
+    pub(crate) schedule: Vec<Value>,
     /// The pool of every instruction's operands.
-    pub operands: Vec<Value>,
+    pub(crate) operands: Vec<Value>,
     /// The pool of every phi's predecessors.
-    pub incoming: Vec<Block>,
+    pub(crate) incoming: Vec<Block>,
     /// The pool of every switch's cases.
-    pub cases: Vec<(u64, Block)>,
+    pub(crate) cases: Vec<(u64, Block)>,
 }
 
 impl FunctionData {
@@ -231,6 +231,11 @@ impl FunctionData {
             Exit::Switch { cases, .. } => &self.cases[cases.range()],
             _ => &[],
         }
+    }
+
+    /// Keeps the value and target of each case of a new switch, for its [`Exit::Switch`].
+    pub fn add_cases(&mut self, cases: impl IntoIterator<Item = (u64, Block)>) -> Span {
+        Span::append(&mut self.cases, cases)
     }
 
     /// Where `block` can go. A target can come more than once.

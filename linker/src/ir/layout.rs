@@ -115,7 +115,7 @@ impl Leaf<'_> {
 /// Visits the leaves under `place` in the order, and with the names, of OpenGL 4.6, 7.3.1.1.
 ///
 /// It visits [`Facts::leaves`](super::Facts::leaves) of them at most: check that number first.
-#[inline(always)]
+#[inline]
 pub fn walk(types: &Types, place: Place, path: &Path<'_>, visit: &mut impl FnMut(Leaf<'_>)) {
     match types.kind(place.ty) {
         Kind::Struct(_) | Kind::Array(_) => walk_aggregate(types, place, path, visit),

@@ -52,5 +52,4 @@ pub use spirv::GroupOperation;
 pub use spirv::{BuiltIn, Capability, Dim, ExecutionMode, ImageFormat};
 pub use structure::{Nest, Structure};
 pub use types::{Array, Kind, MatrixLayout, Member, Struct, StructDraft, Type, Types};
-pub use validate::Rules;
 pub use variables::{Mode, Variable, VariableData};

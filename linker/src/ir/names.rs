@@ -21,7 +21,7 @@ impl Names {
     pub const SHORT: usize = 32;
 
     /// Appends the text of one of `source`'s names.
-    #[inline(always)]
+    #[inline]
     pub(super) fn extend(&mut self, source: &Names, Name(name): Name) {
         let (start, end) = (name.start as usize, self.0.len() + name.len as usize);
         match source.0.get(start..start + Names::SHORT) {
@@ -33,7 +33,6 @@ impl Names {
         }
     }
 
-    #[inline(never)]
     fn extend_slowly(&mut self, text: &str) {
         self.0.push_str(text);
     }

@@ -82,7 +82,7 @@ impl<'a> Path<'a> {
         Name(Span::between(start, out.0.len()))
     }
 
-    #[inline(always)]
+    #[inline]
     fn spell_step(&self, source: &Names, out: &mut Names) {
         match self.step {
             Step::Anonymous => {}
@@ -98,7 +98,6 @@ impl<'a> Path<'a> {
     }
 }
 
-#[inline(never)]
 fn spell_index(index: u32, out: &mut String) {
     out.push('[');
     out.push_str(itoa::Buffer::new().format(index));

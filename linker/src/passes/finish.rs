@@ -13,14 +13,16 @@ pub fn finish_translation(
     instructions_are_checked: bool,
 ) -> Result<(), Fault> {
     for handle in executable.functions.handles() {
-        if instructions_are_checked && let Some(verdict) = executable.rules(handle).check_straight()
+        if instructions_are_checked
+            && let Some(verdict) = executable.validator(handle).check_straight()
         {
             verdict?;
             continue;
         }
         let Executable { declarations, functions, .. } = executable;
         let cfg = pruned_cfg(declarations, &mut functions[handle]);
-        if validate::check_flow(executable.rules(handle), &cfg, instructions_are_checked)?.is_some()
+        if validate::check_flow(executable.validator(handle), &cfg, instructions_are_checked)?
+            .is_some()
         {
             derefs::localize_in(executable.editor(handle), cfg.order())?;
         }

@@ -7,7 +7,7 @@ mod dead_ends;
 mod dead_uses;
 mod demote;
 mod derefs;
-mod finish;
+pub(crate) mod finish;
 mod fold;
 mod inline;
 mod linked;
@@ -27,7 +27,6 @@ mod words;
 
 pub use dead_code::remove_dead_code;
 pub use dead_uses::omit_dead_uses;
-pub use finish::finish_translation;
 pub use linked::{adopt, adopt_modes};
 pub use runner::{Pass, check_edit, run};
 

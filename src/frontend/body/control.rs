@@ -1,10 +1,11 @@
 //! Functions, blocks, branches and phis.
 
-use super::Translator;
+use super::translator::Translator;
 use crate::binary::{Instruction, Instructions, Site};
 use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{self, Block, BlockData, Exit, Handle, Hint, Merge, Span, Value};
+use glspv_linker::translation::Assembling;
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
@@ -19,7 +20,7 @@ fn hint(control: u32) -> Hint {
 
 impl<'a> Translator<'a, '_> {
     /// Translates an instruction that gives no value in a block.
-    #[inline(always)]
+    #[inline]
     pub(super) fn statement(&mut self, instruction: &Instruction<'a>) -> Result<(), Fault> {
         let operands = instruction.operands;
         let exit = match instruction.op() {
@@ -43,29 +44,24 @@ impl<'a> Translator<'a, '_> {
         self.close(instruction, exit)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn branch(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let target = self.block(instruction, instruction.operands[0])?;
         self.close(instruction, Exit::Branch(target))
     }
 
-    #[inline(always)]
+    #[inline]
     fn close(&mut self, instruction: &Instruction<'_>, exit: Exit) -> Result<(), Fault> {
         let (block, start) = self.require_block(instruction)?;
         self.open = None;
-        let function = &mut *self.builder.function;
-        let body = if start == function.schedule.len() {
-            Span::default()
-        } else {
-            Span::between(start, function.schedule.len())
-        };
-        let data = &mut function.blocks[block];
+        let body = self.builder.body_since(start);
+        let data = &mut self.builder.function.blocks[block];
         (data.body, data.exit, data.word_offset) = (body, exit, instruction.offset);
         Ok(())
     }
 
     /// The block with label `id`, which may be yet to come. Until it is closed, its offset is 0.
-    #[inline(always)]
+    #[inline]
     fn block(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Block, Fault> {
         match self.ids.get(id) {
             Definition::Block(number) if number >= self.before.blocks => {
@@ -75,18 +71,17 @@ impl<'a> Translator<'a, '_> {
         }
     }
 
-    #[inline(never)]
     fn new_block(&mut self, site: Site, id: u32) -> Result<Block, Fault> {
         let block = self.builder.function.blocks.push(BlockData::empty(Exit::Unreachable));
         self.define(site, id, Definition::Block(self.before.blocks + block.index() as u32))
             .map(|()| block)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn label(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let function = &*self.builder.function;
         // The parameters are the start of the first block.
-        let start = if function.blocks.is_empty() { 0 } else { function.schedule.len() };
+        let start = if function.blocks.is_empty() { 0 } else { self.builder.position() };
         let block = self.block(instruction, instruction.operands[0])?;
         if self.builder.function.blocks[block].word_offset != 0
             || self.open.replace((block, start)).is_some()
@@ -112,7 +107,6 @@ impl<'a> Translator<'a, '_> {
         Ok(())
     }
 
-    #[inline(never)]
     fn switch(&mut self, instruction: &Instruction<'_>) -> Result<Exit, Fault> {
         let operands = instruction.operands;
         let (selector, default) =
@@ -122,20 +116,15 @@ impl<'a> Translator<'a, '_> {
         if !cases.remainder().is_empty() {
             return Err(instruction.malformed("has a case with no label"));
         }
-        let start = self.builder.function.cases.len();
+        let mut targets = Vec::with_capacity(cases.len());
         for (&label, literal) in cases.filter_map(<[u32]>::split_last) {
             let value = literal.iter().rev().fold(0, |high, &low| high << 32 | u64::from(low));
             let target = self.block(instruction, label)?;
-            self.builder.function.cases.push((scalar.truncate(value), target));
+            targets.push((scalar.truncate(value), target));
         }
-        Ok(Exit::Switch {
-            selector,
-            default,
-            cases: Span::between(start, self.builder.function.cases.len()),
-        })
+        Ok(Exit::Switch { selector, default, cases: self.builder.function.add_cases(targets) })
     }
 
-    #[inline(never)]
     fn frame(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let (ty, operands) = (self.result_type(instruction)?, instruction.operands);
         let function = &mut *self.builder.function;
@@ -175,7 +164,7 @@ impl<'a> Translator<'a, '_> {
     }
 
     fn finish_phis(&mut self) -> Result<(), Fault> {
-        let start = self.builder.function.schedule.len();
+        let start = self.builder.position();
         for (phi, offset) in std::mem::take(&mut self.phis) {
             let instruction = Instructions::at(&self.context.parsed.words, offset)?;
             let (pairs, []) = instruction.operands[2..].as_chunks() else {
@@ -188,9 +177,8 @@ impl<'a> Translator<'a, '_> {
             self.builder.function.set_incoming(phi, &incoming);
         }
         // A variable pointer's phi can name a variable. The deref for that goes before everything.
-        let function = &mut *self.builder.function;
-        if function.schedule.len() > start {
-            let body = Span::between(start, function.schedule.len());
+        let (body, function) = (self.builder.body_since(start), &mut *self.builder.function);
+        if body.len > 0 {
             let entry = BlockData {
                 body,
                 word_offset: self.builder.word_offset,

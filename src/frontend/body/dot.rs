@@ -1,6 +1,6 @@
 //! Integer dot products, which GL lacks, as multiplications and additions.
 
-use super::Translator;
+use super::translator::Translator;
 use crate::binary::Instruction;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Alu, Builder, Literal, Scalar, Type, Value};

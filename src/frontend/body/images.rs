@@ -1,6 +1,6 @@
 //! Textures and storage images.
 
-use super::{Translator, Values};
+use super::translator::{Translator, Values};
 use crate::binary::Instruction;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Kind, Qualifiers, Sources, Texture, Type, Value};

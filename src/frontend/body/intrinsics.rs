@@ -1,7 +1,7 @@
 //! Atomics, barriers, and geometry and subgroup operations.
 
-use super::{Translator, Values};
-use crate::binary::{Instruction, Instructions};
+use super::translator::{Translator, Values};
+use crate::binary::{Instruction, Instructions, grammar_of};
 use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Atomic, GroupOperation, Intrinsic, Value};
@@ -12,7 +12,7 @@ impl Translator<'_, '_> {
     /// Demands a capability that enables the instruction, so that the target has had its say.
     fn require_capability(&self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let (enabling, preamble) =
-            (instruction.enabling_capabilities(), &self.context.parsed.preamble);
+            (grammar_of(instruction.op()).capabilities, &self.context.parsed.preamble);
         let implies_one = |&declared: &Capability| {
             Operand::Capability(declared)
                 .required_capabilities()

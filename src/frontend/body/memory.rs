@@ -1,7 +1,7 @@
 //! Variables, pointers, loads and stores.
 
-use super::Translator;
 use super::operands::undefined;
+use super::translator::Translator;
 use crate::binary::Instruction;
 use crate::frontend::ids::Definition;
 use glspv_linker::diagnostic::{Code, Fault};
@@ -45,7 +45,6 @@ impl Translator<'_, '_> {
         self.cast(instruction, pointer)
     }
 
-    #[inline(never)]
     fn cast(&mut self, instruction: &Instruction<'_>, pointer: Value) -> Result<Value, Fault> {
         self.builder.pointee(pointer)?;
         if pointer.as_constant().is_some() {
@@ -65,7 +64,6 @@ impl Translator<'_, '_> {
     }
 
     /// For the type of a value that no variable, parameter or access chain gives.
-    #[inline(never)]
     pub(super) fn admit_if_pointer(
         &self,
         instruction: &Instruction<'_>,
@@ -83,13 +81,12 @@ impl Translator<'_, '_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn access_chain(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let deref = self.deref(instruction, instruction.operands[2])?;
         self.follow(instruction, deref, &instruction.operands[3..])
     }
 
-    #[inline(never)]
     pub(super) fn pointer_access_chain(
         &mut self,
         instruction: &Instruction<'_>,
@@ -130,7 +127,7 @@ impl Translator<'_, '_> {
     }
 
     /// Whether nothing but its mode can keep a value of `ty` from being loaded or stored.
-    #[inline(always)]
+    #[inline]
     fn is_data(&self, ty: Type) -> bool {
         let contains = || self.builder.declarations.types.facts(ty).contains;
         ty.shape().is_some() || !contains().intersects(Contains::ABSTRACT | Contains::RUNTIME_ARRAY)
@@ -163,7 +160,7 @@ impl Translator<'_, '_> {
         Ok(position + 1 + (access & (SCOPES | MemoryAccess::ALIGNED)).bits().count_ones() as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn load(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let deref = self.deref(instruction, instruction.operands[2])?;
         self.memory_operands(instruction, 3)?;
@@ -172,7 +169,7 @@ impl Translator<'_, '_> {
         self.as_result(instruction, value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn store(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let deref = self.deref(instruction, instruction.operands[0])?;
         let value = self.value(instruction, instruction.operands[1])?;

@@ -1,9 +1,9 @@
 //! From a function's ids to values and types, and back.
 
-use super::{Context, Translator, Values};
+use super::translator::{Context, Translator, Values};
 use crate::binary::{Instruction, Site};
+use crate::frontend::decorations::AnnotationKind;
 use crate::frontend::ids::Definition;
-use crate::frontend::roles::Role;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Handle, Local, Type, Value};
 
@@ -13,7 +13,7 @@ pub(super) fn undefined(site: Site, id: u32) -> Fault {
 }
 
 impl Translator<'_, '_> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn note_pointer_stride(&mut self, ty: u32, id: u32) {
         if self.has_variable_pointers
             && let stride @ 1.. = self.array_stride(ty)
@@ -23,20 +23,19 @@ impl Translator<'_, '_> {
     }
 
     /// The `ArrayStride` of type `ty`, or 0. It is looked for once, however many decorations that has.
-    #[inline(never)]
     pub(super) fn array_stride(&mut self, ty: u32) -> u32 {
         let Context { parsed, pointer_strides, .. } = self.context;
         let declared = || {
             parsed
                 .preamble
                 .annotations
-                .value(&parsed.defaults.ids, ty, Role::ArrayStride)
+                .value(&parsed.defaults.ids, ty, AnnotationKind::ArrayStride)
                 .unwrap_or(0)
         };
         *pointer_strides.entry(ty).or_insert_with(declared)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn define(
         &mut self,
         site: Site,
@@ -66,7 +65,7 @@ impl Translator<'_, '_> {
     }
 
     /// The value of an operand. A variable gives a new deref each time.
-    #[inline(always)]
+    #[inline]
     pub(super) fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
         match self.ids.get(id) {
             Definition::Value(number) if number >= self.before.values => {
@@ -78,7 +77,6 @@ impl Translator<'_, '_> {
     }
 
     /// A new deref, if `definition` is a variable that this function can name.
-    #[inline(never)]
     pub(super) fn root(&mut self, definition: Definition) -> Option<Value> {
         let qualifiers = std::mem::take(&mut self.builder.qualifiers);
         let deref = match definition {
@@ -106,7 +104,7 @@ impl Translator<'_, '_> {
     }
 
     /// The bare form of the instruction's result type; `void` if it has no result.
-    #[inline(always)]
+    #[inline]
     pub(super) fn result_type(&mut self, instruction: &Instruction<'_>) -> Result<Type, Fault> {
         if instruction.form.results < 2 {
             return Ok(Type::VOID);

@@ -1,6 +1,6 @@
 //! Choosing the translation of an instruction, and those that only compute a value.
 
-use super::Translator;
+use super::translator::Translator;
 use crate::binary::Instruction;
 use crate::frontend::constants::shuffle_of;
 use crate::frontend::ids::Definition;
@@ -13,7 +13,7 @@ use rspirv::spirv::{GlslStd450Op, Op};
 
 impl Translator<'_, '_> {
     /// Translates an instruction of a block that has no result.
-    #[inline(always)]
+    #[inline]
     pub(super) fn effect(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         match instruction.op() {
             Op::CopyMemory => self.copy_memory(instruction),
@@ -23,7 +23,7 @@ impl Translator<'_, '_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn arithmetic(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let alu = instruction.form.alu.ok_or_else(|| instruction.unexpected("as arithmetic"))?;
         let value = self.emit_in_line(instruction, ir::Op::Alu(alu), &instruction.operands[2..])?;
@@ -31,7 +31,7 @@ impl Translator<'_, '_> {
         Ok(value)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn extract(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let mut part = self.value(instruction, instruction.operands[2])?;
         for &index in &instruction.operands[3..] {
@@ -42,7 +42,7 @@ impl Translator<'_, '_> {
     }
 
     /// Translates any other instruction that has a result.
-    #[inline(always)]
+    #[inline]
     pub(super) fn expression(&mut self, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let operands = &instruction.operands[2..];
         let value = match instruction.op() {
@@ -87,7 +87,6 @@ impl Translator<'_, '_> {
     }
 
     /// Translates the instructions on images, memory and the machine that are too rare to inline.
-    #[inline(never)]
     fn special(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let op = instruction.op();
         if let Some(texture) = Texture::from_spirv(op) {
@@ -195,7 +194,6 @@ impl Translator<'_, '_> {
     }
 
     /// `modf` and `frexp` become the forms that give a struct, and a store.
-    #[inline(never)]
     fn pair_through_pointer(
         &mut self,
         instruction: &Instruction<'_>,

@@ -29,7 +29,7 @@ impl<'a> Builder<'a> {
         Builder { declarations, function, growth, word_offset: 0, qualifiers: Qualifiers::empty() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let start = self.function.operands.len();
         operands.iter().for_each(|&operand| self.function.operands.push(operand));
@@ -37,8 +37,8 @@ impl<'a> Builder<'a> {
     }
 
     /// Emits an instruction whose operands are the function's pool of them from `start` on.
-    #[inline(always)]
-    pub fn emit_pooled(&mut self, op: Op, ty: Type, start: usize) -> Value {
+    #[inline]
+    pub(crate) fn emit_pooled(&mut self, op: Op, ty: Type, start: usize) -> Value {
         let operands = Span::between(start, self.function.operands.len());
         let instruction = Instruction {
             op,
@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The value of an integer constant that specialization cannot change.
-    #[inline(always)]
+    #[inline]
     pub fn known(&self, value: Value) -> Option<u32> {
         self.declarations.known(value)
     }
@@ -121,7 +121,7 @@ impl<'a> Builder<'a> {
         base.map_or(scaled, |base| self.arithmetic(Alu::IAdd, base, scaled))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn variable(&mut self, variable: Variable) -> Value {
         let data = &self.declarations.variables[variable];
         let ty = self.declarations.types.pointer(data.mode, data.ty);
@@ -158,7 +158,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The member or element of `deref` at `index`, which for a struct is a constant.
-    #[inline(always)]
+    #[inline]
     pub fn step(&mut self, deref: Value, index: Value) -> Result<Value, Fault> {
         self.step_with(deref, |builder| builder.known(index), |_| index)
     }
@@ -223,7 +223,6 @@ impl<'a> Builder<'a> {
         Ok(self.emit(op, bare, &[deref]))
     }
 
-    #[inline(never)]
     fn load_parts(&mut self, deref: Value, ty: Type, bare: Type) -> Result<Value, Fault> {
         self.construct_with(ty, bare, |builder, at| {
             let part = builder.step_to(deref, at)?;
@@ -260,7 +259,6 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn store_parts(&mut self, deref: Value, ty: Type, value: Value) -> Result<(), Fault> {
         (0..self.split(ty)?).try_for_each(|at| {
             let (target, part) = (self.step_to(deref, at)?, self.extract(value, at)?);
@@ -269,7 +267,6 @@ impl<'a> Builder<'a> {
     }
 
     /// The bytes of its block that `deref` can reach, whatever its indices turn out to be.
-    #[inline(never)]
     fn byte_range(&self, deref: Value) -> Span {
         let (types, function) = (&self.declarations.types, &*self.function);
         let mut links = function.chain(deref).collect::<SmallVec<[Value; 8]>>().into_iter().rev();
@@ -294,7 +291,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Member, element, column or component `index` of a value.
-    #[inline(always)]
+    #[inline]
     pub fn extract(&mut self, whole: Value, index: u32) -> Result<Value, Fault> {
         let whole_type = self.type_of(whole);
         let ty = self
@@ -363,7 +360,7 @@ impl<'a> Builder<'a> {
 
 impl Declarations {
     /// The low word of an integer constant that specialization cannot change.
-    #[inline(always)]
+    #[inline]
     pub fn known(&self, value: Value) -> Option<u32> {
         let constant =
             value.as_constant().filter(|&constant| self.constants.recipe(constant).is_none())?;

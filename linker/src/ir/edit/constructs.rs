@@ -40,7 +40,7 @@ impl Editor<'_> {
             results.extend(result.map(|result| (self.block(), result)));
         }
         let default = cases.pop().map_or(merge, |last| last.1);
-        let cases = Span::append(&mut self.function.cases, cases);
+        let cases = self.function.add_cases(cases);
         self.function.blocks[header].exit = Exit::Switch { selector, default, cases };
         self.move_to(merge);
         Ok(results.first().map(|&(_, first)| self.phi(self.type_of(first), &results)))

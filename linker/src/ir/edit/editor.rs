@@ -3,7 +3,8 @@
 use super::{Replacements, Splits};
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
-use crate::ir::{Block, Builder, Declarations, FunctionData, Span, Value};
+use crate::ir::{Block, Builder, Declarations, FunctionData, Value};
+use crate::translation::Assembling;
 use std::ops::{Deref, DerefMut};
 
 /// What becomes of an instruction. Those that a pass emits while it decides come before it.
@@ -81,9 +82,8 @@ impl<'a> Editor<'a> {
 
     /// Gives the open block the instructions that have been emitted since it was opened.
     pub(super) fn close_block(&mut self) {
-        let ((block, start), end) = (self.open, self.function.schedule.len());
-        self.function.blocks[block].body =
-            if start == end { Span::default() } else { Span::between(start, end) };
+        let (block, start) = self.open;
+        self.function.blocks[block].body = self.body_since(start);
     }
 
     /// Applies `edit` to each of `body`, within [`Editor::rewrite_blocks`].

@@ -48,7 +48,7 @@ pub enum Signature {
 }
 
 /// The shape of a scalar or vector type of one of `scalars`.
-#[inline(always)]
+#[inline]
 pub(crate) fn vector_of(ty: Type, scalars: RangeInclusive<Scalar>) -> Option<Shape> {
     if ty.is_vector_of(scalars) { ty.shape() } else { None }
 }

@@ -116,7 +116,13 @@ impl Parser<'_> {
                     .map_err(|fault| fault.at(label.offset))?;
                 constant
             }
-            None => value,
+            // Arrays that equal constants sized before they were fixed stay different types.
+            None => match declarations.constants.bits(value) {
+                Some(bits) => declarations
+                    .constants
+                    .declare(declarations.constants.ty(value), Literal::Scalar(bits)),
+                None => value,
+            },
         };
         self.constants.define(label, constant)
     }

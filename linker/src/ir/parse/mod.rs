@@ -58,6 +58,7 @@ fn parse(text: &str) -> Result<Executable, Fault> {
     }
     parser.executable.reset_empty_bodies();
     parser.executable.validate()?;
+    parser.executable.intern_constants();
     Ok(parser.executable)
 }
 

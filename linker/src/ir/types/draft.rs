@@ -48,7 +48,6 @@ impl StructDraft<'_> {
 }
 
 impl Types {
-    #[inline(never)]
     fn with_matrix_layout(&mut self, ty: Type, added: MatrixLayout) -> Type {
         match self.kind(self.without_arrays(ty).0) {
             Kind::Numeric(shape, old) if shape.is_matrix() => {

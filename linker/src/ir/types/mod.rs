@@ -74,7 +74,7 @@ impl Type {
     }
 
     /// Whether it is a scalar or vector of one of `scalars`. This needs no look-up.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_vector_of(self, scalars: RangeInclusive<Scalar>) -> bool {
         let (first, last) = (*scalars.start() as u32, *scalars.end() as u32);
         ((self.0 >> 4).wrapping_sub(first) <= last - first) & (self.0 & COLUMNS == 0)
@@ -86,7 +86,7 @@ impl Type {
     }
 
     /// The column of a matrix or the component of a vector, and how many it has.
-    #[inline(always)]
+    #[inline]
     fn numeric_elements(self) -> Option<(Type, u32)> {
         let is_matrix = self.0 & COLUMNS != 0;
         let (field, last) =
@@ -264,7 +264,6 @@ impl Types {
         self.intern(Kind::Array(Array { element, length, stride, sized_by: None }))
     }
 
-    #[inline(never)]
     fn intern_entry(&mut self, kind: Kind) -> Type {
         /// Searching this many entries is quicker than hashing, so the table holds only the rest.
         const SEARCHED: usize = 16;
@@ -332,7 +331,7 @@ impl Types {
     }
 
     /// One comparison tells whether `ty` is in the table, and checks the index.
-    #[inline(always)]
+    #[inline]
     fn entry(&self, ty: Type) -> Option<&Entry> {
         self.entries.get(ty.entry_index())
     }
@@ -397,7 +396,7 @@ impl Types {
     }
 
     /// The type of every element of an array, matrix or vector, and how many there are.
-    #[inline(always)]
+    #[inline]
     pub fn elements(&self, ty: Type) -> Option<(Type, u32)> {
         let numeric = match self.entry(ty).map(|entry| &entry.kind) {
             Some(Kind::Array(array)) => return Some((array.element, array.length)),
@@ -428,7 +427,7 @@ impl Types {
     }
 
     /// `ty` without layout or interface decorations: the type of a value or local variable.
-    #[inline(always)]
+    #[inline]
     pub fn bare(&mut self, ty: Type) -> Type {
         if self.entry(ty).is_none() { ty } else { self.bare_entry(ty) }
     }
@@ -444,7 +443,6 @@ impl Types {
         }
     }
 
-    #[inline(never)]
     fn bare_entry(&mut self, ty: Type) -> Type {
         if let Some(bare) = self.known_bare(ty) {
             return bare;

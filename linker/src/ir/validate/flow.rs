@@ -1,23 +1,23 @@
 //! The rules that concern more than one block: structure, dominance, phis and the homes of derefs.
 
-use super::Rules;
+use super::Validator;
 use crate::diagnostic::Fault;
 use crate::ir::*;
 use smallvec::SmallVec;
 
 /// Checks every rule but that on derefs, and gives the offset of an instruction that breaks that one.
 ///
-/// In a function that `is_fresh`, the instructions have passed [`Rules::instruction`], lie in the
+/// In a function that `is_fresh`, the instructions have passed [`Validator::instruction`], lie in the
 /// order of their handles, and but for phis use only earlier ones.
 pub(crate) fn check_flow(
-    rules: Rules<'_>,
+    validator: Validator<'_>,
     cfg: &Cfg,
     is_fresh: bool,
 ) -> Result<Option<u32>, Fault> {
-    let function = rules.function;
+    let function = validator.function;
     Structure::new(function, cfg)?;
     let homes = &mut SmallVec::<[_; 256]>::from_elem(None, function.instructions.len());
-    let mut flow = Flow { rules, function, cfg, homes, stray_deref: None };
+    let mut flow = Flow { validator, function, cfg, homes, stray_deref: None };
     cfg.order().iter().try_for_each(|&block| flow.block(block, is_fresh))?;
     if !function.incoming.is_empty() {
         flow.phis()?;
@@ -25,7 +25,7 @@ pub(crate) fn check_flow(
     Ok(flow.stray_deref)
 }
 
-impl Rules<'_> {
+impl Validator<'_> {
     /// Does all of [`check_flow`] for a fresh function if that is one block that returns, and so needs no graph.
     pub(crate) fn check_straight(&self) -> Option<Result<(), Fault>> {
         let &[BlockData { merge: Merge::None, exit: exit @ Exit::Return(_), word_offset, .. }] =
@@ -39,7 +39,7 @@ impl Rules<'_> {
 }
 
 struct Flow<'a> {
-    rules: Rules<'a>,
+    validator: Validator<'a>,
     function: &'a FunctionData,
     cfg: &'a Cfg,
     /// The block of each instruction that has been passed.
@@ -49,7 +49,7 @@ struct Flow<'a> {
 
 impl Flow<'_> {
     /// The block of `value`, if it is available in `block`.
-    #[inline(always)]
+    #[inline]
     fn home(&self, value: Value, block: Block) -> Option<Block> {
         if value.as_constant().is_some() {
             return Some(block);
@@ -58,19 +58,19 @@ impl Flow<'_> {
         self.cfg.dominates(home, block).then_some(home)
     }
 
-    #[inline(always)]
+    #[inline]
     fn available(&self, value: Value, block: Block) -> Result<Block, Fault> {
         self.home(value, block)
             .ok_or_else(|| invalid("an operand is not defined on every path to its use"))
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_block_local(&self, value: Value) -> bool {
         self.function.instructions[value].ty.shape().is_none()
-            && self.function.is_block_local(self.rules.types(), value)
+            && self.function.is_block_local(self.validator.types(), value)
     }
 
-    #[inline(always)]
+    #[inline]
     fn block(&mut self, block: Block, is_fresh: bool) -> Result<(), Fault> {
         let (function, data) = (self.function, &self.function.blocks[block]);
         if !self.cfg.is_reachable(block) && data.body.len > 0 {
@@ -88,12 +88,12 @@ impl Flow<'_> {
         }
         let mut exit = data.exit;
         let operand = exit.operand().map_or(Ok(block), |value| self.available(*value, block));
-        operand.and_then(|_| self.rules.exit(exit)).map_err(|fault| fault.at(data.word_offset))
+        operand.and_then(|_| self.validator.exit(exit)).map_err(|fault| fault.at(data.word_offset))
     }
 
     /// Whether all that a fresh block takes from others is available, and may be taken. The
     /// operands of its instructions lie together, so this is one sweep.
-    #[inline(always)]
+    #[inline]
     fn has_only_sound_imports(&self, block: Block, body: Span) -> bool {
         let mut rest = &self.function.instructions.values()[body.range()];
         while let [Instruction { op: Op::Phi(_), operands, .. }, after @ ..] = rest {
@@ -111,7 +111,6 @@ impl Flow<'_> {
         })
     }
 
-    #[inline(never)]
     fn body(&mut self, block: Block) -> Result<(), Fault> {
         let function = self.function;
         let phis = function.phis(block).len();
@@ -130,7 +129,7 @@ impl Flow<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn instruction(&mut self, block: Block, instruction: &Instruction) -> Result<(), Fault> {
         let operands = &self.function.operands[instruction.operands.range()];
         for (position, &operand) in operands.iter().enumerate() {
@@ -141,7 +140,7 @@ impl Flow<'_> {
                 self.stray_deref = Some(instruction.word_offset);
             }
         }
-        self.rules.instruction(instruction)
+        self.validator.instruction(instruction)
     }
 
     /// Checks phis last, since their operands can come from later blocks.
@@ -166,7 +165,7 @@ impl Flow<'_> {
                     }
                     self.available(value, from)
                         .map_err(|fault| fault.at(instruction.word_offset))?;
-                    let ty = self.function.type_of(self.rules.declarations, value);
+                    let ty = self.function.type_of(self.validator.declarations, value);
                     if ty != instruction.ty || ty == Type::VOID {
                         return Err(fault("a phi has an operand of another type"));
                     }

@@ -1,10 +1,10 @@
 //! The types of texture and image operations.
 
-use super::Rules;
+use super::Validator;
 use crate::ir::signature::{floats, integers, is_integer_scalar};
 use crate::ir::*;
 
-impl Rules<'_> {
+impl Validator<'_> {
     /// A texture without its sampler, or if `storage` a storage image.
     fn image(&self, ty: Type, storage: bool) -> Option<Image> {
         match self.types().kind(ty) {

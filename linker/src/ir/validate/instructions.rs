@@ -1,14 +1,14 @@
 //! The types and modes of each operation.
 
-use super::Rules;
+use super::Validator;
 
 use crate::diagnostic::Fault;
 use crate::ir::signature::{floats, integers, is_integer_scalar, vector_of};
 use crate::ir::*;
 
-impl Rules<'_> {
+impl Validator<'_> {
     /// The mode and pointee of an operand, which must be a deref.
-    #[inline(always)]
+    #[inline]
     fn deref(&self, value: Value) -> Option<(Mode, Type)> {
         let instruction = self
             .function
@@ -19,7 +19,7 @@ impl Rules<'_> {
     }
 
     /// Whether a value of type `value` can be moved to or from `pointee` in one piece.
-    #[inline(always)]
+    #[inline]
     fn moves_whole(&self, pointee: Type, value: Type) -> bool {
         if pointee == value && value.shape().is_some() {
             return true;
@@ -36,7 +36,7 @@ impl Rules<'_> {
     }
 
     /// Checks an instruction whose operands have the types `of`. `None` means that those do not fit.
-    #[inline(always)]
+    #[inline]
     pub(super) fn check(
         &self,
         instruction: &Instruction,
@@ -105,7 +105,6 @@ impl Rules<'_> {
     }
 
     /// `Some(true)` if a less common instruction has the result and operands that its operation takes.
-    #[inline(never)]
     fn is_typed(&self, instruction: &Instruction, operands: &[Value], of: &[Type]) -> Option<bool> {
         let (types, ty) = (self.types(), instruction.ty);
         let is_numbers = |ty| floats(ty).or(integers(ty)).is_some();
@@ -187,7 +186,6 @@ impl Rules<'_> {
     }
 
     /// The rules on modes and stages, for an instruction whose types are right.
-    #[inline(never)]
     fn check_rules(
         &self,
         instruction: &Instruction,

@@ -1,6 +1,6 @@
 //! The types, scopes and stages of atomics and intrinsics.
 
-use super::Rules;
+use super::Validator;
 
 use crate::diagnostic::{Code, Fault};
 use crate::ir::signature::{integers, is_integer_scalar};
@@ -35,7 +35,7 @@ fn are_all_of_kind(
         && kinds.iter().zip(operands).all(|(&kind, &ty)| is_of_kind(kind, ty, result))
 }
 
-impl Rules<'_> {
+impl Validator<'_> {
     /// Whether `atomic` can act on memory of type `stored`.
     pub(super) fn is_atomic_typed(
         &self,

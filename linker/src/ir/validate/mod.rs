@@ -9,6 +9,7 @@
 //! - **Types:** each instruction has the operands and result that [`Op`] describes. Values have bare types.
 //! - **Modes:** nothing writes to read-only memory, and an operation stays in the stages that have it.
 //! - **Derefs:** a chain lies in the block that uses it.
+//! - **Uses:** each variable that code names is among the entry point's uses.
 
 mod flow;
 pub(super) mod handles;
@@ -28,7 +29,18 @@ impl Executable {
         if let Some(word_offset) = self.validate_untidy()? {
             return Err(invalid("a deref is used outside its block").at(word_offset));
         }
-        Ok(())
+        let mut is_missing = self.named_variables();
+        self.entry.uses.iter().for_each(|usage| is_missing[usage.variable] = false);
+        match is_missing.iter().find(|(_, is_missing)| **is_missing) {
+            Some((variable, _)) => {
+                let data = &self.declarations.variables[variable];
+                let name = &self.declarations.names[data.name];
+                let complaint =
+                    format!("code names the variable `{name}`, which the entry point's uses miss");
+                Err(invalid(complaint).at(data.word_offset))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Checks every rule but those on derefs and uses, which can be restored in IR that keeps the
@@ -37,13 +49,13 @@ impl Executable {
         self.check_handles()?;
         self.functions.iter().try_fold(None, |stray_deref, (function, data)| {
             let cfg = Cfg::new(data);
-            let found = check_flow(self.rules(function), &cfg, false)?;
+            let found = check_flow(self.validator(function), &cfg, false)?;
             check_detached_blocks(data, &cfg).map(|()| stray_deref.or(found))
         })
     }
 
-    pub(crate) fn rules(&self, function: Function) -> Rules<'_> {
-        Rules {
+    pub(crate) fn validator(&self, function: Function) -> Validator<'_> {
+        Validator {
             declarations: &self.declarations,
             entry: &self.entry,
             capabilities: &self.capabilities,
@@ -71,7 +83,7 @@ impl FunctionData {
     pub fn is_block_local(&self, types: &Types, value: Value) -> bool {
         self.instructions.get(value).is_some_and(|instruction| match instruction.op {
             Op::CombineSampler => true,
-            // Not if it was split off before, so that no chain of these is long.
+            // One that comes from another `TextureOf` is not re-created, which keeps these chains short.
             Op::TextureOf => self.operands(value).iter().all(|&combined| {
                 self.is_block_local(types, combined)
                     && self.op(self.operands(combined)[0]) != Some(Op::TextureOf)
@@ -98,7 +110,7 @@ impl FunctionData {
 /// The rules on types, modes and stages. They concern one instruction at a time, so a frontend can
 /// apply them as it goes.
 #[derive(Clone, Copy, Debug)]
-pub struct Rules<'a> {
+pub struct Validator<'a> {
     pub declarations: &'a Declarations,
     pub entry: &'a EntryPoint,
     pub capabilities: &'a [Capability],
@@ -107,18 +119,18 @@ pub struct Rules<'a> {
     pub function: &'a FunctionData,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> Validator<'a> {
     fn stage(&self) -> Stage {
         self.entry.stage
     }
 
-    #[inline(always)]
+    #[inline]
     fn types(&self) -> &'a Types {
         &self.declarations.types
     }
 
     /// Checks an instruction that is not a phi. Its operands must be values of the function.
-    #[inline(always)]
+    #[inline]
     pub fn instruction(&self, instruction: &Instruction) -> Result<(), Fault> {
         let operands = &self.function.operands[instruction.operands.range()];
         let type_of = |&operand: &Value| self.function.type_of(self.declarations, operand);

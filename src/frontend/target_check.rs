@@ -9,12 +9,12 @@ pub(super) const VULKAN_ONLY: &str =
     "this is a Vulkan feature, which GL does not take (OpenGL 4.6, appendix C)";
 
 /// What the target refuses goes to `refusals`, so that reading can go on and find the rest.
-pub(super) struct Gate<'a> {
+pub(super) struct TargetCheck<'a> {
     pub target: &'a Target,
     pub refusals: &'a mut Diagnostics,
 }
 
-impl Gate<'_> {
+impl TargetCheck<'_> {
     #[cold]
     pub fn refuse(&mut self, site: Site, fault: Fault) {
         self.refusals.push(fault.at(site.offset));

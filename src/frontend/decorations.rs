@@ -5,12 +5,12 @@ use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::Qualifiers;
 use rspirv::spirv::{Decoration, FPRoundingMode};
 
-macro_rules! roles {
+macro_rules! annotation_kinds {
     ($($flag:ident)*; $first:ident $($valued:ident)*) => {
         /// What an annotation says. Unless noted, that is the decoration of the same name, and the
         /// annotation's value is the decoration's operand.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(super) enum Role {
+        pub(super) enum AnnotationKind {
             /// What holds anyway.
             Nothing,
             /// The value is the offset of the instruction with the name.
@@ -22,24 +22,24 @@ macro_rules! roles {
             $($valued,)*
         }
 
-        impl Role {
-            const DECORATIONS: &[(Decoration, Role)] = &[
+        impl AnnotationKind {
+            const DECORATIONS: &[(Decoration, AnnotationKind)] = &[
                 // Column-major is what a matrix is without `RowMajor`.
-                (Decoration::ColMajor, Role::Nothing),
-                $((Decoration::$flag, Role::$flag),)*
-                (Decoration::$first, Role::$first),
-                $((Decoration::$valued, Role::$valued),)*
+                (Decoration::ColMajor, AnnotationKind::Nothing),
+                $((Decoration::$flag, AnnotationKind::$flag),)*
+                (Decoration::$first, AnnotationKind::$first),
+                $((Decoration::$valued, AnnotationKind::$valued),)*
             ];
 
             const fn takes_operand(self) -> bool {
-                self as u8 >= Role::$first as u8
+                self as u8 >= AnnotationKind::$first as u8
             }
         }
     };
 }
 
 // Those without an operand, then those with one. From `BuiltIn` on, they place an input or output.
-roles! {
+annotation_kinds! {
     Block BufferBlock RowMajor;
     SpecId ArrayStride MatrixStride Offset Binding DescriptorSet BuiltIn Location Component Index
     Stream XfbBuffer XfbStride SecondaryViewportRelativeNV
@@ -66,10 +66,10 @@ const HINTS: [Decoration; 13] = {
     ]
 };
 
-/// A decoration's role, and the value of one that takes no operand.
+/// A decoration's kind, and the value of one that takes no operand.
 #[derive(Clone, Copy)]
 struct Meaning {
-    role: Role,
+    kind: AnnotationKind,
     /// How many operands it takes.
     operands: u8,
     qualifiers: Qualifiers,
@@ -87,16 +87,19 @@ static CORE: [Meaning; 48] = {
 };
 
 impl Meaning {
-    const UNLISTED: Meaning =
-        Meaning { role: Role::Qualifiers, operands: u8::MAX, qualifiers: Qualifiers::empty() };
+    const UNLISTED: Meaning = Meaning {
+        kind: AnnotationKind::Qualifiers,
+        operands: u8::MAX,
+        qualifiers: Qualifiers::empty(),
+    };
 
     const fn of(number: u32) -> Meaning {
-        let (mut roles, mut flags) = (Role::DECORATIONS, Qualifiers::DECORATIONS);
-        while let &[(decoration, role), ref rest @ ..] = roles {
+        let (mut kinds, mut flags) = (AnnotationKind::DECORATIONS, Qualifiers::DECORATIONS);
+        while let &[(decoration, kind), ref rest @ ..] = kinds {
             if decoration as u32 == number {
-                return Meaning { role, operands: role.takes_operand() as u8, ..Meaning::UNLISTED };
+                return Meaning { kind, operands: kind.takes_operand() as u8, ..Meaning::UNLISTED };
             }
-            roles = rest;
+            kinds = rest;
         }
         while let &[(decoration, qualifiers), ref rest @ ..] = flags {
             if decoration as u32 == number {
@@ -108,23 +111,28 @@ impl Meaning {
     }
 }
 
-impl Role {
+impl AnnotationKind {
     /// Whether it places an input or output.
-    #[inline(always)]
+    #[inline]
     pub fn is_placement(self) -> bool {
-        self >= Role::BuiltIn
+        self >= AnnotationKind::BuiltIn
     }
 
-    /// The role and value of the decoration with this `number` and `operands`, whose instruction
+    /// The kind and value of the decoration with this `number` and `operands`, whose instruction
     /// ends in the word `last`.
-    #[inline(always)]
-    pub fn of(site: Site, number: u32, operands: &[u32], last: u32) -> Result<(Role, u32), Fault> {
+    #[inline]
+    pub fn of(
+        site: Site,
+        number: u32,
+        operands: &[u32],
+        last: u32,
+    ) -> Result<(AnnotationKind, u32), Fault> {
         match CORE.get(number as usize) {
             Some(meaning) if operands.len() < 2 && operands.len() == meaning.operands.into() => {
                 let operand = last & u32::from(meaning.operands).wrapping_neg();
-                Ok((meaning.role, operand | meaning.qualifiers.bits()))
+                Ok((meaning.kind, operand | meaning.qualifiers.bits()))
             }
-            _ => Role::of_rare(site, number, operands),
+            _ => AnnotationKind::of_rare(site, number, operands),
         }
     }
 
@@ -141,15 +149,15 @@ impl Role {
 
     /// For a decoration that is unknown, of no use or from an extension, or has the wrong operands.
     #[cold]
-    fn of_rare(site: Site, number: u32, operands: &[u32]) -> Result<(Role, u32), Fault> {
+    fn of_rare(site: Site, number: u32, operands: &[u32]) -> Result<(AnnotationKind, u32), Fault> {
         let decoration = site.enumerant(number, "decoration", Decoration::from_u32)?;
-        let Meaning { role, qualifiers, operands: count } = Meaning::of(number);
+        let Meaning { kind, qualifiers, operands: count } = Meaning::of(number);
         match (decoration, operands) {
             (Decoration::FPRoundingMode, &[mode]) => {
                 let mode = site.enumerant(mode, "rounding mode", FPRoundingMode::from_u32)?;
-                Ok((Role::Qualifiers, Qualifiers::of_rounding(mode).bits()))
+                Ok((AnnotationKind::Qualifiers, Qualifiers::of_rounding(mode).bits()))
             }
-            _ if HINTS.contains(&decoration) => Ok((Role::Nothing, 0)),
+            _ if HINTS.contains(&decoration) => Ok((AnnotationKind::Nothing, 0)),
             (Decoration::GLSLShared | Decoration::GLSLPacked, _) => {
                 let fault = site.error(Code::Environment, format_args!("uses `{decoration:?}`"));
                 Err(fault.rule("blocks are laid out explicitly (OpenGL 4.6, 7.6.2.3)"))
@@ -158,8 +166,8 @@ impl Role {
                 Code::Unsupported,
                 format_args!("uses the decoration `{decoration:?}`, which is not supported"),
             )),
-            _ if !role.takes_operand() => Ok((role, qualifiers.bits())),
-            (_, &[operand, ..]) => Ok((role, operand)),
+            _ if !kind.takes_operand() => Ok((kind, qualifiers.bits())),
+            (_, &[operand, ..]) => Ok((kind, operand)),
             (_, []) => Err(site.malformed(format_args!("gives `{decoration:?}` no value"))),
         }
     }
