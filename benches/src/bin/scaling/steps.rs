@@ -3,10 +3,10 @@
 use crate::cost::Cost;
 use crate::shapes::roomy_target;
 use anyhow::Result;
+use glspv::passes::{self, Pass};
 use glspv::query::Report;
 use glspv::{Diagnostics, EmitOptions, Module, Program, Shader, Stage, Target};
 use glspv_benches::jobs::{self, SEPARABLE};
-use glspv::passes::{self, Pass};
 use std::io::{Write, sink};
 
 type Step = fn(&[u8]) -> Result<Cost>;
@@ -16,9 +16,9 @@ pub const ALL: [(&str, Step); 13] = [
     ("link", link),
     ("translate", translate),
     ("pass adopt", adopt),
-    ("pass remove_dead_code", |bytes| pass(bytes, &[], |passes, _| passes.remove_dead_code())),
+    ("pass remove_dead_code", |bytes| pass(bytes, &[], &[passes::REMOVE_DEAD_CODE])),
     ("pass simplify", |bytes| pass(bytes, &[], SIMPLIFY)),
-    ("pass split_selects", |bytes| pass(bytes, &[SIMPLIFY], |passes, _| passes.split_selects())),
+    ("pass split_selects", |bytes| pass(bytes, &[SIMPLIFY], &[passes::SPLIT_SELECTS])),
     ("pass blocks_to_offsets", |bytes| pass(bytes, &[SIMPLIFY], TO_OFFSETS)),
     ("pass offsets_to_words", |bytes| pass(bytes, &[SIMPLIFY, TO_OFFSETS], TO_WORDS)),
     ("emit", |bytes| emit(bytes, false)),
@@ -59,7 +59,8 @@ const TO_WORDS: &[Pass] = &[passes::OFFSETS_TO_WORDS];
 fn adopt(bytes: &[u8]) -> Result<Cost> {
     let (shader, program) = linked(bytes)?;
     let mut executable = shader.translate()?;
-    Ok(Cost::of(|| glspv_linker::passes::adopt(&mut executable, &program)).map_err(Diagnostics::from)?)
+    Ok(Cost::of(|| glspv_linker::passes::adopt(&mut executable, &program))
+        .map_err(Diagnostics::from)?)
 }
 
 fn pass(bytes: &[u8], earlier: &[&[Pass]], measured: &[Pass]) -> Result<Cost> {
@@ -70,7 +71,9 @@ fn pass(bytes: &[u8], earlier: &[&[Pass]], measured: &[Pass]) -> Result<Cost> {
 
 fn emit(bytes: &[u8], flat_blocks: bool) -> Result<Cost> {
     let (shader, program) = linked(bytes)?;
-    Ok(Cost::of(|| glspv::emit(&shader, &program, EmitOptions::default().with_flat_blocks(flat_blocks)))?)
+    Ok(Cost::of(|| {
+        glspv::emit(&shader, &program, EmitOptions::default().with_flat_blocks(flat_blocks))
+    })?)
 }
 
 /// The buffer makes the text really be formatted; a bare sink skips that.
