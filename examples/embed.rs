@@ -4,6 +4,7 @@ use glspv::service::Service;
 use glspv::{Stage, Target};
 use std::error::Error;
 
+/// Links the two stages, and reports a uniform's location and one stage's lowered IR.
 pub fn describe(vertex: &[u8], fragment: &[u8]) -> Result<String, Box<dyn Error>> {
     let mut service = Service::new(Target::desktop());
     let program = service.create_program();

@@ -76,12 +76,16 @@ typedef int GlspvInt;
 // The application flips the picture with glClipControl(GL_UPPER_LEFT, ...).
 #define GLSPV_Y_CLIP_CONTROL 2
 
+// The uniform buffer bindings.
 #define GLSPV_SPACE_UNIFORM_BLOCKS 0
 
+// The shader storage buffer bindings.
 #define GLSPV_SPACE_STORAGE_BLOCKS 1
 
+// The texture units: combined samplers, and each pair of a texture and a sampler.
 #define GLSPV_SPACE_TEXTURES 2
 
+// The image units.
 #define GLSPV_SPACE_IMAGES 3
 
 // The uniform buffer binding of the push constants, which have no set or binding.
@@ -90,22 +94,31 @@ typedef int GlspvInt;
 // The fields of an entry, named as in bindings.json.
 #define GLSPV_FIELD_GL_BINDING 0
 
+// The descriptor's set.
 #define GLSPV_FIELD_SET 1
 
+// The descriptor's binding in that set.
 #define GLSPV_FIELD_BINDING 2
 
+// The first array element of the descriptor that the entry covers.
 #define GLSPV_FIELD_ELEMENT 3
 
+// How many array elements it covers.
 #define GLSPV_FIELD_COUNT 4
 
+// The set of the separate sampler that a texture is paired with.
 #define GLSPV_FIELD_SAMPLER_SET 5
 
+// That sampler's binding in its set.
 #define GLSPV_FIELD_SAMPLER_BINDING 6
 
+// That sampler's first array element.
 #define GLSPV_FIELD_SAMPLER_ELEMENT 7
 
+// How many of that sampler's array elements the entry covers.
 #define GLSPV_FIELD_SAMPLER_COUNT 8
 
+// 1 if the pair is used for depth comparisons, or else 0.
 #define GLSPV_FIELD_SAMPLER_COMPARES 9
 
 // As GL_*_SHADER_BIT values; 0 for an entry that was only pinned.
@@ -169,8 +182,10 @@ GlspvBoolean glspvOwns(const GlspvContext *context, GlspvUint name);
 // Forgets a shader's module or a program's link. Call it from glShaderSource and glProgramBinary.
 void glspvDisown(const GlspvContext *context, GlspvUint name);
 
+// A converter without shaders, with the default options. Free it with glspvDestroyConverter.
 GlspvConverter *glspvCreateConverter(void);
 
+// Frees a converter. What glspvConvert made from it stays valid. Null is ignored.
 void glspvDestroyConverter(GlspvConverter *converter);
 
 // Takes a copy of one stage, with the arguments of glShaderBinary and glSpecializeShader. The
@@ -201,6 +216,7 @@ void glspvSetPins(GlspvConverter *converter, const char *json);
 // in a buffer to destroy. On success `*error` gets null.
 GlspvConverted *glspvConvert(const GlspvConverter *converter, GlspvBuffer **error);
 
+// Frees the result of a conversion, and the modules in it. Null is ignored.
 void glspvDestroyConverted(GlspvConverted *converted);
 
 // One stage's GL module, whose entry point has kept its name. Null if there is no such stage.

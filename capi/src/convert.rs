@@ -15,23 +15,36 @@ pub const GLSPV_Y_FLIP: GLenum = 1;
 /// The application flips the picture with glClipControl(GL_UPPER_LEFT, ...).
 pub const GLSPV_Y_CLIP_CONTROL: GLenum = 2;
 
+/// The uniform buffer bindings.
 pub const GLSPV_SPACE_UNIFORM_BLOCKS: GLenum = 0;
+/// The shader storage buffer bindings.
 pub const GLSPV_SPACE_STORAGE_BLOCKS: GLenum = 1;
+/// The texture units: combined samplers, and each pair of a texture and a sampler.
 pub const GLSPV_SPACE_TEXTURES: GLenum = 2;
+/// The image units.
 pub const GLSPV_SPACE_IMAGES: GLenum = 3;
 /// The uniform buffer binding of the push constants, which have no set or binding.
 pub const GLSPV_SPACE_PUSH_CONSTANTS: GLenum = 4;
 
 /// The fields of an entry, named as in bindings.json.
 pub const GLSPV_FIELD_GL_BINDING: GLenum = 0;
+/// The descriptor's set.
 pub const GLSPV_FIELD_SET: GLenum = 1;
+/// The descriptor's binding in that set.
 pub const GLSPV_FIELD_BINDING: GLenum = 2;
+/// The first array element of the descriptor that the entry covers.
 pub const GLSPV_FIELD_ELEMENT: GLenum = 3;
+/// How many array elements it covers.
 pub const GLSPV_FIELD_COUNT: GLenum = 4;
+/// The set of the separate sampler that a texture is paired with.
 pub const GLSPV_FIELD_SAMPLER_SET: GLenum = 5;
+/// That sampler's binding in its set.
 pub const GLSPV_FIELD_SAMPLER_BINDING: GLenum = 6;
+/// That sampler's first array element.
 pub const GLSPV_FIELD_SAMPLER_ELEMENT: GLenum = 7;
+/// How many of that sampler's array elements the entry covers.
 pub const GLSPV_FIELD_SAMPLER_COUNT: GLenum = 8;
+/// 1 if the pair is used for depth comparisons, or else 0.
 pub const GLSPV_FIELD_SAMPLER_COMPARES: GLenum = 9;
 /// As GL_*_SHADER_BIT values; 0 for an entry that was only pinned.
 pub const GLSPV_FIELD_STAGES: GLenum = 10;
@@ -61,11 +74,13 @@ fn set_up(
     converter.failure = outcome.map_or(Some("a fault inside glspv".into()), Result::err);
 }
 
+/// A converter without shaders, with the default options. Free it with glspvDestroyConverter.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvCreateConverter() -> Box<GlspvConverter> {
     Box::default()
 }
 
+/// Frees a converter. What glspvConvert made from it stays valid. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyConverter(converter: Option<Box<GlspvConverter>>) {
     destroy(converter);
@@ -176,6 +191,7 @@ pub extern "C" fn glspvConvert(
     })
 }
 
+/// Frees the result of a conversion, and the modules in it. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyConverted(converted: Option<Box<GlspvConverted>>) {
     destroy(converted);

@@ -3,8 +3,6 @@
 //! [`check`] holds a linked program against the driver's queries and against memory.
 //! `docs/drivers.md` describes the witnesses, and how drivers' answers differ from glspv's.
 
-#![warn(missing_docs)]
-
 mod canvas;
 mod check;
 mod compute;

@@ -79,7 +79,8 @@ pub(crate) const CORE: usize = 512;
 
 pub(crate) struct Grammar {
     core: [Form; CORE],
-    /// Sorted by opcode. Few modules need them, so a process starts without.
+    /// The forms of the extensions' opcodes, sorted. Few modules need them, so they are built on
+    /// first use.
     extended: LazyLock<Vec<Form>>,
     entries: LazyLock<Vec<&'static grammar::Instruction<'static>>>,
 }

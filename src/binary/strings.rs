@@ -4,7 +4,8 @@ use rspirv::spirv::Op;
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Where the string is of the `OpName`, `OpMemberName` or `OpString` at `offset`, which has been read before.
+/// The words that hold the string of the `OpName`, `OpMemberName` or `OpString` at `offset`. That
+/// instruction's length must have been checked.
 #[inline]
 pub(crate) fn name_words(module: &[u32], offset: u32) -> Range<usize> {
     let (first, offset) = (module[offset as usize], offset as usize);

@@ -74,7 +74,7 @@ pub(crate) fn emit_stage(
     write(&executable, &Requirements::of(&executable))
 }
 
-/// What the IR allows, but SPIR-V 1.0 does not.
+/// The passes that rewrite what the IR allows but SPIR-V 1.0 does not.
 pub(crate) const BEFORE_WRITING: &[passes::Pass] =
     &[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS];
 

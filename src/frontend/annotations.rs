@@ -13,7 +13,7 @@ use rspirv::spirv::Op;
 pub(super) struct Annotation {
     /// One more than the index of the id's previous annotation, or 0.
     previous: u32,
-    /// What its kind says.
+    /// The decoration's operand, unless [`AnnotationKind`] says otherwise.
     pub value: u32,
     member: u16,
     pub kind: AnnotationKind,
@@ -62,7 +62,7 @@ impl Annotations {
         })
     }
 
-    /// The value that `id` itself has in `kind`.
+    /// The value of the annotation of this `kind` on `id` itself, and not on a member.
     #[inline]
     pub fn value(&self, ids: &Ids, id: u32, kind: AnnotationKind) -> Option<u32> {
         self.of(ids, id).find(|a| a.kind == kind && a.member == NO_MEMBER).map(|a| a.value)

@@ -167,7 +167,8 @@ impl Evaluator<'_> {
         Ok(Definition::Constant(constant))
     }
 
-    /// An error, unless it is an array that another specialization may give the right length.
+    /// Handles a composite whose parts do not fit its type. That is an error, but for an array that
+    /// a specialization constant sizes: its error waits, as another specialization may mend it.
     #[cold]
     fn misfit_composite(&mut self, site: Site, ty: Type) -> Result<Constant, Fault> {
         let fault = site.malformed("has parts that do not fit its type");

@@ -11,7 +11,7 @@ macro_rules! annotation_kinds {
         /// annotation's value is the decoration's operand.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub(super) enum AnnotationKind {
-            /// What holds anyway.
+            /// A decoration that states the default, and so changes nothing.
             Nothing,
             /// The value is the offset of the instruction with the name.
             Name,

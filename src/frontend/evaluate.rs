@@ -18,7 +18,8 @@ use rspirv::spirv::Op;
 pub(super) struct Evaluator<'a> {
     pub words: &'a [u32],
     pub preamble: &'a Preamble,
-    /// Sorted by id. It is `None` the first time, when ids are defined and features are refused.
+    /// The specialization, sorted by id. It is `None` for the first evaluation, under the defaults,
+    /// which alone checks the ids and refuses features.
     pub values: Option<&'a [SpecValue]>,
     pub out: &'a mut Evaluated,
     pub vulkan: VulkanFeatures<'a>,
@@ -146,7 +147,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// For an id that is far above the others, or that has been defined before.
+    /// The slow way to define an id: one outside the dense table, or one that is defined already.
     #[cold]
     fn define_again(&mut self, site: Site, id: u32, definition: Definition) -> Result<(), Fault> {
         if self.values.is_none() {

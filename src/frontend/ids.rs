@@ -30,8 +30,8 @@ pub(super) enum Definition {
     NonSemantic,
     /// Something that needs no IR: a function type, a decoration group or a texel pointer type.
     Other,
-    /// The rest are only in the table of a translation. These three are numbered on from one function
-    /// to the next, so that a function can tell its own.
+    /// The variants from here on occur only while code is translated. Values, locals and blocks are
+    /// numbered across functions, so a number below a function's first belongs to another function.
     Value(u32),
     Local(u32),
     Block(u32),
@@ -62,7 +62,7 @@ impl Ids {
     pub fn make_room(&mut self, header: Header, words: usize) {
         // This covers a compactly numbered module.
         self.room = (words / 3).min(header.bound as usize) as u32;
-        // Under a huge bound all ids may be high, so the first low one makes the dense part.
+        // Under a huge bound all ids may be high, so the dense table waits for the first low one.
         if !is_huge(header, words) {
             self.make_dense();
         }
@@ -71,7 +71,7 @@ impl Ids {
     #[inline]
     fn make_dense(&mut self) {
         let mut dense = Vec::with_capacity(self.room as usize);
-        // Every other id of the dense part can be defined.
+        // Id 0 is never valid. Marking it as taken spares a check at each definition.
         dense.push(Record { definition: Definition::Other, annotations: 0 });
         dense.resize(self.room.max(1) as usize, Record::default());
         self.dense = dense;
@@ -156,7 +156,7 @@ impl Ids {
         }
     }
 
-    /// Does what [`Ids::define`] does if that is simple, and says whether it was.
+    /// The fast path of [`Ids::define`], for a free id in the dense table. Says whether it applied.
     #[inline]
     pub fn try_define(&mut self, id: u32, definition: Definition) -> bool {
         let record = self.dense.get_mut(id as usize);
@@ -208,7 +208,8 @@ impl Ids {
     }
 }
 
-/// Whether the bound is too far above what a module of this many `words` needs for a table to follow it.
+/// Whether the id bound is so far above a module's length in `words` that a table of that size
+/// would be wasteful.
 fn is_huge(header: Header, words: usize) -> bool {
     header.bound as usize / 2 > words
 }

@@ -29,7 +29,8 @@ impl<'a> NameCopier<'a> {
         let padding = self.module[range.end - 1].leading_zeros() as usize / 8;
         let rest: &[u8] = bytemuck::cast_slice(&self.module[range.start..]);
         let mut length = 4 * range.len() - padding;
-        // The space after each name keeps two broken ones from making one whole character.
+        // A space follows each name, or two names with broken UTF-8 could join into a valid
+        // character.
         match rest.first_chunk::<SHORT>() {
             Some(chunk) if length < SHORT && !self.repairs => {
                 self.bytes.extend_from_slice(chunk);
@@ -56,7 +57,8 @@ impl<'a> NameCopier<'a> {
         if self.bytes.is_empty() {
             return Some(Names::default());
         }
-        // The spaces also let the last name be copied as a short one.
+        // The padding lets the last name be read as a whole chunk of `SHORT` bytes, like the
+        // others.
         self.bytes.extend_from_slice(&[b' '; SHORT + BLOCK]);
         self.bytes.truncate(self.bytes.len() / BLOCK * BLOCK);
         let has_zero = |block: &[u8; BLOCK]| block.iter().fold(false, |any, &b| any | (b == 0));

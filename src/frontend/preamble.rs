@@ -22,7 +22,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    /// Its name is in its fourth word and on.
+    /// The word of an `OpEntryPoint` at which its name starts.
     const NAME: usize = 3;
 
     #[inline]

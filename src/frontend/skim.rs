@@ -8,11 +8,11 @@ use crate::binary::{CORE, Form, GRAMMAR, Instructions, Pointers};
 use rspirv::spirv::Op;
 use std::sync::LazyLock;
 
-/// The room that a function's IR needs.
+/// An estimate of a function's IR, by which its tables are sized.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Size {
     pub blocks: u32,
-    /// As long as each pointer operand needs one deref.
+    /// This assumes one deref for each pointer operand.
     pub instructions: u32,
 }
 
@@ -20,7 +20,7 @@ pub(super) struct Size {
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
 struct Row {
-    /// The least count of words, and how many counts from there on are passed.
+    /// The least word count, and how many consecutive word counts from it on can be skimmed.
     least: u8,
     counts: u8,
     /// The only words that can be pointers, unless pointers are variable. Word 0 stands for none.
@@ -47,10 +47,10 @@ impl Row {
     }
 }
 
-/// Passes instructions and adds up their `size`, until one needs a closer look.
+/// Skips instructions and adds them to `size`, until one has to be decoded in full.
 ///
-/// It calls `named` with the id and offset where one names a `watched` id, and watches that id on
-/// if the call says so. The last of `watched` stands for all ids from there on.
+/// Where an instruction uses a `watched` id, it calls `named` with the id and the offset; the
+/// result says whether the id stays watched. The last entry of `watched` stands for all higher ids.
 #[inline]
 pub(super) fn skim(
     instructions: &mut Instructions<'_>,

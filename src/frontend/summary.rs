@@ -1,4 +1,5 @@
-//! One quick pass over the functions: which globals each names, and which functions it calls.
+//! One quick pass over the functions: which global variables each refers to, and which functions it
+//! calls. The link learns from this which variables are active.
 
 use super::evaluated::Evaluated;
 use super::ids::Definition;
@@ -46,16 +47,17 @@ struct Scanner<'a> {
     words: &'a [u32],
     evaluated: &'a mut Evaluated,
     references: &'a mut SmallVec<[Reference; 6]>,
-    /// By id, whether the skim must stop there: at a global that this function has not named yet,
-    /// and at a block of built-ins, where each use may reach another member.
-    /// The last stands for all ids from there on.
+    /// By id, whether the skim must report a use of it. That holds for a global until this function
+    /// has used it once, and always for a block of built-ins, where each use may reach another
+    /// member. The last entry stands for all higher ids.
     watched: &'a mut [bool],
     /// For each variable, one more than the index of its last reference.
     latest: &'a mut [u32],
     /// The index of this function's first reference.
     first: usize,
     line: u32,
-    /// Whether a skim can pass anything: not if any operand can be a pointer, or any id a global.
+    /// Whether instructions can be skimmed. They cannot with variable pointers, where any operand
+    /// may be a pointer, or if a global's id is too high for `watched`.
     skims: bool,
 }
 
@@ -69,7 +71,8 @@ impl Summaries {
         self.references.reserve_exact(evaluated.declarations.variables.len());
         let variables = evaluated.declarations.variables.values();
         let highest = variables.iter().fold(0, |highest, data| id_of(words, data).max(highest));
-        // No table follows a huge id; then every id is watched.
+        // A table up to a huge id would be too large. It then has one entry, which stands for every
+        // id.
         let length = if highest < 2 * words.len() { highest + 2 } else { 1 };
         let watched = &mut SmallVec::<[bool; 128]>::from_elem(false, length)[..];
         variables.iter().for_each(|data| watched[id_of(words, data).min(length - 1)] = true);
@@ -155,7 +158,7 @@ impl Scanner<'_> {
         self.watched = watched;
     }
 
-    /// Watches the globals that this function has named, for the next one.
+    /// Marks the globals that this function has used as watched again, before the next is scanned.
     fn watch_again(&mut self) {
         for reference in &self.references[self.first..] {
             if let &Reference::Global { variable, .. } = reference {
@@ -193,7 +196,8 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    /// Notes that the instruction at `offset` names `id`, and says whether naming it again may tell more.
+    /// Records a use of `id` by the instruction at `offset`. Returns whether to keep watching `id`,
+    /// as for a block of built-ins, whose next use may reach another member.
     fn operand(&mut self, id: u32, offset: u32) -> bool {
         let (variable, members) = match self.evaluated.ids.get(id) {
             Definition::Variable(variable) => (variable, None),

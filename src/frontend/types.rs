@@ -137,7 +137,8 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn pointer(&mut self, site: Site, class: u32, id: u32) -> Result<Definition, Fault> {
         match (MODES.get(class as usize), self.out.ids.get(id)) {
-            // Such a pointer is spelled out in its handle, and has no layout to lose.
+            // The common case: a pointer to a number needs no entry in the table, and has no layout
+            // to strip.
             (Some(&Some(mode)), Definition::Type(pointee)) if pointee.shape().is_some() => {
                 Ok(Definition::Type(self.out.declarations.types.pointer(mode, pointee)))
             }
@@ -163,14 +164,16 @@ impl Evaluator<'_> {
                 }
             },
         };
-        // No one else sees this memory, so a layout that its type happens to have means nothing.
+        // The application never sees this memory, so a layout that its type happens to have means
+        // nothing.
         let is_internal = matches!(mode, Mode::Function | Mode::Private | Mode::Shared);
         let types = &mut self.out.declarations.types;
         let pointee = if is_internal { types.bare(pointee) } else { pointee };
         let ty = types.pointer(mode, pointee);
         match types.pointee(pointee) {
             Some(_) => self.nested(ty, false),
-            // A plain pointer ends the chain, so it may point to the deepest type there is.
+            // Only pointers to pointers count towards the nesting limit, so the deepest type can
+            // have a pointer.
             None => Ok(Definition::Type(ty)),
         }
     }

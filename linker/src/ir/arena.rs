@@ -6,7 +6,9 @@ use std::ops::{Index, IndexMut, Range};
 
 /// A typed 32-bit index.
 pub trait Handle: Copy {
+    /// The handle of the item at position `index` of its table.
     fn from_index(index: usize) -> Self;
+    /// The position in its table, which can index a side table too.
     fn index(self) -> usize;
 }
 
@@ -60,6 +62,7 @@ impl<H, T> From<Vec<T>> for Arena<H, T> {
 }
 
 impl<H: Handle, T> Arena<H, T> {
+    /// An empty table with room for `capacity` items.
     pub fn with_capacity(capacity: usize) -> Self {
         Vec::with_capacity(capacity).into()
     }
@@ -77,44 +80,54 @@ impl<H: Handle, T> Arena<H, T> {
         self.items.retain(keep);
     }
 
+    /// Makes room for `more` items.
     pub fn reserve(&mut self, more: usize) {
         self.items.reserve(more);
     }
 
+    /// Adds `item` at the end, and gives its handle.
     #[inline]
     pub fn push(&mut self, item: T) -> H {
         self.items.push(item);
         H::from_index(self.items.len() - 1)
     }
 
+    /// How many items it holds, which is the index of the next handle.
     pub fn len(&self) -> usize {
         self.items.len()
     }
 
+    /// Whether it holds no item.
     pub fn is_empty(&self) -> bool {
         self.items.is_empty()
     }
 
+    /// The item of `handle`, or `None` where indexing would panic.
     pub fn get(&self, handle: H) -> Option<&T> {
         self.items.get(handle.index())
     }
 
+    /// Every handle so far, in order. This does not borrow the table, which can change meanwhile.
     pub fn handles(&self) -> impl DoubleEndedIterator<Item = H> + Clone + use<H, T> {
         (0..self.items.len()).map(H::from_index)
     }
 
+    /// Each handle with its item, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (H, &T)> + Clone {
         self.items.iter().enumerate().map(|(index, item)| (H::from_index(index), item))
     }
 
+    /// The items, in the order of their handles.
     pub fn values(&self) -> &[T] {
         &self.items
     }
 
+    /// Gives up the table for its items, in the order of their handles.
     pub fn into_values(self) -> Vec<T> {
         self.items
     }
 
+    /// The items, to be changed in place.
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.items
     }
@@ -136,14 +149,17 @@ impl<H: Handle, T> IndexMut<H> for Arena<H, T> {
     }
 }
 
-/// A run of items in a shared pool.
+/// A run of items in a shared pool, or of bytes in a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
+    /// The position of the first item.
     pub start: u32,
+    /// How many items there are.
     pub len: u32,
 }
 
 impl Span {
+    /// The run from `start` up to, but without, `end`.
     #[inline]
     pub fn between(start: usize, end: usize) -> Self {
         Span { start: start as u32, len: (end - start) as u32 }
@@ -157,6 +173,7 @@ impl Span {
         Span::between(start, pool.len())
     }
 
+    /// The positions that it covers, for slicing its pool.
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize

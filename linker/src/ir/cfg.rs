@@ -42,8 +42,8 @@ impl Merge {
     }
 }
 
-/// A reverse postorder in which a construct's blocks come before its continue target and merge block.
-/// It shows the target of each edge to `edge`.
+/// A reverse postorder in which a construct's blocks come before its continue target and merge
+/// block. It calls `edge` with the target of each edge.
 #[inline]
 fn find_order(function: &FunctionData, mut edge: impl FnMut(Block)) -> Vec<Block> {
     let mut order = Vec::with_capacity(function.blocks.len());
@@ -69,6 +69,7 @@ fn find_order(function: &FunctionData, mut edge: impl FnMut(Block)) -> Vec<Block
 }
 
 impl Cfg {
+    /// Analyses `function`. The result is stale once a block or an edge changes.
     pub fn new(function: &FunctionData) -> Cfg {
         let (mut nodes, mut edges) = (vec![Node::default(); function.blocks.len()], 0);
         let order = find_order(function, |target| {
@@ -126,7 +127,7 @@ impl Cfg {
             }
             self.link_to_dominator(block);
             let is_reachable = self.is_reachable(block);
-            // What control cannot reach hangs under the block that names it.
+            // An unreachable block counts as dominated by the block that names it.
             let mut adopt = |next| {
                 if !self.is_back_edge(block, next) {
                     self.nodes[next.index()].dominator.get_or_insert(block);
@@ -163,7 +164,8 @@ impl Cfg {
         self.nodes[block.index()].skip.unwrap_or(block)
     }
 
-    /// Skips have the lengths of a skew-binary counter, so any dominator is a logarithmic search away.
+    /// Sets the skip pointer of `block`. Skips have the lengths of a skew-binary counter, so a
+    /// search up the dominator tree takes logarithmic time.
     fn link_to_dominator(&mut self, block: Block) {
         let Some(parent) = self.dominator(block) else { return };
         let (near, far) = (self.skip(parent), self.skip(self.skip(parent)));
@@ -206,16 +208,19 @@ impl Cfg {
         order
     }
 
+    /// The blocks that branch to `block`, once each, in the order of [`Cfg::order`].
     #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[self.nodes[block.index()].predecessors.range()]
     }
 
+    /// Whether a path of branches leads from the entry block to `block`.
     #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.nodes[block.index()].is_reachable
     }
 
+    /// Whether a branch from `from` to `to` goes backwards, as only one to a loop's header may.
     #[inline]
     pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
         self.nodes[from.index()].rank >= self.nodes[to.index()].rank
@@ -227,6 +232,7 @@ impl Cfg {
         self.nodes[block.index()].dominator
     }
 
+    /// Whether every path from the entry block to `b` passes through `a`. A block dominates itself.
     #[inline]
     pub fn dominates(&self, a: Block, b: Block) -> bool {
         let a = &self.nodes[a.index()];

@@ -17,6 +17,7 @@ handle! {
 pub enum Literal<'a> {
     /// The bits of a scalar, zero-extended.
     Scalar(u64),
+    /// Each member, element, column or component, in order.
     Composite(&'a [Constant]),
     /// Zero in every component.
     Null,
@@ -29,18 +30,27 @@ pub enum Literal<'a> {
 pub enum Recipe {
     /// The application can set it.
     Settable {
+        /// Its `SpecId`, by which `glSpecializeShader` sets it.
         id: u32,
+        /// The name that the module gives it; empty if there is none.
         name: Name,
     },
     /// A composite with specialization constants among its parts.
     Composite,
+    /// Arithmetic on other constants.
     Alu(Alu, Vec<Constant>),
+    /// The part of a composite that these indices lead to.
     Extract(Constant, Vec<u32>),
+    /// A composite with one part replaced.
     Insert {
+        /// The new part.
         part: Constant,
+        /// The composite before the change.
         whole: Constant,
+        /// The index of the part at each level, outermost first.
         indices: Vec<u32>,
     },
+    /// Components of two vectors, numbered through the first and on into the second.
     Shuffle(Constant, Constant, Vec<u32>),
 }
 
@@ -73,10 +83,12 @@ impl Constants {
         (self.values, self.parts) = (Arena::with_capacity(constants), Vec::with_capacity(parts));
     }
 
+    /// How many constants there are, whether code uses them or not.
     pub fn len(&self) -> usize {
         self.values.len()
     }
 
+    /// Whether there is no constant.
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
@@ -92,7 +104,7 @@ impl Constants {
         if constant == next { self.declare(ty, literal) } else { constant }
     }
 
-    /// The constant in `table` that has this type and literal; or `new`, after filing it.
+    /// The constant in `table` that has this type and literal; or `new`, which is then inserted.
     fn find_or_file(
         &self,
         table: &mut HashTable<Constant>,
@@ -107,7 +119,8 @@ impl Constants {
         }
     }
 
-    /// Interns what was declared or fixed, and gives each constant that has an earlier twin, in order.
+    /// Interns every ordinary constant. Gives each duplicate with the first constant equal to it,
+    /// sorted by duplicate.
     pub(crate) fn intern_all(&mut self) -> Vec<(Constant, Constant)> {
         let (mut table, mut twins) = (HashTable::with_capacity(self.len()), Vec::new());
         for constant in self.values.handles() {
@@ -183,11 +196,13 @@ impl Constants {
         constant
     }
 
+    /// The type of `constant`, which is bare.
     #[inline]
     pub fn ty(&self, constant: Constant) -> Type {
         self.values[constant].0
     }
 
+    /// The value of `constant`. A specialization constant has the one that it was specialized to.
     #[inline]
     pub fn literal(&self, constant: Constant) -> Literal<'_> {
         match self.values[constant].1 {
@@ -221,6 +236,7 @@ impl Constants {
         found.ok().map(|index| &self.recipes[index].1)
     }
 
+    /// Every specialization constant with its recipe, each after those that it is computed from.
     pub fn recipes(&self) -> &[(Constant, Recipe)] {
         &self.recipes
     }
@@ -273,7 +289,7 @@ impl Constants {
     }
 }
 
-/// The earlier twin of `constant` among those that [`Constants::intern_all`] gave, or itself.
+/// The first constant that equals `constant`, given the duplicates from [`Constants::intern_all`].
 pub(super) fn first_of(twins: &[(Constant, Constant)], constant: Constant) -> Constant {
     twins.binary_search_by_key(&constant, |twin| twin.0).map_or(constant, |at| twins[at].1)
 }

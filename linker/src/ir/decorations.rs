@@ -25,6 +25,7 @@ macro_rules! qualifiers {
             pub const DECORATIONS: &[(Decoration, Qualifiers)] =
                 &[$((Decoration::$decoration, Qualifiers::$flag),)*];
 
+            /// The SPIR-V decoration of each flag that is set, but for the rounding modes.
             pub fn decorations(self) -> impl Iterator<Item = Decoration> {
                 Self::DECORATIONS.iter().filter(move |row| self.contains(row.1)).map(|row| row.0)
             }
@@ -56,6 +57,7 @@ qualifiers! {
 }
 
 impl Qualifiers {
+    /// The flags that say how and where a fragment input is interpolated.
     pub const INTERPOLATION: Qualifiers =
         Self::FLAT.union(Self::NO_PERSPECTIVE).union(Self::CENTROID).union(Self::SAMPLE);
 
@@ -84,19 +86,26 @@ impl Qualifiers {
 /// The 8-bit fields saturate, which leaves them above every limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Placement {
+    /// The first location that it takes. A loose uniform's location is kept here too.
     pub location: Option<u32>,
+    /// The first 32-bit component that it takes within its location.
     pub component: Option<u8>,
     /// The dual-source blending index.
     pub index: Option<u8>,
+    /// The built-in that it is, such as `gl_Position`, which then has no location.
     pub built_in: Option<BuiltIn>,
+    /// The vertex stream that a geometry stage's output belongs to.
     pub stream: Option<u8>,
+    /// The transform feedback buffer that captures it.
     pub xfb_buffer: Option<u8>,
+    /// Bytes from one vertex to the next in that buffer.
     pub xfb_stride: Option<u32>,
     /// How many layers the second view lies past the first (`SecondaryViewportRelativeNV`).
     pub secondary_view_offset: Option<i16>,
 }
 
 impl Placement {
+    /// No decoration at all. This is the default, as a constant.
     pub const NONE: Placement = Placement {
         location: None,
         component: None,

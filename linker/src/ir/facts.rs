@@ -16,6 +16,7 @@ bitflags::bitflags! {
         const INTEGER = 1 << 3;
         /// Textures, samplers or images.
         const OPAQUE = 1 << 4;
+        /// An array whose length is that of the buffer bound to it.
         const RUNTIME_ARRAY = 1 << 5;
         /// Pointers or `void`, which no interface can hold.
         const ABSTRACT = 1 << 6;
@@ -38,6 +39,7 @@ impl Contains {
         if condition { self } else { Contains::empty() }
     }
 
+    /// Whether the type differs from its [bare](Types::bare) form.
     pub fn has_layout(self) -> bool {
         self.contains(Contains::LAYOUT)
     }
@@ -56,6 +58,7 @@ pub struct Facts {
     pub alignment: u8,
     /// How deeply arrays and structs nest in it.
     pub depth: u8,
+    /// The kinds of thing that it holds.
     pub contains: Contains,
 }
 

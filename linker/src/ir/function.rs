@@ -24,6 +24,7 @@ handle! {
 const FIRST_CONSTANT: usize = 1 << 30;
 
 impl Value {
+    /// The constant that it is, or `None` for the result of an instruction.
     #[inline]
     pub fn as_constant(self) -> Option<Constant> {
         self.index().checked_sub(FIRST_CONSTANT).map(Constant::from_index)
@@ -37,29 +38,38 @@ impl From<Constant> for Value {
     }
 }
 
+/// One operation on its operands. Its handle, a [`Value`], also stands for its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
+    /// What it does.
     pub op: Op,
     /// The type of its result; bare, or a pointer, or `void`.
     pub ty: Type,
+    /// Where its operands are kept; read them with [`FunctionData::operands`].
     pub operands: Span,
+    /// Its decorations, such as `NonUniform` or `NoContraction`.
     pub qualifiers: Qualifiers,
     /// The instruction of the module that it came from.
     pub word_offset: u32,
 }
 
+/// A variable of one function. It has no initializer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LocalData {
+    /// The name that the module gives it; empty if there is none.
     pub name: Name,
     /// A bare type.
     pub ty: Type,
 }
 
+/// A basic block: instructions that run in order, and then one exit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BlockData {
     /// Its instructions, phis first; see [`FunctionData::body`].
     pub body: Span,
+    /// The selection or loop that it is the header of, if any.
     pub merge: Merge,
+    /// Where control goes after its last instruction.
     pub exit: Exit,
     /// The instruction of the module that its exit came from.
     pub word_offset: u32,
@@ -75,36 +85,65 @@ impl BlockData {
 /// The construct that a block is the header of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Merge {
+    /// It starts no construct.
     None,
-    Selection { merge: Block, hint: Hint },
-    Loop { merge: Block, continuing: Block, hint: Hint },
+    /// An `if` or a `switch`.
+    Selection {
+        /// The block where its arms meet again.
+        merge: Block,
+        /// Whether to run all arms and select among their results.
+        hint: Hint,
+    },
+    /// A loop. The header is the target of its one back edge.
+    Loop {
+        /// The block after the loop, where a `break` goes.
+        merge: Block,
+        /// The continue target, which leads to the back edge. It can be the header itself.
+        continuing: Block,
+        /// Whether to unroll it.
+        hint: Hint,
+    },
 }
 
 /// Whether the author asks for a selection to be flattened or a loop to be unrolled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hint {
+    /// The choice is the compiler's.
     None = 0,
+    /// `Flatten` or `Unroll`.
     Flatten = 1,
+    /// `DontFlatten` or `DontUnroll`.
     Keep = 2,
 }
 
 /// How a block ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
+    /// Goes on to this block.
     Branch(Block),
+    /// Goes one of two ways.
     If {
+        /// A `bool` scalar.
         condition: Value,
+        /// The target if the condition is true.
         then: Block,
+        /// The target if it is false.
         otherwise: Block,
     },
     /// See [`FunctionData::cases`]. A case falls through by branching to the next.
     Switch {
+        /// An integer scalar.
         selector: Value,
+        /// The target if no case has the selector's value.
         default: Block,
+        /// Where the cases are kept; [`FunctionData::add_cases`] makes one.
         cases: Span,
     },
+    /// Leaves the function, with its result unless that is `void`.
     Return(Option<Value>),
+    /// Ends the invocation and drops its fragment, as GLSL's `discard` does.
     Discard,
+    /// Control never gets here.
     Unreachable,
 }
 
@@ -123,12 +162,19 @@ impl Exit {
 /// A function. Its tables may keep entries that no block refers to any more.
 #[derive(Clone, Debug)]
 pub struct FunctionData {
+    /// The name that the module gives it; empty if there is none.
     pub name: Name,
+    /// The type of each parameter, which [`Op::Parameter`] reads.
     pub parameters: Vec<Type>,
+    /// The type that it returns, or [`Type::VOID`].
     pub result: Type,
+    /// The block that runs first.
     pub entry: Block,
+    /// Its variables, which [`Op::Local`] points to.
     pub locals: Arena<Local, LocalData>,
+    /// Its blocks, in no particular order; [`Cfg::order`](super::Cfg::order) gives one.
     pub blocks: Arena<Block, BlockData>,
+    /// Its instructions. Only those in a block's [body](FunctionData::body) run.
     pub instructions: Arena<Value, Instruction>,
     /// The pool of every block's body.
     pub(crate) schedule: Vec<Value>,
@@ -165,11 +211,14 @@ impl FunctionData {
         self.operands.reserve(2 * instructions);
     }
 
+    /// The instructions of `block`, in the order that they run.
     #[inline]
     pub fn body(&self, block: Block) -> &[Value] {
         &self.schedule[self.blocks[block].body.range()]
     }
 
+    /// The operands of the instruction `value`, as its [`Op`] lists them. A constant makes this
+    /// panic.
     #[inline]
     pub fn operands(&self, value: Value) -> &[Value] {
         &self.operands[self.instructions[value].operands.range()]
@@ -181,6 +230,7 @@ impl FunctionData {
         self.instructions.get(value).map(|instruction| instruction.op)
     }
 
+    /// The type of an instruction's result, or of a constant of `declarations`.
     #[inline]
     pub fn type_of(&self, declarations: &Declarations, value: Value) -> Type {
         // One comparison tells an instruction from a constant, and checks its index.

@@ -6,13 +6,19 @@ use spirv::{Dim, ImageFormat};
 /// What an image type says about its texels and their arrangement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Image {
+    /// The type of each component that a shader reads or writes.
     pub texel: Scalar,
+    /// Its dimensionality: 1D, 2D, 3D, cube, rectangle, buffer or subpass input.
     pub dim: Dim,
+    /// Whether it has layers.
     pub arrayed: bool,
+    /// Whether each texel has several samples.
     pub multisampled: bool,
+    /// Whether it is declared as a depth texture, for look-ups that compare.
     pub shadow: bool,
     /// Whether it is a storage image, which is read and written, and not a texture.
     pub storage: bool,
+    /// A storage image's format qualifier, or `Unknown`.
     pub format: ImageFormat,
 }
 

@@ -31,22 +31,27 @@ pub(super) fn array_size(array: Array, element_size: u32) -> u32 {
 /// A typed position within a block. Offsets wrap; a checked layout has none that do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
+    /// The type of what lies here, with its layout.
     pub ty: Type,
+    /// Bytes from the start of the block.
     pub offset: u32,
     /// Bytes between the components of a row-major matrix's column; otherwise 0.
     component_stride: u32,
 }
 
 impl Place {
+    /// The whole of a block of type `ty`, at offset 0.
     pub fn root(ty: Type) -> Place {
         Place { ty, offset: 0, component_stride: 0 }
     }
 
+    /// The place of `member`, which belongs to the struct that lies here.
     #[inline]
     pub fn member(self, member: &Member) -> Place {
         Place::root(member.ty).moved(self.offset).moved(member.offset.unwrap_or(0))
     }
 
+    /// The same type, `bytes` further on.
     #[inline]
     pub fn moved(self, bytes: u32) -> Place {
         Place { offset: self.offset.wrapping_add(bytes), ..self }
@@ -101,7 +106,9 @@ pub struct Leaf<'a> {
     pub path: &'a Path<'a>,
     /// The basic type.
     pub kind: Kind,
+    /// Bytes from the start of the block to the value, or to the array's first element.
     pub offset: u32,
+    /// The innermost array, if the leaf is one.
     pub array: Option<Array>,
 }
 

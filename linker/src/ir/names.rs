@@ -7,6 +7,7 @@ use super::Span;
 pub struct Name(pub(crate) Span);
 
 impl Name {
+    /// Whether it is the empty name, which stands for no name.
     pub fn is_empty(self) -> bool {
         self.0.len == 0
     }
@@ -37,6 +38,7 @@ impl Names {
         self.0.push_str(text);
     }
 
+    /// Appends `text`, and gives the name that finds it in this buffer. Equal texts are not shared.
     #[inline]
     pub fn add(&mut self, text: &str) -> Name {
         let start = self.0.len();

@@ -2,28 +2,43 @@
 
 use std::fmt;
 
+/// The type of one component of a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
+    /// GLSL's `bool`.
     Bool,
+    /// GLSL's `int8_t`.
     I8,
+    /// GLSL's `int16_t`.
     I16,
+    /// GLSL's `int`.
     I32,
+    /// GLSL's `int64_t`.
     I64,
+    /// GLSL's `uint8_t`.
     U8,
+    /// GLSL's `uint16_t`.
     U16,
+    /// GLSL's `uint`.
     U32,
+    /// GLSL's `uint64_t`.
     U64,
+    /// GLSL's `float16_t`.
     F16,
+    /// GLSL's `float`.
     F32,
+    /// GLSL's `double`.
     F64,
 }
 
 impl Scalar {
+    /// Every scalar, indexed by its discriminant.
     pub const ALL: [Scalar; 12] = {
         use Scalar::*;
         [Bool, I8, I16, I32, I64, U8, U16, U32, U64, F16, F32, F64]
     };
 
+    /// The integer type of this width, if that is 8, 16, 32 or 64.
     pub const fn integer(bits: u32, signed: bool) -> Option<Scalar> {
         let first = if signed { Scalar::I8 } else { Scalar::U8 };
         match bits {
@@ -32,6 +47,7 @@ impl Scalar {
         }
     }
 
+    /// The floating-point type of this width, if that is 16, 32 or 64.
     pub const fn float(bits: u32) -> Option<Scalar> {
         match bits {
             16 => Some(Scalar::F16),
@@ -49,18 +65,22 @@ impl Scalar {
         BYTES[self as usize] as u32
     }
 
+    /// The width in memory, so 32 for a `bool`.
     pub const fn bits(self) -> u32 {
         self.bytes() * 8
     }
 
+    /// Whether it is a floating-point type of any width.
     pub const fn is_float(self) -> bool {
         matches!(self, Scalar::F16 | Scalar::F32 | Scalar::F64)
     }
 
+    /// Whether it is a signed integer. A floating-point type is not.
     pub const fn is_signed(self) -> bool {
         matches!(self, Scalar::I8 | Scalar::I16 | Scalar::I32 | Scalar::I64)
     }
 
+    /// Whether it is an integer of either sign. A `bool` is not.
     pub const fn is_integer(self) -> bool {
         !self.is_float() && !matches!(self, Scalar::Bool)
     }
@@ -119,28 +139,36 @@ impl Scalar {
 /// A scalar (1 by 1), a vector (one column) or a matrix. It displays as GLSL writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shape {
+    /// The type of each component.
     pub scalar: Scalar,
+    /// The components of a vector, or of each column of a matrix: 1 to 4.
     pub rows: u8,
+    /// The columns of a matrix, 2 to 4; otherwise 1.
     pub columns: u8,
 }
 
 impl Shape {
+    /// A vector, or with one row a scalar.
     pub const fn vector(scalar: Scalar, rows: u8) -> Shape {
         Shape { scalar, rows, columns: 1 }
     }
 
+    /// Whether it has just one component.
     pub const fn is_scalar(self) -> bool {
         self.rows == 1
     }
 
+    /// Whether it is one column of two or more components.
     pub const fn is_vector(self) -> bool {
         self.rows > 1 && self.columns == 1
     }
 
+    /// Whether it has two or more columns.
     pub const fn is_matrix(self) -> bool {
         self.columns > 1
     }
 
+    /// How many scalars it holds in all.
     pub const fn components(self) -> u32 {
         self.rows as u32 * self.columns as u32
     }

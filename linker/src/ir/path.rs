@@ -10,7 +10,8 @@ pub struct Path<'a> {
     step: Step,
     /// Whether every part of it has a name.
     is_named: bool,
-    /// Where it starts a name that has been spelled, so that the next one costs one copy at any depth.
+    /// Its text in the output buffer, once that has been written. A longer path then copies this
+    /// prefix in one go, at any depth.
     spelled: Cell<Name>,
 }
 
@@ -34,11 +35,13 @@ impl<'a> Path<'a> {
         Path::new(None, Step::Anonymous, false)
     }
 
+    /// The path of a whole variable or block called `name`.
     #[inline]
     pub fn root(name: Name) -> Path<'a> {
         Path::new(None, Step::Field(name), !name.is_empty())
     }
 
+    /// This path with `.name` after it.
     #[inline]
     pub fn field(&'a self, name: Name) -> Path<'a> {
         match self.step {
@@ -47,6 +50,7 @@ impl<'a> Path<'a> {
         }
     }
 
+    /// This path with `[index]` after it.
     #[inline]
     pub fn index(&'a self, index: u32) -> Path<'a> {
         Path::new(Some(self), Step::Index(index), self.is_named)
@@ -69,7 +73,8 @@ impl<'a> Path<'a> {
         self.spell_step(source, out);
     }
 
-    /// Adds the text of a path that is named to `out`, which is the same for all paths from one root.
+    /// Appends the text of a named path to `out`, which must be one buffer for all paths from a
+    /// root.
     pub(crate) fn spell(&self, source: &Names, out: &mut Names) -> Name {
         let start = out.0.len();
         if let Some(parent) = self.parent {

@@ -7,7 +7,9 @@ use crate::diagnostic::Fault;
 /// The constructs around a point of a function, each given by its header.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Nest {
+    /// The nearest selection or loop.
     pub innermost: Option<Block>,
+    /// The nearest loop, which a `continue` would refer to.
     pub innermost_loop: Option<Block>,
     /// The innermost switch, unless a loop lies inside it.
     innermost_switch: Option<Block>,
@@ -31,6 +33,8 @@ struct Node {
 pub struct Structure(Vec<Node>);
 
 impl Structure {
+    /// Finds the constructs of `function`, whose graph is `cfg`. It is an error if its control flow
+    /// is not structured.
     pub fn new(function: &FunctionData, cfg: &Cfg) -> Result<Structure, Fault> {
         let mut structure = Structure(vec![Node::default(); function.blocks.len()]);
         for &block in cfg.order() {

@@ -27,7 +27,8 @@ pub(super) fn of_link(
     (instruction.qualifiers | declared) & OF_MEMORY
 }
 
-/// Whether `value` reads memory that is volatile, by its own word or by a declaration.
+/// Whether `value` reads volatile memory, by its own qualifiers or by those of a variable or
+/// member.
 pub(super) fn is_volatile(
     declarations: &Declarations,
     function: &FunctionData,

@@ -20,7 +20,8 @@ struct Address {
     /// The part of the offset that is known, and the rest.
     place: Place,
     dynamic: Option<Value>,
-    /// What the chain so far says of an access, which has no chain to ask afterwards.
+    /// The qualifiers gathered along the chain. The lowered access carries them, as its chain will
+    /// be gone.
     qualifiers: Qualifiers,
 }
 

@@ -4,7 +4,8 @@ use super::access;
 use crate::diagnostic::Fault;
 use crate::ir::{Arena, Declarations, Executable, FunctionData, Handle, Local, Op, Span, Value};
 
-/// The pass, for a rewrite whose IR is not valid until it has run.
+/// Removes dead code without validating first, for a rewrite that leaves invalid but unused
+/// instructions.
 pub fn remove_dead_code(executable: &mut Executable) -> Result<(), Fault> {
     executable
         .functions

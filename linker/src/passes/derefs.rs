@@ -3,7 +3,7 @@
 use crate::diagnostic::Fault;
 use crate::ir::{Arena, Block, Cfg, Edit, Editor, FunctionData, Op, Value};
 
-/// For each block-local value: the last block that has it, and its copy there.
+/// For each deref or loaded texture: the last block that it was re-created in, and its copy there.
 type Copies = Arena<Value, Option<(Block, Value)>>;
 
 pub(super) fn localize(editor: Editor<'_>) -> Result<(), Fault> {

@@ -66,7 +66,8 @@ fn prepare_callees(
     Ok(())
 }
 
-/// Pays for all that inlining will add, before any of it is made.
+/// Charges all that inlining will add to the budget, so that an explosion is refused before it is
+/// built.
 fn pay(functions: &Arena<Function, FunctionData>, growth: &mut Budget) -> Result<(), Fault> {
     let (mut sizes, mut written) = (Arena::<Function, u64>::default(), 0);
     for function in functions.values() {
@@ -93,7 +94,8 @@ impl Inliner<'_> {
         let mut body = self.main.body(block).iter().enumerate();
         let found = body.find_map(|(at, &value)| Some((at, value, callee_of(self.main, value)?)));
         let Some((at, call, callee)) = found else { return };
-        // The call goes to the loop's body, where it is found again.
+        // A loop's header cannot be cut at a call. Its code moves to a new block, which is visited
+        // later.
         if matches!(self.main.blocks[block].merge, Merge::Loop { .. }) {
             self.splits.split(self.main, block, self.main.phis(block).len());
             return;

@@ -86,7 +86,8 @@ pub fn adopt_modes(executable: &mut Executable, state: &StageState) {
     }
     let modes = &mut executable.entry.modes;
     match (executable.entry.stage, state.tess_control_output_vertices, state.tessellation) {
-        // Alone, it keeps the modes that are meant for an evaluation stage of another program.
+        // A control stage that is linked without an evaluation stage keeps all its modes, for the
+        // one of another program.
         (Stage::TessControl, vertices @ Some(_), Some(_)) => {
             modes.retain(|mode| mode.0 == M::Xfb);
             modes.push((M::OutputVertices, vertices));

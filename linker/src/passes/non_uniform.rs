@@ -32,7 +32,8 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
     executable.run(&[super::REMOVE_DEAD_CODE])
 }
 
-/// An `Element` that picks among descriptors by a value, and how many there are.
+/// An `Element` with a dynamic index into an array of textures, images or blocks, and that array's
+/// length.
 type Choice = (Value, u32);
 
 fn edit(editor: &mut Editor<'_>, user: Value) -> Result<Edit, Fault> {

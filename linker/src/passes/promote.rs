@@ -17,7 +17,7 @@ const WIDEST_PHI: usize = 32_000;
 struct Candidate {
     stays: bool,
     stored_in: SmallVec<[Block; 2]>,
-    /// The last block that has overwritten it whole, during the search for loads that see older values.
+    /// The last block seen to store the whole local. A later load in that block needs no phi.
     overwritten_in: Option<Block>,
     needs_phis: bool,
 }
@@ -123,7 +123,8 @@ fn frontiers(editor: &mut Editor<'_>, cfg: &Cfg) -> Result<Lists<Block, Block>, 
             while let Some(block) = next.filter(|&block| {
                 next != cfg.dominator(join) && last_join[block].replace(join) != Some(join)
             }) {
-                // Only blocks deep in loops have long frontiers, and only those are paid for.
+                // Frontiers can grow quadratically in nested loops, so past a linear share they are
+                // charged to the budget.
                 editor.growth.spend(u64::from(pairs.len() > 4 * count && pairs.len() % 16 == 0))?;
                 pairs.push((block, join));
                 next = cfg.dominator(block);

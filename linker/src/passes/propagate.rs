@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 /// An aggregate with more parts than this is not rebuilt for each change to one of them.
 const LARGEST_FOLDED: u32 = 64;
 
-/// What is known of a value. It only ever moves down this list.
+/// The lattice of what is known about a value. A value only ever moves to a later variant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Known {
     /// No path that has been followed computes it.
@@ -154,7 +154,7 @@ impl Propagation {
         }
     }
 
-    /// Takes in that `value` can also be `known`.
+    /// Meets the lattice value of `value` with `known`.
     fn lower(&mut self, value: Value, known: Known) {
         let met = match (self.values[value], known) {
             (old, Known::Nothing) => old,

@@ -9,7 +9,7 @@ use glspv_linker::translation::Assembling;
 use rspirv::spirv::Op;
 use smallvec::SmallVec;
 
-/// Selections and loops number their two hints alike.
+/// The hint in a selection control or a loop control. Both masks keep it in their two lowest bits.
 fn hint(control: u32) -> Hint {
     match control & 3 {
         1 => Hint::Flatten,
@@ -60,7 +60,8 @@ impl<'a> Translator<'a, '_> {
         Ok(())
     }
 
-    /// The block with label `id`, which may be yet to come. Until it is closed, its offset is 0.
+    /// The block with label `id`, made now if this is a forward reference. Its `word_offset` is 0
+    /// until its exit has been read.
     #[inline]
     fn block(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Block, Fault> {
         match self.ids.get(id) {
@@ -158,7 +159,8 @@ impl<'a> Translator<'a, '_> {
         let phi = self.emit(instruction, ir::Op::Phi(Span::default()), &[])?;
         let follows_phi = self.phis.last().is_some_and(|last| last.0.index() + 1 == phi.index());
         self.phis.push((phi, instruction.offset));
-        // The rules for single instructions take no phi, so they refuse one that is out of place.
+        // The check of a single instruction refuses any phi, so it runs only on one that is out of
+        // place.
         self.check_unless(phi.index() == start || follows_phi);
         Ok(phi)
     }
@@ -176,7 +178,8 @@ impl<'a> Translator<'a, '_> {
             }
             self.builder.function.set_incoming(phi, &incoming);
         }
-        // A variable pointer's phi can name a variable. The deref for that goes before everything.
+        // A phi of variable pointers can have a variable as an operand. Its deref must dominate
+        // every predecessor, so it goes into a new entry block.
         let (body, function) = (self.builder.body_since(start), &mut *self.builder.function);
         if body.len > 0 {
             let entry = BlockData {

@@ -63,7 +63,9 @@ impl Translator<'_, '_> {
         self.array_stride(ty)
     }
 
-    /// For the type of a value that no variable, parameter or access chain gives.
+    /// Demands variable pointers if `ty` is a pointer. It is for results of phis, selections and
+    /// the like: without that capability, only variables, parameters and access chains give
+    /// pointers.
     pub(super) fn admit_if_pointer(
         &self,
         instruction: &Instruction<'_>,
@@ -126,7 +128,7 @@ impl Translator<'_, '_> {
         Ok(deref)
     }
 
-    /// Whether nothing but its mode can keep a value of `ty` from being loaded or stored.
+    /// Whether `ty` can be loaded and stored: it holds no pointer, `void` or runtime array.
     #[inline]
     fn is_data(&self, ty: Type) -> bool {
         let contains = || self.builder.declarations.types.facts(ty).contains;

@@ -46,7 +46,7 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
     let (mut growth, mut before) = (Budget::new(ceiling::CODE_GROWTH), Counts::default());
     for index in reached {
         let FunctionSummary { words: range, size, .. } = parsed.summaries.functions[index].clone();
-        // Some access chains are longer, and growing the tables would double them.
+        // The estimate is low for long access chains. A margin keeps the tables from doubling.
         let instructions = (size.instructions + size.instructions / 8) as usize;
         let mut function =
             FunctionData::new(Name::default(), Type::VOID, size.blocks as usize, instructions);

@@ -27,7 +27,7 @@ pub(super) struct Context<'a> {
     pub is_sound: bool,
 }
 
-/// How many of each the functions so far have.
+/// The totals of the functions that have been translated. Ids below them belong to those functions.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counts {
     pub values: u32,
@@ -50,7 +50,8 @@ pub(super) struct Translator<'a, 'b> {
     pub checked: usize,
     /// Each phi, and the offset of its instruction. Its operands can come later, so they are read last.
     pub phis: Vec<(Value, u32)>,
-    /// The ids that came to stand for constants, which no later function may use.
+    /// The ids of this function that were folded to constants. They are out of scope in later
+    /// functions.
     pub folded: Vec<u32>,
     pub has_variable_pointers: bool,
     pub has_non_uniform: bool,
@@ -137,8 +138,8 @@ impl<'a> Translator<'a, '_> {
             is_sound && new.iter().all(|new| validator.instruction(new).is_ok());
     }
 
-    /// Like [`Translator::check`], but takes the builder's word if `is_derived`: it worked out the
-    /// types of the new instructions itself, and no other rule concerns them.
+    /// Like [`Translator::check`], but skips the new instructions if `is_derived`: the builder
+    /// worked out their types itself, and no other rule concerns them.
     #[inline]
     pub fn check_unless(&mut self, is_derived: bool) {
         match is_derived {

@@ -134,7 +134,8 @@ impl Translator<'_, '_> {
         if ty.shape().is_some() && !qualifiers.is_empty() {
             return self.emit(instruction, ir::Op::Copy, &instruction.operands[2..3]);
         }
-        // A pointer or texture stays itself, so that its chain stays whole.
+        // A pointer or texture is not copied, so that its chain of derefs still leads to its
+        // variable.
         if value.as_constant().is_none() {
             self.builder.function.instructions[value].qualifiers |= qualifiers;
         }

@@ -10,17 +10,21 @@ use smallvec::SmallVec;
 /// Appends instructions to the end of a function's schedule.
 #[derive(Debug)]
 pub struct Builder<'a> {
+    /// The stage's types, constants and global variables.
     pub declarations: &'a mut Declarations,
+    /// The function that is being changed.
     pub function: &'a mut FunctionData,
-    /// Pays for each instruction that an aggregate is split into.
+    /// The budget for added code. Splitting an aggregate spends it, so that a huge type is an
+    /// error.
     pub growth: &'a mut Budget,
-    /// Given to each new instruction.
+    /// The place in the module that errors in new instructions will point to.
     pub word_offset: u32,
-    /// Given to each new instruction.
+    /// The qualifiers that each new instruction gets. An [`Editor`] clears them after each edit.
     pub qualifiers: Qualifiers,
 }
 
 impl<'a> Builder<'a> {
+    /// A builder that appends to `function`.
     pub fn new(
         declarations: &'a mut Declarations,
         function: &'a mut FunctionData,
@@ -29,6 +33,8 @@ impl<'a> Builder<'a> {
         Builder { declarations, function, growth, word_offset: 0, qualifiers: Qualifiers::empty() }
     }
 
+    /// Appends an instruction whose result has type `ty`, and gives that result. Nothing is checked
+    /// until the IR is validated; [`Op`] lists the operands.
     #[inline]
     pub fn emit(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let start = self.function.operands.len();
@@ -52,15 +58,18 @@ impl<'a> Builder<'a> {
         value
     }
 
+    /// The type of an instruction's result, or of a constant.
     #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self.function.type_of(self.declarations, value)
     }
 
+    /// The constant `literal` of type `ty`, as an operand. This emits nothing.
     pub fn constant(&mut self, ty: Type, literal: Literal<'_>) -> Value {
         self.declarations.constants.add(ty, literal).into()
     }
 
+    /// The `uint` constant `value`.
     pub fn u32(&mut self, value: u32) -> Value {
         self.constant(Type::U32, Literal::Scalar(value.into()))
     }
@@ -121,6 +130,8 @@ impl<'a> Builder<'a> {
         base.map_or(scaled, |base| self.arithmetic(Alu::IAdd, base, scaled))
     }
 
+    /// Emits a pointer to a global variable, for [`Builder::load`], [`Builder::store`] or
+    /// [`Builder::step`].
     #[inline]
     pub fn variable(&mut self, variable: Variable) -> Value {
         let data = &self.declarations.variables[variable];
@@ -128,6 +139,7 @@ impl<'a> Builder<'a> {
         self.emit(Op::Variable(variable), ty, &[])
     }
 
+    /// Emits a pointer to a local variable.
     #[inline(always)]
     pub fn local(&mut self, local: Local) -> Value {
         let ty = self.declarations.types.pointer(Mode::Function, self.function.locals[local].ty);
@@ -139,16 +151,19 @@ impl<'a> Builder<'a> {
         self.function.locals.push(LocalData { name: Name::default(), ty })
     }
 
+    /// Emits a load of the whole of `local`.
     pub fn load_local(&mut self, local: Local) -> Value {
         let deref = self.local(local);
         self.emit(Op::Load, self.function.locals[local].ty, &[deref])
     }
 
+    /// Emits a store of `value` to the whole of `local`.
     pub fn store_local(&mut self, local: Local, value: Value) {
         let deref = self.local(local);
         self.emit(Op::Store, Type::VOID, &[deref, value]);
     }
 
+    /// The mode and type of what `pointer` points to. It is an error if that is no pointer.
     #[inline]
     pub fn pointee(&self, pointer: Value) -> Result<(Mode, Type), Fault> {
         self.declarations
@@ -157,12 +172,14 @@ impl<'a> Builder<'a> {
             .ok_or_else(|| invalid("an operand is not a pointer"))
     }
 
-    /// The member or element of `deref` at `index`, which for a struct is a constant.
+    /// Emits a pointer to the member or element `index` of `deref`. A struct needs a constant
+    /// index.
     #[inline]
     pub fn step(&mut self, deref: Value, index: Value) -> Result<Value, Fault> {
         self.step_with(deref, |builder| builder.known(index), |_| index)
     }
 
+    /// Like [`Builder::step`], for an index that is a number.
     #[inline]
     pub fn step_to(&mut self, deref: Value, index: u32) -> Result<Value, Fault> {
         self.step_with(deref, |_| Some(index), |builder| builder.u32(index))
@@ -188,7 +205,8 @@ impl<'a> Builder<'a> {
         Ok(self.emit(Op::Member(at), pointer, &[deref]))
     }
 
-    /// How many parts `ty` has. It also pays for them, as the caller is about to handle each.
+    /// How many parts `ty` has. The code to handle each of them is charged to the budget for
+    /// growth.
     pub fn split(&mut self, ty: Type) -> Result<u32, Fault> {
         if self.declarations.types.facts(ty).contains.contains(Contains::RUNTIME_ARRAY) {
             return Err(invalid("a runtime array is used as a value"));

@@ -10,12 +10,15 @@ use spirv::GroupOperation;
 /// `Cast` or `PointerElement`, and lies in the block that uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
+    /// (no operands): a pointer to a global variable.
     Variable(Variable),
+    /// (no operands): a pointer to a variable of the function.
     Local(Local),
     /// (pointer): starts a chain at a parameter or a variable pointer.
     Cast,
     /// (pointer, index): steps over whole pointees, as if they were an array with this stride.
     PointerElement {
+        /// Bytes from one pointee to the next.
         stride: u32,
     },
     /// (deref of a struct)
@@ -39,9 +42,11 @@ pub enum Op {
     ComparePointers(bool),
     /// (pointer, pointer): how many elements of this stride the first is past the second.
     PointerDifference {
+        /// Bytes from one element to the next.
         stride: u32,
     },
 
+    /// (no operands): the function's parameter at this position.
     Parameter(u32),
     /// One operand for each predecessor; see [`FunctionData::incoming`](crate::ir::FunctionData::incoming).
     Phi(Span),
@@ -50,7 +55,9 @@ pub enum Op {
     /// Ends the invocation where control flow cannot: in a continue construct, after inlining.
     Discard,
 
+    /// (SPIR-V's operands): core arithmetic, logic, conversion or a derivative.
     Alu(Alu),
+    /// (SPIR-V's operands): a function of GLSL.std.450.
     Math(Math),
     /// (value): the same value, with qualifiers of its own.
     Copy,
@@ -82,6 +89,7 @@ pub enum Op {
     /// (storage image, four coordinates, sample): gives four components, or if it is sparse a
     /// struct of a residency code and those.
     ImageLoad {
+        /// Whether the result also says if the texel is resident.
         is_sparse: bool,
     },
     /// (storage image, four coordinates, sample, four components)
@@ -103,6 +111,7 @@ pub enum Op {
 }
 
 impl Op {
+    /// Whether it is a link of a chain of derefs, and so gives a pointer.
     #[inline]
     pub const fn is_deref(self) -> bool {
         use Op::*;
@@ -125,8 +134,11 @@ impl Op {
 /// Where an input is interpolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Interpolation {
+    /// Within the part of the pixel that the primitive covers: `interpolateAtCentroid`.
     Centroid,
+    /// At the position of one sample: `interpolateAtSample`.
     Sample,
+    /// At an offset from the pixel's centre: `interpolateAtOffset`.
     Offset,
     /// Not at all: this gives the value at one of the primitive's vertices.
     Vertex,

@@ -11,23 +11,37 @@ pub enum Signature {
     Floats(u8),
     /// This many integer operands of the result's size; signedness may differ.
     Integers(u8),
+    /// This many operands, all of the result's Boolean type.
     Bools(u8),
+    /// This many floating-point operands of one type give a `bool` for each component.
     FloatTest(u8),
+    /// Two integer operands of one size give a `bool` for each component.
     IntegerCompare,
+    /// Integers of the result's size, then a count of any width for each component.
     Shift,
     /// A conversion that keeps the component count: whether from and to floating point.
     Convert(bool, bool),
+    /// Numbers become other numbers with as many bytes in all.
     Bitcast,
+    /// A Boolean vector gives one `bool`.
     BoolReduce,
     /// This many floating-point vectors give one of their scalars.
     FloatReduce(u8),
+    /// A floating-point vector or matrix of the result's type, then one of its scalars.
     Scale,
+    /// A vector with a component for each row, then a matrix, give one for each column.
     VectorTimesMatrix,
+    /// A matrix, then a vector with a component for each column, give one for each row.
     MatrixTimesVector,
+    /// Two matrices, of which the second has a row for each column of the first.
     MatrixTimesMatrix,
+    /// A column and a row give a matrix.
     OuterProduct,
+    /// A matrix gives one with its rows and columns exchanged.
     Transpose,
+    /// A square matrix gives another of its type.
     Inverse,
+    /// A square matrix gives one of its scalars.
     Determinant,
     /// This many integers of the result's type, then a scalar offset and count.
     BitField(u8),
@@ -35,15 +49,23 @@ pub enum Signature {
     IntegerPair,
     /// A float gives a struct of itself and a second part: whether that is floating point.
     FloatPair(bool),
+    /// Floats of the result's type, then an integer exponent for each component.
     Ldexp,
+    /// Two vectors of the result's type, then a floating-point scalar.
     Refract,
     /// This many floats become a 32-bit integer.
     Pack(u8),
+    /// A 32-bit integer becomes this many floats.
     Unpack(u8),
+    /// Two 32-bit integers in a vector become a `double`.
     PackDouble,
+    /// A `double` becomes a vector of two 32-bit integers.
     UnpackDouble,
+    /// One `bool`, or one for each component, then two values of the result's type.
     Select,
+    /// A vector and an integer index give a component.
     ExtractDynamic,
+    /// A vector of the result's type, a new component, and an integer index.
     InsertDynamic,
 }
 

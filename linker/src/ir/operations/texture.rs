@@ -3,19 +3,26 @@
 /// A texture look-up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Texture {
+    /// How texels are picked and combined.
     pub kind: TextureKind,
+    /// The operands that follow the coordinate.
     pub sources: Sources,
+    /// Whether the coordinate is first divided by its last component, as in `textureProj`.
     pub is_projective: bool,
     /// Whether the result is a struct of a residency code and the texel.
     pub is_sparse: bool,
 }
 
+/// The family of GLSL functions that a look-up belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TextureKind {
     /// Gives four components, or with a comparator one.
     Sample,
+    /// One texel at integer coordinates, unfiltered: `texelFetch`.
     Fetch,
+    /// One component of each of the four texels that filtering would read: `textureGather`.
     Gather,
+    /// The level of detail that a sample would use: `textureQueryLod`.
     QueryLod,
 }
 
@@ -23,16 +30,25 @@ bitflags::bitflags! {
     /// The operands that follow a texture's coordinate, in the order of these bits.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Sources: u16 {
+        /// The reference value of a depth comparison.
         const COMPARATOR = 1;
+        /// Which component a gather reads.
         const COMPONENT = 1 << 1;
+        /// What to add to the implicit level of detail.
         const BIAS = 1 << 2;
+        /// An explicit level of detail.
         const LOD = 1 << 3;
         /// Two operands: along x, then along y.
         const GRADIENTS = 1 << 4;
+        /// A constant offset in texels.
         const CONSTANT_OFFSET = 1 << 5;
+        /// An offset in texels that need not be constant.
         const OFFSET = 1 << 6;
+        /// A constant array with an offset for each of a gather's four texels.
         const CONSTANT_OFFSETS = 1 << 7;
+        /// Which sample of a multisampled texture to fetch.
         const SAMPLE = 1 << 8;
+        /// The least level of detail that may be used.
         const MIN_LOD = 1 << 9;
     }
 }
@@ -73,6 +89,7 @@ macro_rules! lookups {
                 Some(Texture { kind, sources, is_projective, is_sparse })
             }
 
+            /// The opcode of this look-up, unless SPIR-V has none for its combination of fields.
             pub fn to_spirv(self) -> Option<spirv::Op> {
                 let explicit = self.kind == TextureKind::Sample && !self.has_implicit_lod();
                 match (self.kind, self.sources.contains(Sources::COMPARATOR), explicit, self.is_projective, self.is_sparse) {

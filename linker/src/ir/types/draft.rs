@@ -12,11 +12,13 @@ pub struct StructDraft<'a> {
 }
 
 impl StructDraft<'_> {
+    /// Adds a member after the others.
     #[inline]
     pub fn push(&mut self, member: Member) {
         self.types.members.push(member);
     }
 
+    /// The members so far, to be decorated in place.
     #[inline]
     pub fn members(&mut self) -> &mut [Member] {
         &mut self.types.members[self.start..]
@@ -40,6 +42,7 @@ impl StructDraft<'_> {
         }
     }
 
+    /// Declares the struct, as an interface block if `is_block`.
     #[inline]
     pub fn finish(self, name: Name, is_block: bool) -> Type {
         let members = Span::between(self.start, self.types.members.len());

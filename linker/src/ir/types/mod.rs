@@ -39,15 +39,22 @@ static NUMERIC_FACTS: [Facts; NUMERIC_END as usize] = {
 };
 
 impl MatrixLayout {
+    /// No layout, as values have, and everything that is not a matrix.
     pub const NONE: MatrixLayout = MatrixLayout { stride: 0, row_major: false };
 }
 
 impl Type {
+    /// The type of an instruction or function that gives nothing.
     pub const VOID: Type = Type(NUMERIC_END);
+    /// A sampler without a texture, as Vulkan has.
     pub const SAMPLER: Type = Type(NUMERIC_END + 1);
+    /// GLSL's `bool`.
     pub const BOOL: Type = Type::vector(Scalar::Bool, 1);
+    /// GLSL's `int`.
     pub const I32: Type = Type::vector(Scalar::I32, 1);
+    /// GLSL's `uint`.
     pub const U32: Type = Type::vector(Scalar::U32, 1);
+    /// GLSL's `float`.
     pub const F32: Type = Type::vector(Scalar::F32, 1);
 
     /// The type of `shape`, whose rows and columns are 1 to 4, without layout.
@@ -80,6 +87,7 @@ impl Type {
         ((self.0 >> 4).wrapping_sub(first) <= last - first) & (self.0 & COLUMNS == 0)
     }
 
+    /// The scalar that it is; `None` for a vector and any other type.
     #[inline]
     pub fn as_scalar(self) -> Option<Scalar> {
         self.shape().filter(|_| self.0 & (COLUMNS | ROWS) == 0).map(|shape| shape.scalar)
@@ -104,28 +112,37 @@ impl Type {
 /// What a type is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
+    /// No value.
     Void,
     /// A scalar, vector or matrix. Only a matrix has a layout other than the default.
     Numeric(Shape, MatrixLayout),
+    /// An array of a fixed length, or a runtime array.
     Array(Array),
+    /// A struct or an interface block.
     Struct(Struct),
     /// A storage image, or a texture without a sampler.
     Image(Image),
     /// A texture with its sampler.
     SampledImage(Image),
+    /// A sampler without a texture.
     Sampler,
+    /// A pointer into memory of this mode, to a value of this type.
     Pointer(Mode, Type),
 }
 
+/// How a matrix lies in the memory of a block.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MatrixLayout {
     /// Bytes between columns, or between rows if `row_major`; 0 without layout.
     pub stride: u32,
+    /// Whether the components of each row lie together, and not those of each column.
     pub row_major: bool,
 }
 
+/// An array type. Arrays that differ in any field are different types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Array {
+    /// The type of each element, with its own layout.
     pub element: Type,
     /// The length after specialization; 0 for a runtime array.
     pub length: u32,
@@ -135,8 +152,10 @@ pub struct Array {
     pub sized_by: Option<Constant>,
 }
 
+/// A struct type. [`Types::members`] gives its members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Struct {
+    /// The name of the type, and not of a variable; empty if the module gives none.
     pub name: Name,
     /// Whether it is an interface block.
     pub is_block: bool,
@@ -146,15 +165,19 @@ pub struct Struct {
 /// A member of a struct.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Member {
+    /// The name that the module gives it; empty if there is none.
     pub name: Name,
+    /// Its type, with every stride and matrix order.
     pub ty: Type,
     /// Bytes from the start of the struct, or for an output into its transform feedback buffer.
     pub offset: Option<u32>,
+    /// Its decorations that take no operand. [`Types::placement`] gives its location or built-in.
     pub qualifiers: Qualifiers,
     placement: Option<PlacementHandle>,
 }
 
 impl Member {
+    /// A member without an offset or any other decoration.
     pub fn new(name: Name, ty: Type) -> Member {
         Member { name, ty, offset: None, qualifiers: Qualifiers::empty(), placement: None }
     }
@@ -194,6 +217,7 @@ impl Types {
             (Vec::with_capacity(aggregates), Vec::with_capacity(members));
     }
 
+    /// What `ty` stands for, to match on.
     #[inline]
     pub fn kind(&self, ty: Type) -> Kind {
         if let Some(shape) = ty.shape() {
@@ -238,6 +262,7 @@ impl Types {
         })
     }
 
+    /// The type of a pointer to `pointee` in memory of `mode`.
     #[inline]
     pub fn pointer(&mut self, mode: Mode, pointee: Type) -> Type {
         match Self::plain_pointer(pointee) {
@@ -311,6 +336,7 @@ impl Types {
         StructDraft { start: self.members.len(), types: self }
     }
 
+    /// The members of `structure`, in order of declaration.
     #[inline]
     pub fn members(&self, structure: Struct) -> &[Member] {
         &self.members[structure.members.range()]
@@ -322,6 +348,7 @@ impl Types {
         self.as_struct(ty).map_or(&[], |structure| self.members(structure))
     }
 
+    /// The struct or block that `ty` is. An array of them gives `None`.
     #[inline]
     pub fn as_struct(&self, ty: Type) -> Option<Struct> {
         match self.entry(ty)?.kind {
@@ -352,11 +379,13 @@ impl Types {
         member.placement.is_none_or(|handle| self.placements.get(handle).is_some())
     }
 
+    /// The location, built-in and other interface decorations of `member`.
     #[inline]
     pub fn placement(&self, member: &Member) -> &Placement {
         member.placement.map_or(&Placement::NONE, |handle| &self.placements[handle])
     }
 
+    /// The outermost array level of `ty`, if it is an array.
     #[inline]
     pub fn as_array(&self, ty: Type) -> Option<Array> {
         match self.entry(ty)?.kind {

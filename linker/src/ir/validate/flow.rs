@@ -5,10 +5,12 @@ use crate::diagnostic::Fault;
 use crate::ir::*;
 use smallvec::SmallVec;
 
-/// Checks every rule but that on derefs, and gives the offset of an instruction that breaks that one.
+/// Checks every rule but one: a deref that is used outside its block is no error here, and its
+/// user's offset is returned.
 ///
-/// In a function that `is_fresh`, the instructions have passed [`Validator::instruction`], lie in the
-/// order of their handles, and but for phis use only earlier ones.
+/// If `is_fresh`, the function comes straight from the frontend: its instructions have passed
+/// [`Validator::instruction`], lie in the order of their handles, and but for phis use only earlier
+/// ones.
 pub(crate) fn check_flow(
     validator: Validator<'_>,
     cfg: &Cfg,
@@ -26,7 +28,8 @@ pub(crate) fn check_flow(
 }
 
 impl Validator<'_> {
-    /// Does all of [`check_flow`] for a fresh function if that is one block that returns, and so needs no graph.
+    /// A shortcut for [`check_flow`]: a function from the frontend that is one block and a return
+    /// needs no graph. Any other gives `None`.
     pub(crate) fn check_straight(&self) -> Option<Result<(), Fault>> {
         let &[BlockData { merge: Merge::None, exit: exit @ Exit::Return(_), word_offset, .. }] =
             self.function.blocks.values()
@@ -91,8 +94,9 @@ impl Flow<'_> {
         operand.and_then(|_| self.validator.exit(exit)).map_err(|fault| fault.at(data.word_offset))
     }
 
-    /// Whether all that a fresh block takes from others is available, and may be taken. The
-    /// operands of its instructions lie together, so this is one sweep.
+    /// Whether each operand that `block` takes from another block dominates it, and may cross
+    /// blocks. In a function from the frontend, a block's operands lie together, so this is one
+    /// sweep.
     #[inline]
     fn has_only_sound_imports(&self, block: Block, body: Span) -> bool {
         let mut rest = &self.function.instructions.values()[body.range()];

@@ -111,11 +111,15 @@ impl FunctionData {
 /// apply them as it goes.
 #[derive(Clone, Copy, Debug)]
 pub struct Validator<'a> {
+    /// The types, constants and variables that the function refers to.
     pub declarations: &'a Declarations,
+    /// The entry point, whose stage limits the operations.
     pub entry: &'a EntryPoint,
+    /// The capabilities that the module declares.
     pub capabilities: &'a [Capability],
     /// The functions before this one.
     pub callees: &'a [FunctionData],
+    /// The function whose instructions are checked.
     pub function: &'a FunctionData,
 }
 
