@@ -36,8 +36,8 @@ pub(crate) struct Form {
     pub ids: u16,
     /// Where in a function it can name a variable.
     pub pointers: Pointers,
-    /// About how many instructions of IR it becomes.
-    pub size: u8,
+    /// Whether its second operand is the index of a struct's member.
+    pub is_of_member: bool,
     /// The operation, if it is plain arithmetic.
     pub alu: Option<Alu>,
     /// How many of the result type and the result id come first.
@@ -68,7 +68,7 @@ const UNKNOWN: Form = Form {
     optional: u16::MAX,
     ids: 0,
     pointers: Pointers::Anywhere,
-    size: 0,
+    is_of_member: false,
     alu: None,
     results: 0,
     index: 0,
@@ -153,14 +153,9 @@ impl Form {
             is_fixed &= !repeats && !has_parameters(operand.kind);
         }
         let alu = Alu::from_spirv(op);
-        let size = match op {
-            Op::Load | Op::Store | Op::AccessChain => 2,
-            Op::Function | Op::FunctionEnd | Op::Variable | Op::Line | Op::NoLine => 0,
-            _ => u8::from(op == Op::Phi || !op.is_control_flow()),
-        };
         Form {
             optional: if is_fixed { form.optional } else { u16::MAX },
-            size,
+            is_of_member: matches!(op, Op::MemberName | Op::MemberDecorate),
             alu,
             pointers: pointers(op),
             ..form

@@ -92,7 +92,7 @@ impl Annotations {
     #[inline]
     fn file(&mut self, ids: &mut Ids, instruction: &Instruction<'_>) -> Result<(), Fault> {
         let Instruction { site, operands, form } = *instruction;
-        let is_member = usize::from(matches!(form.op, Op::MemberName | Op::MemberDecorate));
+        let is_member = usize::from(form.is_of_member);
         let member = member_index(site, operands[is_member], is_member)?;
         let (rest, last) = (&operands[1 + is_member..], operands[operands.len() - 1]);
         let (kind, value) = if matches!(form.op, Op::Decorate | Op::MemberDecorate) {

@@ -118,6 +118,7 @@ impl Evaluator<'_> {
         Ok(parts)
     }
 
+    #[inline(never)]
     pub(super) fn composite(
         &mut self,
         site: Site,

@@ -77,7 +77,7 @@ impl Ids {
         self.dense = dense;
     }
 
-    #[inline]
+    #[inline(always)]
     fn record(&self, id: u32) -> &Record {
         self.dense.get(id as usize).unwrap_or_else(|| self.sparse_record(id))
     }
@@ -108,7 +108,7 @@ impl Ids {
         self.sparse.get_or_insert_with(new).entry(id).or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: u32) -> Definition {
         self.record(id).definition
     }
@@ -157,7 +157,7 @@ impl Ids {
     }
 
     /// The fast path of [`Ids::define`], for a free id in the dense table. Says whether it applied.
-    #[inline]
+    #[inline(always)]
     pub fn try_define(&mut self, id: u32, definition: Definition) -> bool {
         let record = self.dense.get_mut(id as usize);
         let free = record.filter(|record| matches!(record.definition, Definition::None));

@@ -11,7 +11,7 @@ use super::target_check::TargetCheck;
 use crate::binary::{name_words, string_bytes, text};
 use foldhash::fast::FixedState;
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::ir::EntryPoint;
+use glspv_linker::ir::{EntryPoint, Handle};
 use glspv_linker::target::Target;
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -56,7 +56,9 @@ impl<'a> Parsed<'a> {
         let mut hasher = FixedState::default().build_hasher();
         self.words[..self.defaults.functions_start as usize].hash(&mut hasher);
         hasher.write_u32(entry.word_offset);
-        entry.uses.iter().for_each(|usage| (usage.variable, usage.members).hash(&mut hasher));
+        entry.uses.iter().for_each(|usage| {
+            hasher.write_u64((usage.variable.index() as u64) << 16 | u64::from(usage.members))
+        });
         values.iter().for_each(|value| (value.id, value.bits).hash(&mut hasher));
         hasher.finish() as u32
     }

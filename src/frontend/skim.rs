@@ -5,28 +5,17 @@
 //! instead reads the two words that could be pointers, and stops only where one is a global.
 
 use crate::binary::{CORE, Form, GRAMMAR, Instructions, Pointers};
-use rspirv::spirv::Op;
 use std::sync::LazyLock;
 
-/// An estimate of a function's IR, by which its tables are sized.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Size {
-    pub blocks: u32,
-    /// This assumes one deref for each pointer operand.
-    pub instructions: u32,
-}
-
-/// What the skim needs of an opcode's [`Form`], in 8 bytes. The default makes it stop.
+/// What the skim needs of an opcode's [`Form`], in 4 bytes. The default makes it stop.
 #[derive(Clone, Copy, Default)]
-#[repr(align(8))]
+#[repr(align(4))]
 struct Row {
     /// The least word count, and how many consecutive word counts from it on can be skimmed.
     least: u8,
     counts: u8,
     /// The only words that can be pointers, unless pointers are variable. Word 0 stands for none.
     pointers: [u8; 2],
-    blocks: u8,
-    size: u8,
 }
 
 static ROWS: LazyLock<[Row; CORE]> =
@@ -42,12 +31,11 @@ impl Row {
             Pointers::Anywhere => return Row::default(),
         };
         let counts = most - form.least + 1;
-        let blocks = u8::from(form.op == Op::Label);
-        Row { least: form.least, counts, pointers, blocks, size: form.size }
+        Row { least: form.least, counts, pointers }
     }
 }
 
-/// Skips instructions and adds them to `size`, until one has to be decoded in full.
+/// Skips instructions until one has to be decoded in full.
 ///
 /// Where an instruction uses a `watched` id, it calls `named` with the id and the offset; the
 /// result says whether the id stays watched. The last entry of `watched` stands for all higher ids.
@@ -55,11 +43,10 @@ impl Row {
 pub(super) fn skim(
     instructions: &mut Instructions<'_>,
     watched: &mut [bool],
-    size: &mut Size,
     mut named: impl FnMut(u32, u32) -> bool,
 ) {
     let Some(last) = watched.len().checked_sub(1) else { return };
-    let (rows, mut rest, mut passed) = (&*ROWS, instructions.rest(), *size);
+    let (rows, mut rest) = (&*ROWS, instructions.rest());
     while let Some(&first) = rest.first()
         && let Some(row) = rows.get(usize::from(first as u16))
         && (first >> 16).wrapping_sub(row.least.into()) < row.counts.into()
@@ -74,10 +61,7 @@ pub(super) fn skim(
             instructions.skip_to(rest);
             watched[a as usize] = named(a, instructions.offset());
         }
-        passed.blocks += u32::from(row.blocks);
-        passed.instructions += u32::from(row.size);
         rest = after;
     }
-    *size = passed;
     instructions.skip_to(rest);
 }

@@ -4,7 +4,7 @@
 use super::evaluated::Evaluated;
 use super::ids::Definition;
 use super::preamble::Preamble;
-use super::skim::{Size, skim};
+use super::skim::skim;
 use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{Handle, Span, Type, Use, Variable, VariableData};
@@ -17,7 +17,6 @@ pub(super) struct FunctionSummary {
     /// From its `OpFunction` to just past its `OpFunctionEnd`.
     pub words: Range<u32>,
     pub references: Span,
-    pub size: Size,
     /// Whether it returns nothing and takes nothing, as an entry point must.
     pub is_procedure: bool,
 }
@@ -121,10 +120,10 @@ impl Scanner<'_> {
         instructions: &mut Instructions<'_>,
     ) -> Result<FunctionSummary, Fault> {
         self.first = self.references.len();
-        let (mut size, mut has_parameters) = (Size::default(), false);
+        let mut has_parameters = false;
         loop {
             if self.skims {
-                self.skim(instructions, &mut size);
+                self.skim(instructions);
             }
             let Some(instruction) = instructions.next()? else {
                 let message = "the module is truncated: its last function has no `OpFunctionEnd`";
@@ -135,8 +134,6 @@ impl Scanner<'_> {
                 Op::FunctionParameter => has_parameters = true,
                 _ => self.scan(&instruction)?,
             }
-            size.blocks += u32::from(instruction.op() == Op::Label);
-            size.instructions += u32::from(instruction.form.size);
         }
         if !instructions.rest().is_empty() {
             self.watch_again();
@@ -146,15 +143,14 @@ impl Scanner<'_> {
         Ok(FunctionSummary {
             words: header.offset..instructions.offset(),
             references: Span::between(self.first, self.references.len()),
-            size,
             is_procedure: !has_parameters && ids.ty(header.site, header.operands[0])? == Type::VOID,
         })
     }
 
     #[inline(never)]
-    fn skim(&mut self, instructions: &mut Instructions<'_>, size: &mut Size) {
+    fn skim(&mut self, instructions: &mut Instructions<'_>) {
         let watched = std::mem::take(&mut self.watched);
-        skim(instructions, watched, size, |id, offset| self.operand(id, offset));
+        skim(instructions, watched, |id, offset| self.operand(id, offset));
         self.watched = watched;
     }
 

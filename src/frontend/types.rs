@@ -108,6 +108,7 @@ impl Evaluator<'_> {
         Ok(if is_buffer_block { Definition::BufferBlock(ty) } else { Definition::Type(ty) })
     }
 
+    #[inline(never)]
     pub(super) fn array(
         &mut self,
         site: Site,
@@ -146,6 +147,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(never)]
     fn other_pointer(&mut self, site: Site, class: u32, id: u32) -> Result<Definition, Fault> {
         let pointee = self.out.ids.ty(site, id)?;
         let is_buffer_block = matches!(self.out.ids.get(id), Definition::BufferBlock(_));

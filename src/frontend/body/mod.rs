@@ -10,7 +10,6 @@ mod translator;
 mod values;
 
 use super::entry::EntryReader;
-use super::summary::FunctionSummary;
 use crate::binary::{Instructions, string_bytes, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
@@ -45,11 +44,10 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
     let (mut growth, mut before) = (Budget::new(ceiling::CODE_GROWTH), Counts::default());
     for index in reached {
-        let FunctionSummary { words: range, size, .. } = parsed.summaries.functions[index].clone();
-        // The estimate is low for long access chains. A margin keeps the tables from doubling.
-        let instructions = (size.instructions + size.instructions / 8) as usize;
-        let mut function =
-            FunctionData::new(Name::default(), Type::VOID, size.blocks as usize, instructions);
+        let range = parsed.summaries.functions[index].words.clone();
+        // This is room enough for most, as growing the tables would copy them.
+        let (blocks, instructions) = (range.len() / 32 + 1, range.len() * 3 / 8);
+        let mut function = FunctionData::new(Name::default(), Type::VOID, blocks, instructions);
         let mut translator = Translator {
             context: &mut context,
             ids,
