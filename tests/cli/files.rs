@@ -167,26 +167,56 @@ fn a_write_that_is_cut_short_leaves_the_old_files_and_no_others() {
 }
 
 #[test]
-#[cfg(unix)]
-fn an_interrupt_leaves_all_old_files_or_all_new_ones() {
-    use nix::sys::signal::{SIGINT, SIGTERM, kill};
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_signal_between_any_two_moves_leaves_no_mix_of_old_and_new() {
+    use nix::sys::signal::{SIGINT, SIGKILL, SIGTERM};
+    use std::os::unix::process::ExitStatusExt;
+    const RAISE_IN_RENAME: &str = "#include <fcntl.h>
+        #include <signal.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        int rename(const char *from, const char *to) {
+            static int calls;
+            if (calls++ == atoi(getenv(\"MOVE\"))) raise(atoi(getenv(\"SIGNAL\")));
+            return renameat(AT_FDCWD, from, AT_FDCWD, to);
+        }";
     let folder = with_small_program();
+    folder.write("raise.c", RAISE_IN_RENAME);
+    let mut compiler = std::process::Command::new("cc");
+    finish(
+        compiler
+            .args(["-shared", "-fPIC", "raise.c", "-o", "raise.so"])
+            .current_dir(folder.path("")),
+        0,
+    );
     folder.run(&format!("convert {LIT} -o new"), 0);
     let new = listing(&folder, "new");
-    for signal in [SIGINT, SIGTERM].repeat(10) {
-        folder.run("convert small.vert small.frag -o out", 0);
-        let old = listing(&folder, "out");
-        let mut command = folder.command(&format!("convert {LIT} -o out"));
-        let mut child = command.stdout(std::process::Stdio::null()).spawn().unwrap();
-        // The signal is sent as soon as the command touches the folder.
-        while child.try_wait().unwrap().is_none() {
-            if folder.path("out").read_dir().unwrap().count() != old.len() {
-                kill(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
-                break;
-            }
+    // Three old files move out, and three new ones in.
+    for (signal, at) in
+        [SIGINT, SIGTERM, SIGKILL].into_iter().flat_map(|signal| (0..6).map(move |at| (signal, at)))
+    {
+        let out = format!("{signal}-{at}");
+        folder.run(&format!("convert small.vert small.frag -o {out}"), 0);
+        let old = listing(&folder, &out);
+        let mut command = folder.command(&format!("convert {LIT} -o {out}"));
+        command.env("LD_PRELOAD", folder.path("raise.so"));
+        command.env("MOVE", at.to_string()).env("SIGNAL", (signal as i32).to_string());
+        let end = command.output().unwrap().status;
+        // A test that a shell starts in the background inherits an ignored SIGINT.
+        assert!(
+            end.signal() == Some(signal as i32) || (signal == SIGINT && end.success()),
+            "{out}: {end}"
+        );
+        let mut found = listing(&folder, &out);
+        if signal == SIGKILL {
+            // Nothing can tidy up after this one, so files may be missing.
+            found.retain(|name, _| !name.starts_with(".glspv-"));
+            let is_part_of = |whole: &BTreeMap<_, _>| {
+                found.iter().all(|(name, bytes)| whole.get(name) == Some(bytes))
+            };
+            assert!(is_part_of(&old) || is_part_of(&new), "{out}");
+        } else {
+            assert!(found == new, "{out}: {:?}", found.keys());
         }
-        child.wait().unwrap();
-        let found = listing(&folder, "out");
-        assert!(found == old || found == new, "{:?}", found.keys());
     }
 }
