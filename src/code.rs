@@ -89,6 +89,7 @@ impl ProgramCode {
     ///
     /// The pass may add variables, and use a deref in any block that it dominates: both are tidied
     /// up afterwards. Then each stage is validated, and an error names the pass by `name`.
+    /// `examples/pass.rs` is such a pass.
     pub fn edit(
         &mut self,
         name: &str,

@@ -30,13 +30,16 @@
 //! ```
 //!
 //! [`service`] wraps the same in GL's shader and program objects, and [`convert`] rewrites
-//! Vulkan-flavoured shaders for GL.
+//! Vulkan-flavoured shaders for GL. [`ProgramCode`] holds a program with the [`ir`] of all its
+//! stages, to run glspv's [`passes`] and your own on.
 
 mod binary;
+pub mod ceiling;
 mod code;
 pub mod convert;
 mod emit;
 mod frontend;
+pub mod ir;
 mod link;
 pub mod passes;
 pub mod service;
@@ -49,7 +52,7 @@ pub use glspv_linker::link::LinkOptions;
 pub use glspv_linker::query::{Program, ProgramInterface, Property};
 pub use glspv_linker::target::Target;
 pub use glspv_linker::{PerStage, PipelineKind, StageLimits, StageProperties};
-pub use glspv_linker::{Printable, Stage, Stages, ceiling, ir, query, target};
+pub use glspv_linker::{Printable, Stage, Stages, query, target};
 pub use link::link;
 
 /// Lowers a translated stage of `program` for a back end.

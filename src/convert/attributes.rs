@@ -80,7 +80,7 @@ fn copy_in(
         }
         next.ty = types.child(ty, index).unwrap_or(Type::VOID);
         let part = builder.step_to(deref, index)?;
-        builder.growth.spend(name.len() as u64 / 16)?;
+        builder.charge_growth(name.len() as u64 / 16)?;
         copy_in(
             builder,
             part,

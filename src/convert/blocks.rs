@@ -2,7 +2,8 @@
 
 use super::bindings::{BufferKind, FlatBlock, FlatMember};
 use super::stage::{Converting, unconvertible};
-use crate::{Code, ceiling};
+use crate::Code;
+use glspv_linker::ceiling;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::layout::{Path, Place};
 use glspv_linker::ir::{

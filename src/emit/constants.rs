@@ -84,6 +84,7 @@ impl Writer<'_> {
         }
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn specialization_constant(&mut self, constant: Constant, recipe: &Recipe) -> Word {
         let constants = &self.executable.declarations.constants;
         let ty = constants.ty(constant);
@@ -92,12 +93,9 @@ impl Writer<'_> {
                 let (scalar, bits) =
                     (ty.as_scalar().unwrap_or(Scalar::U32), constants.bits(constant).unwrap_or(0));
                 let ty = Some(self.ty(ty));
-                let result = match scalar {
-                    Scalar::Bool => self.declare(
-                        if bits != 0 { Op::SpecConstantTrue } else { Op::SpecConstantFalse },
-                        ty,
-                        &[],
-                    ),
+                let result = match (scalar, bits) {
+                    (Scalar::Bool, 0) => self.declare(Op::SpecConstantFalse, ty, &[]),
+                    (Scalar::Bool, _) => self.declare(Op::SpecConstantTrue, ty, &[]),
                     _ => self.declare(Op::SpecConstant, ty, &literal_words(scalar, bits)),
                 };
                 self.decorate(result, None, Decoration::SpecId, Some(id));
@@ -112,6 +110,7 @@ impl Writer<'_> {
                 (Op::CompositeInsert, &[*part, *whole], indices)
             }
             Recipe::Shuffle(a, b, picks) => (Op::VectorShuffle, &[*a, *b], picks),
+            _ => unreachable!("clippy checks that each recipe has an arm"),
         };
         let mut operands: Vec<Word> = inputs
             .iter()

@@ -98,6 +98,7 @@ impl FunctionWriter<'_, '_> {
         self.function.type_of(&self.writer.executable.declarations, value)
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn block(&mut self, block: Block) -> Result<(), Fault> {
         self.writer.push(Section::Code, Op::Label, (None, Some(self.label(block))), []);
         if block == self.function.entry {
@@ -139,6 +140,7 @@ impl FunctionWriter<'_, '_> {
             Exit::Return(_) => (Op::Return, Words::new()),
             Exit::Discard => (Op::Kill, Words::new()),
             Exit::Unreachable => (Op::Unreachable, Words::new()),
+            _ => unreachable!("clippy checks that each exit has an arm"),
         };
         self.writer.statement(op, operands);
         Ok(())

@@ -10,6 +10,7 @@ impl Writer<'_> {
     }
 
     /// The id of `ty`. If `is_buffer`, a block that it is or holds is a `BufferBlock`.
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn type_in(&mut self, ty: Type, is_buffer: bool) -> Word {
         let is_block = |ty| matches!(self.types.kind(self.types.without_arrays(ty).0), Kind::Struct(inner) if inner.is_block);
         let is_buffer = is_buffer && is_block(ty);
@@ -28,11 +29,13 @@ impl Writer<'_> {
             }
             Kind::Sampler => self.declare_once(Op::TypeSampler, None, &[]),
             Kind::Pointer(mode, pointee) => self.pointer(mode, pointee),
+            _ => unreachable!("clippy checks that each kind of type has an arm"),
         };
         self.type_ids.insert((ty, is_buffer), id);
         id
     }
 
+    #[deny(clippy::wildcard_enum_match_arm)]
     pub(super) fn storage_class(&self, mode: Mode) -> StorageClass {
         match mode {
             Mode::Input | Mode::SystemValue => StorageClass::Input,
@@ -47,6 +50,7 @@ impl Writer<'_> {
             Mode::Shared => StorageClass::Workgroup,
             Mode::Private => StorageClass::Private,
             Mode::Function => StorageClass::Function,
+            _ => unreachable!("clippy checks that each mode has an arm"),
         }
     }
 

@@ -6,6 +6,7 @@ use super::ids::Definition;
 use crate::binary::{Instruction, Site};
 use glspv_linker::diagnostic::{Code, Fault};
 use glspv_linker::ir::{self, Alu, Constant, Declarations, Literal, Name, Recipe, Scalar, Type};
+use glspv_linker::translation::DeclaringConstants;
 use rspirv::spirv::{BuiltIn, Op};
 use smallvec::SmallVec;
 

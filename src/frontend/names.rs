@@ -2,8 +2,7 @@
 
 use crate::binary::{name_words, string_bytes, text};
 use glspv_linker::ir::{Name, Names, Span};
-
-const SHORT: usize = Names::SHORT;
+use glspv_linker::translation::{SHORT_NAME, name_at, names_of};
 
 /// Text is checked quickest in whole blocks of this size.
 const BLOCK: usize = 16;
@@ -19,7 +18,7 @@ impl<'a> NameCopier<'a> {
     /// A copier with room for names of this many `words`.
     #[inline]
     pub fn new(module: &'a [u32], words: usize, repairs: bool) -> Self {
-        let capacity = if words == 0 { 0 } else { 4 * words + SHORT + BLOCK };
+        let capacity = if words == 0 { 0 } else { 4 * words + SHORT_NAME + BLOCK };
         NameCopier { module, bytes: Vec::with_capacity(capacity), repairs }
     }
 
@@ -31,15 +30,15 @@ impl<'a> NameCopier<'a> {
         let mut length = 4 * range.len() - padding;
         // A space follows each name, or two names with broken UTF-8 could join into a valid
         // character.
-        match rest.first_chunk::<SHORT>() {
-            Some(chunk) if length < SHORT && !self.repairs => {
+        match rest.first_chunk::<SHORT_NAME>() {
+            Some(chunk) if length < SHORT_NAME && !self.repairs => {
                 self.bytes.extend_from_slice(chunk);
                 self.bytes[start + length] = b' ';
                 self.bytes.truncate(start + length + 1);
             }
             _ => length = self.copy_slowly(&self.module[range], length),
         }
-        Span::between(start, start + length).into()
+        name_at(Span::between(start, start + length))
     }
 
     #[cold]
@@ -57,12 +56,12 @@ impl<'a> NameCopier<'a> {
         if self.bytes.is_empty() {
             return Some(Names::default());
         }
-        // The padding lets the last name be read as a whole chunk of `SHORT` bytes, like the
+        // The padding lets the last name be read as a whole chunk of `SHORT_NAME` bytes, like the
         // others.
-        self.bytes.extend_from_slice(&[b' '; SHORT + BLOCK]);
+        self.bytes.extend_from_slice(&[b' '; SHORT_NAME + BLOCK]);
         self.bytes.truncate(self.bytes.len() / BLOCK * BLOCK);
         let has_zero = |block: &[u8; BLOCK]| block.iter().fold(false, |any, &b| any | (b == 0));
         let is_whole = !self.bytes.as_chunks().0.iter().any(has_zero);
-        String::from_utf8(self.bytes).ok().filter(|_| is_whole).map(Names::from)
+        String::from_utf8(self.bytes).ok().filter(|_| is_whole).map(names_of)
     }
 }

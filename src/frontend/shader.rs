@@ -10,6 +10,20 @@ use glspv_linker::ir::{EntryPoint, Executable, Interface};
 use std::sync::Arc;
 
 /// A specialized shader, ready to be linked into any number of programs.
+///
+/// ```
+/// use glspv::{Module, SpecValue, Stage, Target};
+///
+/// let bytes = std::fs::read("examples/shaders/lit.frag.spv")?;
+/// let module = Module::parse(&bytes, &Target::desktop())?;
+/// let matte = module.specialize(Stage::Fragment, "main", &[SpecValue { id: 0, bits: 0 }])?;
+///
+/// // Its declarations can be read without translating its code.
+/// let variables = &matte.interface().declarations.variables;
+/// assert!(variables.values().iter().any(|variable| variable.binding == Some(1)));
+/// println!("{}", matte.translate()?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Shader<'a> {
     pub(super) parsed: Arc<Parsed<'a>>,

@@ -7,6 +7,7 @@ use super::variables::place;
 use crate::binary::Site;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{MatrixLayout, Member, Name, Qualifiers};
+use glspv_linker::translation::DeclaringTypes;
 
 impl Evaluator<'_> {
     #[inline(never)]

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use glspv::Stage;
 use glspv::ir::*;
 use glspv_linker::passes::check_edit;
+use glspv_linker::translation::{DeclaringConstants, name_at};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Makes handles that are often in range, often just past it, and sometimes far away.
@@ -45,7 +46,7 @@ impl<'a> Corrupter<'a> {
     }
 
     fn name(&mut self) -> Name {
-        if self.rng.bool() { self.span().into() } else { self.donated_function().name }
+        if self.rng.bool() { name_at(self.span()) } else { self.donated_function().name }
     }
 
     fn qualifiers(&mut self) -> Qualifiers {

@@ -2,6 +2,7 @@
 
 use super::arena::handle;
 use super::{Alu, Arena, Handle, Name, Span, Type, Types};
+use crate::translation::DeclaringConstants;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -27,6 +28,7 @@ pub enum Literal<'a> {
 
 /// How a specialization constant gets its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Recipe {
     /// The application can set it.
     Settable {
@@ -77,12 +79,6 @@ pub struct Constants {
 }
 
 impl Constants {
-    /// Makes room in an empty table.
-    #[inline]
-    pub fn reserve(&mut self, constants: usize, parts: usize) {
-        (self.values, self.parts) = (Arena::with_capacity(constants), Vec::with_capacity(parts));
-    }
-
     /// How many constants there are, whether code uses them or not.
     pub fn len(&self) -> usize {
         self.values.len()
@@ -142,58 +138,6 @@ impl Constants {
         }
         self.interned = table;
         twins
-    }
-
-    /// Adds a constant as a module declares it, without looking for an equal one.
-    #[inline]
-    pub fn declare(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
-        let stored = match literal {
-            Literal::Scalar(bits) => Stored::Scalar { low: bits as u32, high: (bits >> 32) as u32 },
-            Literal::Composite(parts) => {
-                Stored::Composite(Span::append(&mut self.parts, parts.iter().copied()))
-            }
-            Literal::Null if ty.as_scalar().is_some() => Stored::Scalar { low: 0, high: 0 },
-            Literal::Null => Stored::Null,
-            Literal::Undefined => Stored::Undefined,
-        };
-        self.values.push((ty, stored))
-    }
-
-    /// Adds a composite of `parts`, unless those do not fit `ty`. It is a specialization constant if
-    /// any of them is.
-    #[inline]
-    pub fn compose<E>(
-        &mut self,
-        types: &Types,
-        ty: Type,
-        parts: impl ExactSizeIterator<Item = Result<Constant, E>>,
-    ) -> Result<Option<Constant>, E> {
-        let start = self.parts.len();
-        let mut fits = parts.len() == types.child_count(ty) as usize && ty.as_scalar().is_none();
-        let mut is_specialized = false;
-        for (at, part) in (0..).zip(parts) {
-            let part = part?;
-            fits &= types.child(ty, at) == Some(self.ty(part));
-            is_specialized |= self.recipe(part).is_some();
-            self.parts.push(part);
-        }
-        if !fits {
-            return Ok(None);
-        }
-        let whole =
-            self.values.push((ty, Stored::Composite(Span::between(start, self.parts.len()))));
-        Ok(Some(if is_specialized {
-            self.add_specialized(whole, Recipe::Composite)
-        } else {
-            whole
-        }))
-    }
-
-    /// Adds a specialization constant that now has the same type and value as `value`.
-    pub fn add_specialized(&mut self, value: Constant, recipe: Recipe) -> Constant {
-        let constant = self.values.push(self.values[value]);
-        self.recipes.push((constant, recipe));
-        constant
     }
 
     /// The type of `constant`, which is bare.
@@ -286,6 +230,61 @@ impl Constants {
                 .filter_map(|index| types.child(ty, index))
                 .for_each(|child| self.flatten_as(types, child, Literal::Null, words)),
         }
+    }
+}
+
+impl DeclaringConstants for Constants {
+    #[inline]
+    fn reserve(&mut self, constants: usize, parts: usize) {
+        (self.values, self.parts) = (Arena::with_capacity(constants), Vec::with_capacity(parts));
+    }
+
+    #[inline]
+    fn declare(&mut self, ty: Type, literal: Literal<'_>) -> Constant {
+        let stored = match literal {
+            Literal::Scalar(bits) => Stored::Scalar { low: bits as u32, high: (bits >> 32) as u32 },
+            Literal::Composite(parts) => {
+                Stored::Composite(Span::append(&mut self.parts, parts.iter().copied()))
+            }
+            Literal::Null if ty.as_scalar().is_some() => Stored::Scalar { low: 0, high: 0 },
+            Literal::Null => Stored::Null,
+            Literal::Undefined => Stored::Undefined,
+        };
+        self.values.push((ty, stored))
+    }
+
+    #[inline]
+    fn compose<E>(
+        &mut self,
+        types: &Types,
+        ty: Type,
+        parts: impl ExactSizeIterator<Item = Result<Constant, E>>,
+    ) -> Result<Option<Constant>, E> {
+        let start = self.parts.len();
+        let mut fits = parts.len() == types.child_count(ty) as usize && ty.as_scalar().is_none();
+        let mut is_specialized = false;
+        for (at, part) in (0..).zip(parts) {
+            let part = part?;
+            fits &= types.child(ty, at) == Some(self.ty(part));
+            is_specialized |= self.recipe(part).is_some();
+            self.parts.push(part);
+        }
+        if !fits {
+            return Ok(None);
+        }
+        let whole =
+            self.values.push((ty, Stored::Composite(Span::between(start, self.parts.len()))));
+        Ok(Some(if is_specialized {
+            self.add_specialized(whole, Recipe::Composite)
+        } else {
+            whole
+        }))
+    }
+
+    fn add_specialized(&mut self, value: Constant, recipe: Recipe) -> Constant {
+        let constant = self.values.push(self.values[value]);
+        self.recipes.push((constant, recipe));
+        constant
     }
 }
 

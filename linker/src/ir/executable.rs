@@ -9,7 +9,25 @@ use crate::ceiling::{self, Budget};
 use crate::diagnostic::Fault;
 use smallvec::SmallVec;
 
-/// One stage's complete IR. It displays as text.
+/// One stage's complete IR. It displays as text, and that text parses again.
+///
+/// ```
+/// # use glspv_linker as glspv;
+/// use glspv::ir::{Executable, Op};
+///
+/// let mut stage: Executable = "
+///     compute main work_group_size(1, 1, 1)
+///     function main() -> void {
+///     entry:
+///       %unused: uint = i_add 1u, 2u
+///       return
+///     }"
+/// .parse()?;
+/// stage.run(&[glspv::passes::REMOVE_DEAD_CODE])?;
+/// assert!(!stage.has_instruction(|instruction| matches!(instruction.op, Op::Alu(_))));
+/// println!("{stage}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Executable {
     /// Its types, constants and global variables.
@@ -41,6 +59,7 @@ pub struct BlockSlot {
 
 /// A built-in that a stage uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct BuiltInUse {
     /// The variable that is the built-in, or the block that holds it.
     pub variable: Variable,
@@ -52,7 +71,7 @@ pub struct BuiltInUse {
 
 impl Executable {
     /// An executable that has no functions yet.
-    pub fn new(declarations: Declarations, entry: EntryPoint, name: Name) -> Executable {
+    pub(crate) fn new(declarations: Declarations, entry: EntryPoint, name: Name) -> Executable {
         Executable {
             declarations,
             entry,

@@ -47,6 +47,7 @@ impl Contains {
 
 /// What is known about a type. All counts saturate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Facts {
     /// One past the furthest byte under the type's layout. A runtime array counts as one stride.
     pub size: u32,

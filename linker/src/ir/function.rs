@@ -118,6 +118,7 @@ pub enum Hint {
 
 /// How a block ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Exit {
     /// Goes on to this block.
     Branch(Block),

@@ -101,6 +101,7 @@ impl Place {
 
 /// What GL lists as one resource: a value of a basic type, or an array of them.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Leaf<'a> {
     /// The path, ending in `[0]` for an array.
     pub path: &'a Path<'a>,

@@ -23,7 +23,7 @@ mod path;
 mod print;
 mod shader;
 mod structure;
-mod types;
+pub(crate) mod types;
 pub(crate) mod validate;
 mod variables;
 
@@ -51,5 +51,5 @@ pub use shader::{Declarations, EntryPoint, Extent, Interface, ShaderIdentity, Us
 pub use spirv::GroupOperation;
 pub use spirv::{BuiltIn, Capability, Dim, ExecutionMode, ImageFormat};
 pub use structure::{Nest, Structure};
-pub use types::{Array, Kind, MatrixLayout, Member, Struct, StructDraft, Type, Types};
+pub use types::{Array, Kind, MatrixLayout, Member, Struct, Type, Types};
 pub use variables::{Mode, Variable, VariableData};

@@ -1,6 +1,7 @@
 //! Names, packed into one buffer.
 
 use super::Span;
+use crate::translation::SHORT_NAME;
 
 /// A name in a [`Names`] buffer. The default is the empty name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -13,20 +14,17 @@ impl Name {
     }
 }
 
-/// The text of many names. Index it with a [`Name`].
+/// The text of many names. Index it with a [`Name`] of the same stage's IR.
 #[derive(Clone, Debug, Default)]
 pub struct Names(pub(crate) String);
 
 impl Names {
-    /// Nearly every name is this short. Copying so many bytes of each takes no loop and no call.
-    pub const SHORT: usize = 32;
-
     /// Appends the text of one of `source`'s names.
     #[inline]
     pub(super) fn extend(&mut self, source: &Names, Name(name): Name) {
         let (start, end) = (name.start as usize, self.0.len() + name.len as usize);
-        match source.0.get(start..start + Names::SHORT) {
-            Some(enough) if name.len as usize <= Names::SHORT => {
+        match source.0.get(start..start + SHORT_NAME) {
+            Some(enough) if name.len as usize <= SHORT_NAME => {
                 self.0.push_str(enough);
                 self.0.truncate(end);
             }
@@ -44,20 +42,6 @@ impl Names {
         let start = self.0.len();
         self.0.push_str(text);
         Name(Span::between(start, self.0.len()))
-    }
-}
-
-/// The name in these bytes of a buffer.
-impl From<Span> for Name {
-    #[inline]
-    fn from(bytes: Span) -> Name {
-        Name(bytes)
-    }
-}
-
-impl From<String> for Names {
-    fn from(text: String) -> Names {
-        Names(text)
     }
 }
 

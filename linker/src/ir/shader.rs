@@ -18,21 +18,6 @@ pub struct Declarations {
     pub variables: Arena<Variable, VariableData>,
 }
 
-impl Declarations {
-    /// A copy with room for names of this many bytes in all.
-    pub fn clone_with_room(&self, name_bytes: usize) -> Declarations {
-        let mut names = Names(String::with_capacity(name_bytes.max(self.names.0.len())));
-        names.0.push_str(&self.names.0);
-        let Declarations { types, constants, variables, .. } = self;
-        Declarations {
-            names,
-            types: types.clone(),
-            constants: constants.clone(),
-            variables: variables.clone(),
-        }
-    }
-}
-
 /// One entry point: its stage, its modes, and what it uses.
 #[derive(Clone, Debug)]
 pub struct EntryPoint {

@@ -10,6 +10,7 @@ handle! {
 
 /// Where a variable lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Mode {
     /// An input from the stage before, or a vertex attribute.
     Input,

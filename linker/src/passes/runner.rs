@@ -5,6 +5,29 @@ use crate::diagnostic::Fault;
 use crate::ir::Executable;
 
 /// One of glspv's rewrites of a stage. It takes valid IR, and leaves valid IR.
+///
+/// ```
+/// # use glspv_linker as glspv;
+/// use glspv::ir::Executable;
+/// use glspv::passes::{self, Pass};
+///
+/// const OPTIMIZE: &[Pass] = &[passes::FOLD_CONSTANTS, passes::REMOVE_DEAD_CODE];
+///
+/// let mut stage: Executable = "
+///     compute main work_group_size(1, 1, 1)
+///     shared @n: uint
+///     function main() -> void {
+///     entry:
+///       %n: &shared uint = variable @n
+///       %product: uint = i_mul 6u, 7u
+///       store %n, %product
+///       return
+///     }"
+/// .parse()?;
+/// stage.run(OPTIMIZE)?;
+/// assert!(stage.to_string().contains("store %0, 42u"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     name: &'static str,

@@ -13,8 +13,9 @@ use super::entry::EntryReader;
 use crate::binary::{Instructions, string_bytes, text};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{
-    Arena, Builder, EntryPoint, Executable, Function, FunctionData, Name, Names, Type,
+use glspv_linker::ir::{Arena, EntryPoint, Executable, Function, FunctionData, Name, Type};
+use glspv_linker::translation::{
+    SHORT_NAME, clone_with_room, finish_translation, new_builder, new_executable,
 };
 use hashbrown::HashMap;
 use rspirv::spirv::Capability;
@@ -28,9 +29,8 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
     reader.walk_calls(|index| reached.push(index), |_, _, _| {})?;
     let (name, all_names) =
         (text(parsed.entry_name(&reader.entry)), preamble.annotations.name_words);
-    let mut declarations = evaluated
-        .declarations
-        .clone_with_room(4 * all_names as usize + name.len() + 2 * Names::SHORT);
+    let name_bytes = 4 * all_names as usize + name.len() + 2 * SHORT_NAME;
+    let mut declarations = clone_with_room(&evaluated.declarations, name_bytes);
     let name = declarations.names.add(&name);
     let mut context = Context {
         parsed,
@@ -51,7 +51,7 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
         let mut translator = Translator {
             context: &mut context,
             ids,
-            builder: Builder::new(&mut declarations, &mut function, &mut growth),
+            builder: new_builder(&mut declarations, &mut function, &mut growth),
             callees: functions.values(),
             before,
             words: range.clone(),
@@ -70,11 +70,11 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
         context.handles[index] = Some(functions.push(function));
     }
     drop(ids);
-    let mut executable = Executable::new(declarations, entry.clone(), name);
+    let mut executable = new_executable(declarations, entry.clone(), name);
     (executable.capabilities, executable.functions) = (preamble.capabilities.clone(), functions);
     let extension =
         |&offset: &u32| text(string_bytes(&parsed.words[offset as usize + 1..])).into_owned();
     executable.extensions = preamble.extensions.iter().map(extension).collect();
-    glspv_linker::translation::finish_translation(&mut executable, context.is_sound)?;
+    finish_translation(&mut executable, context.is_sound)?;
     Ok(executable)
 }

@@ -7,16 +7,39 @@ use crate::ir::layout::Place;
 use crate::ir::*;
 use smallvec::SmallVec;
 
-/// Appends instructions to the end of a function's schedule.
+/// Makes instructions and constants. An [`Editor`] is one, and decides where the instructions go.
+///
+/// ```
+/// # use glspv_linker as glspv;
+/// use glspv::ir::{Alu, Edit, Executable, Mode, Op, Type, VariableData};
+///
+/// let mut stage: Executable =
+///     "compute main work_group_size(1, 1, 1)\nfunction main() -> void {\nentry:\nreturn\n}".parse()?;
+/// let name = stage.declarations.names.add("visits");
+/// let visits = stage.add_variable(VariableData::new(name, Mode::Private, Type::U32));
+///
+/// // Ends each block with `visits += 1`.
+/// let editor = stage.entry_editor();
+/// let blocks = editor.function.blocks.handles();
+/// editor.rewrite_blocks(blocks, |editor, _, body| {
+///     editor.edit_all(body, |_, _| Ok(Edit::Keep))?;
+///     let pointer = editor.variable(visits);
+///     let (old, one) = (editor.load(pointer)?, editor.u32(1));
+///     let new = editor.emit(Op::Alu(Alu::IAdd), Type::U32, &[old, one]);
+///     editor.store(pointer, new)
+/// })?;
+/// stage.validate()?;
+/// assert!(stage.to_string().contains("store %0, %2"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Builder<'a> {
     /// The stage's types, constants and global variables.
     pub declarations: &'a mut Declarations,
     /// The function that is being changed.
     pub function: &'a mut FunctionData,
-    /// The budget for added code. Splitting an aggregate spends it, so that a huge type is an
-    /// error.
-    pub growth: &'a mut Budget,
+    /// What is left of the stage's allowance of added code.
+    pub(crate) growth: &'a mut Budget,
     /// The place in the module that errors in new instructions will point to.
     pub word_offset: u32,
     /// The qualifiers that each new instruction gets. An [`Editor`] clears them after each edit.
@@ -24,13 +47,19 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    /// A builder that appends to `function`.
-    pub fn new(
+    #[inline]
+    pub(crate) fn new(
         declarations: &'a mut Declarations,
         function: &'a mut FunctionData,
         growth: &'a mut Budget,
     ) -> Self {
         Builder { declarations, function, growth, word_offset: 0, qualifiers: Qualifiers::empty() }
+    }
+
+    /// Counts `instructions` towards [`CODE_GROWTH`](crate::ceiling::CODE_GROWTH), and fails past it.
+    /// A pass whose output can be far larger than its input calls this before it emits.
+    pub fn charge_growth(&mut self, instructions: u64) -> Result<(), Fault> {
+        self.growth.spend(instructions)
     }
 
     /// Appends an instruction whose result has type `ty`, and gives that result. Nothing is checked

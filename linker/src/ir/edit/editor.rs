@@ -9,6 +9,7 @@ use std::ops::{Deref, DerefMut};
 
 /// What becomes of an instruction. Those that a pass emits while it decides come before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Edit {
     /// Leave it where it is.
     Keep,
@@ -18,10 +19,43 @@ pub enum Edit {
     Replace(Value),
 }
 
-/// A [`Builder`] that lays out a function's blocks anew.
+/// A [`Builder`] that lays out a function's blocks anew. [`Executable::editor`](crate::ir::Executable::editor) gives one.
+///
+/// Emit only within [`Editor::rewrite`] or [`Editor::rewrite_blocks`], as no block is open outside
+/// them; and split or redirect blocks only outside them.
 ///
 /// Instructions keep their handles, and a pass sees their old operands: replacements take effect at
 /// the end, also in the instructions that the pass has emitted.
+///
+/// ```
+/// # use glspv_linker as glspv;
+/// use glspv::ir::{Alu, Edit, Executable, Op, Type};
+///
+/// let mut stage: Executable = "
+///     compute main work_group_size(1, 1, 1)
+///     shared @n: uint
+///     function main() -> void {
+///     entry:
+///       %n: &shared uint = variable @n
+///       %old: uint = load %n
+///       %new: uint = i_mul %old, 2u
+///       store %n, %new
+///       return
+///     }"
+/// .parse()?;
+/// // Doubles by adding.
+/// stage.entry_editor().rewrite(|editor, value| {
+///     Ok(match (editor.function.op(value), &editor.operands_of(value)[..]) {
+///         (Some(Op::Alu(Alu::IMul)), &[x, factor]) if editor.known(factor) == Some(2) => {
+///             Edit::Replace(editor.emit(Op::Alu(Alu::IAdd), Type::U32, &[x, x]))
+///         }
+///         _ => Edit::Keep,
+///     })
+/// })?;
+/// stage.validate()?;
+/// assert!(stage.to_string().contains("i_add %1, %1"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Editor<'a> {
     builder: Builder<'a>,
@@ -45,7 +79,7 @@ impl<'a> Editor<'a> {
         }
     }
 
-    /// Edits every instruction.
+    /// Calls `edit` on every instruction, block by block in the order of their handles.
     pub fn rewrite(
         self,
         mut edit: impl FnMut(&mut Self, Value) -> Result<Edit, Fault>,
@@ -54,7 +88,9 @@ impl<'a> Editor<'a> {
         self.rewrite_blocks(blocks, |editor, _, body| editor.edit_all(body, &mut edit))
     }
 
-    /// Lets `lay_out` build each of `blocks` from its old body. Any other block must be empty.
+    /// Lets `lay_out` build each of `blocks` from its old body, which [`Editor::edit_all`] can keep.
+    ///
+    /// `blocks` must have every block that holds instructions, as the old bodies are gone afterwards.
     pub fn rewrite_blocks(
         mut self,
         blocks: impl IntoIterator<Item = Block>,

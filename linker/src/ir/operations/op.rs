@@ -9,6 +9,7 @@ use spirv::GroupOperation;
 /// A *deref* is a pointer built by the first six. A chain of them starts at `Variable`, `Local`,
 /// `Cast` or `PointerElement`, and lies in the block that uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Op {
     /// (no operands): a pointer to a global variable.
     Variable(Variable),

@@ -182,6 +182,20 @@ rows! {
 
 impl Op {
     /// The operation's row in the table.
+    ///
+    /// ```
+    /// # use glspv_linker as glspv;
+    /// use glspv::Stage;
+    /// use glspv::ir::{Alu, Op};
+    ///
+    /// assert!(Op::Alu(Alu::FAdd).info().effects.is_pure());
+    /// assert!(Op::Store.info().effects.is_observable());
+    ///
+    /// let derivative = Op::Alu(Alu::DPdx).info();
+    /// assert!(derivative.effects.needs_derivatives);
+    /// assert_eq!(derivative.stage, Some(Stage::Fragment));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn info(self) -> OpInfo {
         use Operands::{Arithmetic, AtLeast};

@@ -15,6 +15,7 @@ pub struct Texture {
 
 /// The family of GLSL functions that a look-up belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum TextureKind {
     /// Gives four components, or with a comparator one.
     Sample,

@@ -5,6 +5,7 @@ use super::{Parser, Size, vocabulary, without_number};
 use crate::diagnostic::Fault;
 use crate::ir::validate::handles::IR_TYPE_NESTING;
 use crate::ir::*;
+use crate::translation::{DeclaringConstants, DeclaringTypes};
 
 impl<'a> Parser<'a> {
     pub(super) fn types(&mut self) -> &mut Types {

@@ -2,6 +2,7 @@
 
 use super::{Kind, MatrixLayout, Member, Struct, Type, Types};
 use crate::ir::{Name, Placement, Span};
+use crate::translation::DeclaringTypes;
 
 /// A struct whose members can still change.
 #[derive(Debug)]
@@ -47,6 +48,19 @@ impl StructDraft<'_> {
     pub fn finish(self, name: Name, is_block: bool) -> Type {
         let members = Span::between(self.start, self.types.members.len());
         self.types.push(Kind::Struct(Struct { name, is_block, members }))
+    }
+}
+
+impl DeclaringTypes for Types {
+    #[inline]
+    fn reserve(&mut self, aggregates: usize, members: usize) {
+        (self.entries, self.members) =
+            (Vec::with_capacity(aggregates), Vec::with_capacity(members));
+    }
+
+    #[inline]
+    fn draft_struct(&mut self) -> StructDraft<'_> {
+        StructDraft { start: self.members.len(), types: self }
     }
 }
 

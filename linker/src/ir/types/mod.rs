@@ -12,6 +12,7 @@ use super::arena::handle;
 use super::{
     Arena, Constant, Facts, Image, Mode, Name, Placement, Qualifiers, Scalar, Shape, Span,
 };
+use crate::translation::DeclaringTypes;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
@@ -111,6 +112,7 @@ impl Type {
 
 /// What a type is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Kind {
     /// No value.
     Void,
@@ -210,13 +212,6 @@ pub struct Types {
 }
 
 impl Types {
-    /// Makes room in an empty table.
-    #[inline]
-    pub fn reserve(&mut self, aggregates: usize, members: usize) {
-        (self.entries, self.members) =
-            (Vec::with_capacity(aggregates), Vec::with_capacity(members));
-    }
-
     /// What `ty` stands for, to match on.
     #[inline]
     pub fn kind(&self, ty: Type) -> Kind {
@@ -328,12 +323,6 @@ impl Types {
         let mut draft = self.draft_struct();
         members.iter().for_each(|&member| draft.push(member));
         draft.finish(name, is_block)
-    }
-
-    /// Starts a struct whose members are made one at a time.
-    #[inline]
-    pub fn draft_struct(&mut self) -> StructDraft<'_> {
-        StructDraft { start: self.members.len(), types: self }
     }
 
     /// The members of `structure`, in order of declaration.
@@ -463,7 +452,7 @@ impl Types {
 
     /// What [`Types::bare`] returns, unless that type has yet to be made.
     #[inline]
-    pub fn known_bare(&self, ty: Type) -> Option<Type> {
+    pub(crate) fn known_bare(&self, ty: Type) -> Option<Type> {
         let Some(entry) = self.entry(ty) else { return Some(ty) };
         match entry {
             entry if !entry.facts.contains.has_layout() => Some(ty),

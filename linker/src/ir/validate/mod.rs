@@ -102,7 +102,7 @@ impl FunctionData {
 
     /// Whether operand `position` of `op` is a plain pointer value, which can come from any block.
     #[inline]
-    pub fn takes_any_pointer(op: Op, position: usize) -> bool {
+    pub(crate) fn takes_any_pointer(op: Op, position: usize) -> bool {
         op.info().operands.kinds().nth(position) == Some(OperandKind::Pointer)
     }
 }
