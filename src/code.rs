@@ -111,6 +111,9 @@ impl ProgramCode {
     }
 
     /// Writes each stage as GL SPIR-V, as [`emit`](crate::emit()) does, in pipeline order.
+    ///
+    /// SPIR-V has no form for the offsets that [`LOWER`](crate::passes::LOWER) leaves, so emit first,
+    /// or lower a clone.
     pub fn emit(&self, options: EmitOptions) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
         let stages = self.stages.as_ref().map_err(Diagnostics::clone)?.iter();
         all_or_errors(stages.map(|stage| {

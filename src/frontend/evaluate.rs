@@ -11,11 +11,11 @@ use super::names::NameCopier;
 use super::preamble::Preamble;
 use super::specialization::SpecValue;
 use super::target_check::VULKAN_ONLY;
-use glspv_linker::translation::{DeclaringConstants, DeclaringTypes};
 use crate::binary::{Group, Instruction, Instructions, Site};
 use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
 use glspv_linker::ir::{Arena, Name, Scalar, Type};
+use glspv_linker::translation::{DeclaringConstants, DeclaringTypes};
 use rspirv::spirv::Op;
 
 pub(super) struct Evaluator<'a> {

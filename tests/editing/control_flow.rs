@@ -1,6 +1,6 @@
 //! Splitting, redirecting and removing blocks: text in, and text out.
 
-use glspv::ir::{Block, Editor, Executable, Handle};
+use glspv::ir::{Block, Cfg, Editor, Executable, Handle};
 
 /// A stage whose function is `blocks`.
 fn parse(blocks: &str) -> Executable {
@@ -294,12 +294,14 @@ fn an_unreachable_merge_block_stays_as_a_dead_end() {
 }
 
 #[test]
-fn keeping_any_one_edge_is_valid() {
+fn keeping_any_one_edge_is_valid_if_no_back_edge_is_lost() {
     for text in [DIAMOND, SINGLE_BLOCK_LOOP, LOOP, SWITCH] {
         let original = parse(text);
         let function = &original.functions[original.entry_function()];
+        let cfg = Cfg::new(function);
         for block in function.blocks.handles() {
-            for target in function.successors(block) {
+            let back_edge = function.successors(block).find(|&next| cfg.is_back_edge(block, next));
+            for target in function.successors(block).map(|next| back_edge.unwrap_or(next)) {
                 let mut stage = original.clone();
                 stage.entry_editor().function.keep_only_edge(block, target);
                 stage.entry_editor().remove_unreachable_blocks();

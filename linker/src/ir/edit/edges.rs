@@ -111,6 +111,9 @@ impl FunctionData {
 
     /// Makes `block` always go to `target`, one of its successors. A construct that it is the header
     /// of stays, since other blocks may branch to its merge block.
+    ///
+    /// Do not drop a loop's back edge ([`Cfg::is_back_edge`](crate::ir::Cfg::is_back_edge)): SPIR-V
+    /// demands one even if it is never taken.
     pub fn keep_only_edge(&mut self, block: Block, target: Block) {
         for lost in self.distinct_successors(block).into_iter().filter(|&lost| lost != target) {
             self.forget_edge(block, lost);
