@@ -15,6 +15,7 @@ mod ids;
 mod module;
 mod names;
 mod parsed;
+mod portability;
 mod preamble;
 mod shader;
 mod skim;

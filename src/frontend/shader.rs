@@ -5,7 +5,7 @@ use super::evaluated::Evaluated;
 use super::parsed::Parsed;
 use super::preamble::Entry;
 use glspv_linker::Stage;
-use glspv_linker::diagnostic::Diagnostics;
+use glspv_linker::diagnostic::{Diagnostics, Fault};
 use glspv_linker::ir::{EntryPoint, Executable, Interface};
 use std::sync::Arc;
 
@@ -56,6 +56,10 @@ impl Shader<'_> {
     /// Whether its target is one driver, which then has every feature that the module declares.
     pub(crate) fn driver_is_known(&self) -> bool {
         self.parsed.preamble.driver_is_known
+    }
+
+    pub(crate) fn portability_warning(&self) -> Option<Fault> {
+        self.parsed.portability_warning(self.stage())
     }
 
     #[inline]

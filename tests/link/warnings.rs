@@ -45,7 +45,7 @@ fn each_limit_and_capability_is_named_once() {
     );
     let log = program.warnings().to_string();
     assert_eq!(program.warnings().len(), 2, "{log}");
-    assert!(log.contains("`Scale` needs `Float16`") && log.contains("MAX_VERTEX_ATTRIBS is 16"));
+    assert!(log.contains("`SPV_KHR_16bit_storage`") && log.contains("MAX_VERTEX_ATTRIBS is 16"));
 }
 
 #[test]
@@ -94,4 +94,15 @@ fn a_file_without_the_limit_on_varyings_takes_that_on_vertex_outputs() {
         let target = Target::from_ron(&format!(r#"(base: "gl46-min", limits: ({limits}))"#));
         assert_eq!(target.unwrap().limits[Limit::VaryingComponents], expected);
     }
+}
+
+#[test]
+fn a_capability_that_only_code_uses_is_named() {
+    let text = "[compute]
+        #extension GL_ARB_shader_clock : require
+        layout(local_size_x = 1) in; BIND(0) buffer Out { uvec2 time; };
+        void main() { time = clock2x32ARB(); }";
+    assert!(link_for(text, Target::portable()).unwrap_err().has(Code::Capability));
+    let log = program(text).warnings().to_string();
+    assert!(log.contains("lacks: `ShaderClockKHR`, `SPV_KHR_shader_clock`"), "{log}");
 }

@@ -2,7 +2,7 @@
 
 use super::global::{Layouts, same_type};
 use super::layout_rules::{self, Alignments};
-use super::limits::{Counted, NarrowScalars, User};
+use super::limits::{Counted, User};
 use super::{Global, Linker, block_mismatch};
 use crate::Stages;
 use crate::diagnostic::{Code, Fault};
@@ -222,10 +222,8 @@ impl<'a> Linker<'a> {
             stages |= view.global.stage;
             end = view.bindings.end.max(end);
         }
-        let mut narrow = NarrowScalars::default();
-        let variables = self.list_members(model, block_index, stages, &mut narrow);
+        let variables = self.list_members(model, block_index, stages);
         self.program.index.note_variables(interface(mode), &variables);
-        self.note_scalars(&model.global, narrow);
         let data_size = data_size(model.global.types(), model.block) as u32;
         for binding in start..end {
             let (mut named, mut referenced_by) = (None, Stages::default());
@@ -293,13 +291,11 @@ impl<'a> Linker<'a> {
         view: &View<'_>,
         block_index: u32,
         referenced_by: Stages,
-        narrow: &mut NarrowScalars,
     ) -> Range<u32> {
         let (types, names) = (view.global.types(), &view.global.declarations.names);
         let (prefix, root) = (view.global.member_prefix(view.name), Place::root(view.block));
-        let mut describe = |leaf: Leaf<'_>| {
+        let describe = |leaf: Leaf<'_>| {
             let Kind::Numeric(shape, matrix) = leaf.kind else { return None };
-            narrow.add(shape.scalar);
             let member = BlockMember {
                 block_index,
                 offset: leaf.offset,

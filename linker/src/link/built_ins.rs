@@ -6,7 +6,7 @@ use super::parts::{Part, Port};
 use super::port_rules::refuse;
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::ir::{BuiltIn, Capability, Mode, Scalar, Type, Types};
+use crate::ir::{BuiltIn, Mode, Scalar, Type, Types};
 
 /// Whether `stage` has `built_in` as an input or output.
 fn exists(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
@@ -103,22 +103,6 @@ fn has_right_type(built_in: BuiltIn, types: &Types, ty: Type) -> bool {
         || scalar == I32 && element == Some(Type::vector(U32, rows))
 }
 
-/// The capability that `stage` needs for `built_in`, if that is not one of OpenGL 4.6's.
-fn optional_capability(built_in: BuiltIn, stage: Stage) -> Option<Capability> {
-    use BuiltIn::*;
-    Some(match built_in {
-        Layer | ViewportIndex if matches!(stage, Stage::Vertex | Stage::TessEvaluation) => {
-            Capability::ShaderViewportIndexLayerEXT
-        }
-        ViewportMaskNV => Capability::ShaderViewportMaskNV,
-        SecondaryPositionNV | SecondaryViewportMaskNV => Capability::ShaderStereoViewNV,
-        FragStencilRefEXT => Capability::StencilExportEXT,
-        BaryCoordKHR | BaryCoordNoPerspKHR => Capability::FragmentBarycentricKHR,
-        NumSubgroups | SubgroupId => Capability::GroupNonUniform,
-        _ => return None,
-    })
-}
-
 impl Linker<'_> {
     /// Checks a built-in and counts it into `table`. Says whether it is sound.
     pub(super) fn check_built_in(
@@ -170,9 +154,6 @@ impl Linker<'_> {
                     table.sums.has_viewport_outputs |= port.is_output;
                 }
                 _ => {}
-            }
-            if let Some(capability) = optional_capability(built_in, global.stage) {
-                self.note_capability(global, capability);
             }
             if !port.is_patch && global.data.mode != Mode::SystemValue {
                 table.sums.components[0] += components;

@@ -5,7 +5,7 @@ use super::parts::{Part, Port};
 use super::port_rules::refuse;
 use crate::Stage;
 use crate::diagnostic::Code;
-use crate::ir::{BuiltIn, Capability, ExecutionMode, Qualifiers};
+use crate::ir::{BuiltIn, ExecutionMode, Qualifiers};
 use crate::query::{Direction, InterfaceSlot, Primitive};
 
 const OF_EXTENSIONS: Qualifiers = Qualifiers::PASSTHROUGH
@@ -19,7 +19,6 @@ struct Decoration {
     name: &'static str,
     is_present: bool,
     is_in_place: bool,
-    capability: Option<Capability>,
     rule: &'static str,
 }
 
@@ -46,42 +45,36 @@ impl<'a> Linker<'a> {
                 name: "PassthroughNV",
                 is_present: has(Qualifiers::PASSTHROUGH),
                 is_in_place: stage == Stage::Geometry && port.is_passthrough,
-                capability: Some(Capability::GeometryShaderPassthroughNV),
                 rule: "only per-vertex geometry inputs are passed through (NV_geometry_shader_passthrough)",
             },
             Decoration {
                 name: "OverrideCoverageNV",
                 is_present: has(Qualifiers::OVERRIDE_COVERAGE),
                 is_in_place: writes(BuiltIn::SampleMask),
-                capability: Some(Capability::SampleMaskOverrideCoverageNV),
                 rule: "only the output `SampleMask` overrides coverage (NV_sample_mask_override_coverage)",
             },
             Decoration {
                 name: "ViewportRelativeNV",
                 is_present: has(Qualifiers::VIEWPORT_RELATIVE),
                 is_in_place: is_layer,
-                capability: Some(Capability::ShaderViewportMaskNV),
                 rule: "only the output `Layer` is relative to the viewport (ARB_spirv_extensions)",
             },
             Decoration {
                 name: "SecondaryViewportRelativeNV",
                 is_present: part.placement.secondary_view_offset.is_some(),
                 is_in_place: is_layer,
-                capability: Some(Capability::ShaderStereoViewNV),
                 rule: "only the output `Layer` has an offset for the second view (NV_stereo_view_rendering)",
             },
             Decoration {
                 name: "PerVertexKHR",
                 is_present: has(Qualifiers::PER_VERTEX),
                 is_in_place: is_fragment_input && port.is_per_vertex,
-                capability: Some(Capability::FragmentBarycentricKHR),
                 rule: "only a whole fragment input is read per vertex (NV_fragment_shader_barycentric)",
             },
             Decoration {
                 name: "ExplicitInterpAMD",
                 is_present: has(Qualifiers::EXPLICIT_INTERPOLATION),
                 is_in_place: is_fragment_input || is_tolerated,
-                capability: None,
                 rule: "only a fragment input is interpolated explicitly (ARB_spirv_extensions)",
             },
         ];
@@ -91,7 +84,6 @@ impl<'a> Linker<'a> {
                 let errors = &mut self.errors;
                 return refuse(errors, port, Code::InvalidDecoration, &complaint, decoration.rule);
             }
-            decoration.capability.inspect(|&needed| self.note_capability(&port.global, needed));
         }
         !has(Qualifiers::PASSTHROUGH) || port.is_output || self.check_passthrough_stage(port)
     }

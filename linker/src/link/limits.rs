@@ -2,7 +2,6 @@
 
 use super::{Global, Linker};
 use crate::diagnostic::{Code, Fault};
-use crate::ir::{Capability, Scalar};
 use crate::target::{Limit, Limits, Target};
 use crate::{PerStage, Stage, StageLimits};
 
@@ -92,33 +91,6 @@ impl<'a> User<'a> {
     }
 }
 
-/// Something that `portable` lacks. A program gets one warning for each.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unportable {
-    Limit(Limit),
-    Capability(Capability),
-}
-
-/// A set of the scalar types that are narrower than 32 bits, with a bit for each.
-#[derive(Clone, Copy, Default)]
-pub(super) struct NarrowScalars(u16);
-
-impl NarrowScalars {
-    const ROWS: [(u16, Capability); 3] = [
-        (1 << Scalar::I8 as u16 | 1 << Scalar::U8 as u16, Capability::Int8),
-        (1 << Scalar::I16 as u16 | 1 << Scalar::U16 as u16, Capability::Int16),
-        (1 << Scalar::F16 as u16, Capability::Float16),
-    ];
-
-    const ALL: u16 = Self::ROWS[0].0 | Self::ROWS[1].0 | Self::ROWS[2].0;
-
-    /// Adds `scalar`, if it is narrow.
-    #[inline]
-    pub fn add(&mut self, scalar: Scalar) {
-        self.0 |= 1 << scalar as u16 & Self::ALL;
-    }
-}
-
 /// The limits past which a link for `target` warns.
 pub(super) fn warning_thresholds(target: &Target) -> &'static Limits {
     if target.portability_warnings { &Limits::PORTABLE } else { &Limits::UNLIMITED }
@@ -168,39 +140,17 @@ impl Linker<'_> {
             return false;
         }
         let portable = Limits::PORTABLE[limit];
-        if needed > portable.into() && self.is_new_warning(Unportable::Limit(limit)) {
+        if needed > portable.into() && self.is_new_warning(limit) {
             let complaint = excess(needed, what, limit, portable, "portable");
-            self.warn(user.error(Code::NotPortable, complaint));
+            self.program.warn(user.error(Code::NotPortable, complaint));
         }
         true
     }
 
-    /// Warns of each of `scalars`, which `global` has.
-    #[inline]
-    pub(super) fn note_scalars(&mut self, global: &Global<'_>, scalars: NarrowScalars) {
-        if scalars.0 == 0 {
-            return;
-        }
-        for (_, capability) in NarrowScalars::ROWS.into_iter().filter(|row| scalars.0 & row.0 != 0)
-        {
-            self.note_capability(global, capability);
-        }
-    }
-
-    /// Warns that `global` needs `capability`, if `portable` lacks that.
-    #[cold]
-    pub(super) fn note_capability(&mut self, global: &Global<'_>, capability: Capability) {
-        if self.is_new_warning(Unportable::Capability(capability))
-            && !Target::portable().has_capability(capability)
-        {
-            let complaint = format!("needs `{capability:?}`, which target `portable` lacks");
-            self.warn(User::variable(global).error(Code::NotPortable, complaint));
-        }
-    }
-
-    fn is_new_warning(&mut self, subject: Unportable) -> bool {
-        let is_new = self.target.portability_warnings && !self.warned.contains(&subject);
-        self.warned.extend(is_new.then_some(subject));
+    /// A program gets one warning for each limit.
+    fn is_new_warning(&mut self, limit: Limit) -> bool {
+        let is_new = self.target.portability_warnings && !self.warned.contains(&limit);
+        self.warned.extend(is_new.then_some(limit));
         is_new
     }
 

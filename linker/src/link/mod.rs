@@ -34,7 +34,7 @@ use crate::ir::layout::Path;
 use crate::ir::{Interface, Mode, Name, Names};
 use crate::query::name_index::NameIndex;
 use crate::query::{AssignedResource, Assignment, Program, ProgramInterface, ResourceName};
-use crate::target::{Limits, Target};
+use crate::target::{Limit, Limits, Target};
 use global::{Global, Globals};
 use smallvec::SmallVec;
 use survey::ModeSet;
@@ -131,7 +131,7 @@ struct Linker<'a> {
     resources: Budget,
     totals: limits::Totals,
     warning_thresholds: &'static Limits,
-    warned: Vec<limits::Unportable>,
+    warned: Vec<Limit>,
     /// Whether the geometry stage passes inputs through.
     is_passthrough: bool,
     /// Whether a module declares a variable that its stage neither uses nor has in its interface.
@@ -190,11 +190,6 @@ impl<'a> Linker<'a> {
         };
         self.program.index.note_name(interface, name);
         ResourceName(name)
-    }
-
-    #[cold]
-    fn warn(&mut self, fault: Fault) {
-        self.program.warnings.push(fault.into_warning());
     }
 
     fn assign(&mut self, global: &Global<'_>, resource: AssignedResource) {

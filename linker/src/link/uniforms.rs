@@ -2,7 +2,7 @@
 
 use super::free_ranges::FreeRanges;
 use super::global::{Layouts, names_agree, same_type};
-use super::limits::{Counted, NarrowScalars, User};
+use super::limits::{Counted, User};
 use super::unused_uniforms::Unused;
 use super::{Global, Linker};
 use crate::ceiling::{self, Budget};
@@ -83,7 +83,6 @@ pub(super) struct Needs {
     components: u64,
     /// How many more components GL lets a driver count for its matrices (OpenGL 4.6, 7.6).
     matrix_padding: u64,
-    narrow_scalars: NarrowScalars,
     has_foreign_type: bool,
 }
 
@@ -97,7 +96,6 @@ impl Needs {
                 Some(GlType::Numeric(shape)) => {
                     let words = count * u64::from(shape.scalar.bytes().div_ceil(4));
                     needs.components += words * u64::from(shape.components());
-                    needs.narrow_scalars.add(shape.scalar);
                     if shape.is_matrix() {
                         let padded = 4 * u32::from(shape.rows.min(shape.columns));
                         needs.matrix_padding += words * u64::from(padded - shape.components());
@@ -180,7 +178,6 @@ impl<'a> Linker<'a> {
         }
         if needs.components > 0 {
             self.totals.add(global.stage, Counted::LooseComponents, needs.components);
-            self.note_scalars(global, needs.narrow_scalars);
         }
         if needs.matrix_padding > 0 {
             self.totals.add(global.stage, Counted::MatrixPadding, needs.matrix_padding);
@@ -205,7 +202,8 @@ impl<'a> Linker<'a> {
                 let complaint = "is a struct, so its `Binding` is ignored and its samplers and images start at unit 0";
                 let rule =
                     "only a sampler, an image or an array of them has a binding (GLSL 4.60, 4.4.6)";
-                self.warn(global.error(Code::IgnoredBinding, "uniform", complaint).rule(rule));
+                self.program
+                    .warn(global.error(Code::IgnoredBinding, "uniform", complaint).rule(rule));
             }
             return true;
         };

@@ -1,7 +1,7 @@
 //! A linked program.
 
 use super::*;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Fault};
 use crate::ir::{Names, ShaderIdentity};
 use crate::{PerStage, Stages};
 use std::ops::Range;
@@ -60,6 +60,12 @@ impl Program {
     /// What may not work as it was meant, or not on every driver. They display as the info log.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings
+    }
+
+    /// Adds `fault` to the [warnings](Self::warnings).
+    #[cold]
+    pub fn warn(&mut self, fault: Fault) {
+        self.warnings.push(fault.into_warning());
     }
 
     /// Whether it was linked with `PROGRAM_SEPARABLE`.
