@@ -1,8 +1,7 @@
 //! Reading the RON files that people write: targets and manifests.
 
 use ron::extensions::Extensions;
-use serde::de::{DeserializeOwned, DeserializeSeed};
-use std::marker::PhantomData;
+use serde::de::DeserializeOwned;
 
 /// A mistake in a RON file. It displays as `line:column: cause`.
 #[derive(Clone, PartialEq, Eq)]
@@ -36,19 +35,11 @@ pub fn options() -> ron::Options {
 
 /// Parses the text of a file.
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RonError> {
-    parse_with(text, PhantomData)
-}
-
-/// Like [`parse`], for a reader that has state.
-pub fn parse_with<'a, S: DeserializeSeed<'a>>(
-    text: &'a str,
-    seed: S,
-) -> Result<S::Value, RonError> {
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
         return Err(RonError { line: 1, column: 1, cause: "the file is empty".to_owned() });
     }
-    options().from_str_seed(text, seed).map_err(|error| RonError {
+    options().from_str(text).map_err(|error| RonError {
         line: error.span.end.line,
         column: error.span.end.col,
         cause: error.code.to_string(),

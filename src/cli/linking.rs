@@ -4,7 +4,7 @@ use crate::failure::name_file;
 use crate::load::Loaded;
 use glspv::{Code, Diagnostics, LinkOptions, ProgramCode, Target};
 
-// How to link.
+/// How to link.
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
 pub struct Linking {
     /// Links a separable program, which can start and end at any stage

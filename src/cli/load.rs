@@ -8,7 +8,7 @@ use glspv::{Code, Diagnostics, Module, Shader, SpecValue, Stage, Target};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-// Which shaders to load.
+/// Which shaders to load.
 #[derive(clap::Args, Debug)]
 pub struct Sources {
     /// SPIR-V modules. Their entry points give the stages

@@ -20,7 +20,7 @@ pub enum Format {
     Ron,
 }
 
-// The `--format` option.
+/// The `--format` option.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct Output {
     /// How to print the result

@@ -11,18 +11,21 @@ pub struct Arguments {
     /// desktop, portable, gl46-min, vulkan, or a target file to spell out in full
     #[arg(value_name = "NAME|FILE")]
     name: Option<PathBuf>,
+    /// The EGL device to describe, counted from 0 [default: the first that can take SPIR-V]
+    #[arg(long, value_name = "N", conflicts_with = "name")]
+    device: Option<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let target = match &arguments.name {
         Some(name) => find(name, Path::new(""))?,
-        None => capture_target(&Context::new()?),
+        None => capture_target(&arguments.device.map_or_else(Context::new, Context::on_device)?),
     };
     output::print(|out| out.write_all(target.to_ron().as_bytes()))?;
     Ok(Status::Success)
 }
 
-// The `--target` option.
+/// The `--target` option.
 #[derive(clap::Args, Debug)]
 pub struct TargetOption {
     /// The driver to link for: desktop (the default; for plain `ir`, vulkan), portable, gl46-min, vulkan, or a target file

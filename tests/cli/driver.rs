@@ -63,6 +63,9 @@ fn check_uses_the_device_that_it_is_given() {
     let (device, name) =
         (before.rsplit(' ').next().unwrap(), after.split([';', '\n']).next().unwrap());
     let report = folder.json(&format!("check {LIT} --device {device}"), 0);
+    let captured = folder.run(&format!("target --device {device}"), 0).out;
+    assert!(captured.contains(name), "{captured}");
+    folder.run("target --device 99", 2);
     assert_eq!(report["check"]["driver"], format!("llvmpipe{name}"));
 }
 
