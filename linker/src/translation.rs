@@ -1,5 +1,6 @@
 //! What only a frontend needs: to fill the tables and lay out blocks as it reads them, and to finish
 //! the result. None of it keeps the IR's invariants by itself, so `glspv` does not re-export it.
+//! The traits cannot be imported through `glspv`, so its documentation leaves their impls out too.
 
 use crate::ceiling::Budget;
 use crate::ir::{
@@ -103,6 +104,7 @@ pub trait Assembling {
     fn emit_pushed(&mut self, op: Op, ty: Type, start: usize) -> Value;
 }
 
+#[doc(hidden)]
 impl Assembling for Builder<'_> {
     #[inline]
     fn position(&self) -> usize {

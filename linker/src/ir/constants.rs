@@ -233,6 +233,7 @@ impl Constants {
     }
 }
 
+#[doc(hidden)]
 impl DeclaringConstants for Constants {
     #[inline]
     fn reserve(&mut self, constants: usize, parts: usize) {

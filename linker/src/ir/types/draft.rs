@@ -51,6 +51,7 @@ impl StructDraft<'_> {
     }
 }
 
+#[doc(hidden)]
 impl DeclaringTypes for Types {
     #[inline]
     fn reserve(&mut self, aggregates: usize, members: usize) {
