@@ -75,7 +75,7 @@ pub use glspv_linker::ir::{Builder, Edit, Editor, invalid};
 
 // The types of other crates that appear in these, so that a user need not depend on those.
 pub use rspirv::spirv::{
-    BuiltIn, Capability, Decoration, Dim, ExecutionMode, FPRoundingMode, GlslStd450Op,
-    GroupOperation, ImageFormat, Op as Opcode,
+    BuiltIn, Capability, Decoration, Dim, ExecutionMode, ExecutionModel, FPRoundingMode,
+    GlslStd450Op, GroupOperation, ImageFormat, Op as Opcode,
 };
 pub use smallvec::SmallVec;
