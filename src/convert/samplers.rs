@@ -50,8 +50,12 @@ pub(super) fn combine(executable: &mut Executable) -> Result<Vec<Need>, Fault> {
     }
     let mut editor = executable.entry_editor();
     let mut lookups = BTreeMap::new();
+    let textures = editor.function.fold_sources(|texture, link| {
+        let wraps = matches!(editor.function.op(link), Some(Op::CombineSampler | Op::TextureOf));
+        texture.filter(|_| wraps).unwrap_or(link)
+    });
     for value in editor.function.scheduled() {
-        let found = lookup(&editor, value)
+        let found = lookup(&editor, value, &textures)
             .map_err(|fault| fault.at(editor.function.instructions[value].word_offset))?;
         lookups.extend(found.map(|lookup| (value, lookup)));
     }
@@ -76,7 +80,13 @@ pub(super) fn combine(executable: &mut Executable) -> Result<Vec<Need>, Fault> {
 }
 
 /// What `value` looks up in, unless it is no look-up or its sampler was combined all along.
-fn lookup(editor: &Editor<'_>, value: Value) -> Result<Option<Lookup>, Fault> {
+///
+/// `textures` has each handle without the samplers that were added to it and taken off again.
+fn lookup(
+    editor: &Editor<'_>,
+    value: Value,
+    textures: &Arena<Value, Option<Value>>,
+) -> Result<Option<Lookup>, Fault> {
     let function = &*editor.function;
     let compares = match function.instructions[value].op {
         Op::Texture(texture) => texture.sources.contains(Sources::COMPARATOR),
@@ -91,13 +101,11 @@ fn lookup(editor: &Editor<'_>, value: Value) -> Result<Option<Lookup>, Fault> {
             "a texture or sampler that is chosen at run time other than by an array index",
         )),
     };
-    let mut handle = function.operands(value)[0];
+    let handle = function.operands(value)[0];
     let sampler = (matches!(function.op(handle), Some(Op::CombineSampler)))
         .then(|| deref_of(function.operands(handle)[1]))
         .transpose()?;
-    while matches!(function.op(handle), Some(Op::CombineSampler | Op::TextureOf)) {
-        handle = function.operands(handle)[0];
-    }
+    let handle = textures.get(handle).copied().flatten().unwrap_or(handle);
     let is_combined =
         matches!(editor.declarations.types.kind(editor.type_of(handle)), Kind::SampledImage(_));
     if is_combined && sampler.is_none() {

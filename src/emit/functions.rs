@@ -106,6 +106,7 @@ impl FunctionWriter<'_, '_> {
         }
         for &value in self.function.body(block) {
             self.instruction(value)
+                .and_then(|()| self.writer.stop_at_limit())
                 .map_err(|fault| fault.at(self.function.instructions[value].word_offset))?;
         }
         let data = self.function.blocks[block];
@@ -128,6 +129,10 @@ impl FunctionWriter<'_, '_> {
                 smallvec![self.id(condition), self.label(then), self.label(otherwise)],
             ),
             Exit::Switch { selector, default, .. } => {
+                let cases = self.function.cases(block).len() as u64;
+                crate::ceiling::SWITCH_CASES
+                    .check(cases)
+                    .map_err(|fault| fault.at(data.word_offset))?;
                 let mut operands: Words = smallvec![self.id(selector), self.label(default)];
                 let scalar = self.type_of(selector).as_scalar().unwrap_or(Scalar::U32);
                 for &(value, target) in self.function.cases(block) {

@@ -4,12 +4,13 @@ mod constants;
 mod functions;
 mod header;
 mod instructions;
+mod limits;
 mod types;
 mod variables;
 
 use crate::binary::grammar_of;
-use crate::{Diagnostics, Program, Shader};
-use glspv_linker::diagnostic::{Code, Fault};
+use crate::{Diagnostics, Program, Shader, ceiling};
+use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
 use glspv_linker::passes;
 use glspv_linker::requirements::Requirements;
@@ -109,17 +110,14 @@ pub(crate) fn write(
         pointer_strides: HashMap::new(),
         imports: SmallVec::new(),
         discard: None,
-        is_too_long: false,
+        excess: None,
+        locals: 0,
     };
     writer.specialization_constants();
     executable.entry.uses.iter().for_each(|usage| _ = writer.variable(usage.variable));
     let main = writer.functions().map_err(|fault| fault.in_stage(executable.entry.stage))?;
     writer.header(main);
-    if writer.is_too_long {
-        let message =
-            "the code needs an instruction of more than 65535 words, which SPIR-V cannot hold";
-        return Err(Code::TooLarge.error(message).in_stage(executable.entry.stage));
-    }
+    writer.check_totals().map_err(|fault| fault.in_stage(executable.entry.stage))?;
     Ok([writer.header, writer.names, writer.annotations, writer.globals, writer.code].concat())
 }
 
@@ -149,7 +147,10 @@ struct Writer<'a> {
     imports: SmallVec<[(&'static str, Word); 1]>,
     /// The id of the function that discards, once it is needed.
     discard: Option<Word>,
-    is_too_long: bool,
+    /// How many local variables have been written.
+    locals: u64,
+    /// The first limit that the module has gone past. Nothing more is written then.
+    excess: Option<Fault>,
 }
 
 #[derive(Clone, Copy)]
@@ -186,6 +187,9 @@ impl Writer<'_> {
         result: (Option<Word>, Option<Word>),
         operands: impl IntoIterator<Item = Operand>,
     ) {
+        if self.excess.is_some() {
+            return;
+        }
         let out = match section {
             Section::Header => &mut self.header,
             Section::Names => &mut self.names,
@@ -200,7 +204,8 @@ impl Writer<'_> {
         instruction.operands.clear();
         operands.into_iter().for_each(|operand| instruction.operands.push(operand));
         instruction.assemble_into(out);
-        self.is_too_long |= out.len() - start > usize::from(u16::MAX);
+        let length = out.len() - start;
+        self.excess = self.check_instruction(section, op, length).err();
     }
 
     /// Declares a type or constant, and returns its new id.
@@ -229,9 +234,13 @@ impl Writer<'_> {
 
     /// Names `id`, or one of its members.
     fn name(&mut self, id: Word, member: Option<Word>, name: Name) {
+        let text = &self.executable.declarations.names[name];
+        if text.len() > ceiling::NAME_CHARACTERS.most as usize && self.excess.is_none() {
+            self.excess = ceiling::NAME_CHARACTERS.check(text.chars().count() as u64).err();
+        }
         if !name.is_empty() {
             // As words, a string needs no allocation. The last one holds what is left, and the terminator.
-            let (whole, rest) = self.executable.declarations.names[name].as_bytes().as_chunks();
+            let (whole, rest) = text.as_bytes().as_chunks();
             let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | Word::from(byte));
             let text = whole.iter().copied().map(Word::from_le_bytes).chain([last]);
             let operands = words([id].into_iter().chain(member).chain(text));

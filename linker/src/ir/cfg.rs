@@ -175,7 +175,8 @@ impl Cfg {
         (node.depth, node.skip) = (depth, Some(if doubles { far } else { parent }));
     }
 
-    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
+    /// The nearest block that dominates both `a` and `b`, which control can reach.
+    pub(crate) fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
         let parent = |block| self.dominator(block).unwrap_or(block);
         if self.depth(a) < self.depth(b) {
             (a, b) = (b, a);

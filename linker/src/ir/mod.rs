@@ -22,6 +22,7 @@ mod parse;
 mod path;
 mod print;
 mod shader;
+mod sources;
 mod structure;
 pub(crate) mod types;
 pub(crate) mod validate;

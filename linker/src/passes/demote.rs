@@ -45,7 +45,7 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
         }
         Ok(())
     })?;
-    executable.edit_functions(super::derefs::localize)
+    super::nesting::finish_constructs(executable.entry_editor())
 }
 
 /// Without a `flag`, nothing needs a helper, so a demote is a discard.

@@ -1,17 +1,21 @@
 //! The last step of a translation.
 
 use super::derefs;
+use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
 use crate::ir::{Executable, pruned_cfg, validate};
 
 /// Checks the control flow of freshly translated IR, empties the blocks that control cannot reach,
 /// and moves derefs to the blocks that use them.
 ///
-/// If `instructions_are_checked`, the frontend vouches for each instruction on its own.
+/// If `instructions_are_checked`, the frontend vouches for each instruction on its own. Passes
+/// get what is left of `growth`.
 pub fn finish_translation(
     executable: &mut Executable,
+    growth: Budget,
     instructions_are_checked: bool,
 ) -> Result<(), Fault> {
+    executable.growth = growth;
     for handle in executable.functions.handles() {
         if instructions_are_checked
             && let Some(verdict) = executable.validator(handle).check_straight()

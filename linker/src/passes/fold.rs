@@ -38,13 +38,13 @@ fn fold_branches(builder: &mut Builder<'_>, known: &Propagation) -> Result<(), F
         // A loop keeps its back edge, even if that is never taken.
         let is_lost_back_edge = |next| next != target && cfg.is_back_edge(block, next);
         if !builder.function.successors(block).any(is_lost_back_edge) {
-            builder.function.keep_only_edge(block, target);
             folded.push((block, target));
         }
     }
     if folded.is_empty() {
         return Ok(());
     }
+    builder.function.keep_only_edges(&folded);
     let cfg = pruned_cfg(builder.declarations, builder.function);
     let structure = Structure::new(builder.function, &cfg)?;
     // A selection with one arm is needed only while something breaks out of it.

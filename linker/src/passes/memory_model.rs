@@ -26,14 +26,12 @@ pub(super) fn qualify_accesses(executable: &mut Executable) -> Result<(), Fault>
         return Ok(());
     }
     for function in executable.functions.values_mut() {
+        let inherited = function.fold_sources(|above: Option<Qualifiers>, link| {
+            above.unwrap_or_default() | function.instructions[link].qualifiers & Qualifiers::ACCESS
+        });
         for value in function.scheduled().collect::<Vec<_>>() {
-            let links = accessed(function, value)
-                .into_iter()
-                .flat_map(|source| function.source_chain(source));
-            let inherited: Qualifiers = links
-                .filter_map(|link| Some(function.instructions.get(link)?.qualifiers))
-                .collect();
-            function.instructions[value].qualifiers |= inherited & Qualifiers::ACCESS;
+            let source = accessed(function, value).and_then(|source| *inherited.get(source)?);
+            function.instructions[value].qualifiers |= source.unwrap_or_default();
         }
     }
     Ok(())
@@ -50,12 +48,13 @@ pub(super) fn use_glsl_model(executable: &mut Executable) -> Result<(), Fault> {
     let (variables, mut untraced) = (&mut executable.declarations.variables, Qualifiers::empty());
     let is_external = |data: &VariableData| matches!(data.mode, Mode::StorageBlock | Mode::Uniform);
     for function in executable.functions.values() {
+        let roots = function.fold_sources(|root, link| root.unwrap_or(link));
         for value in function.scheduled() {
             let wanted = function.instructions[value].qualifiers & Qualifiers::ACCESS;
             let Some(source) = accessed(function, value).filter(|_| !wanted.is_empty()) else {
                 continue;
             };
-            match function.source_chain(source).last().and_then(|root| function.op(root)) {
+            match roots.get(source).and_then(|&root| function.op(root?)) {
                 Some(Op::Variable(variable)) if is_external(&variables[variable]) => {
                     variables[variable].qualifiers |= wanted
                 }

@@ -28,7 +28,7 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
         .values_mut()
         .iter_mut()
         .for_each(|instruction| instruction.qualifiers -= Qualifiers::NON_UNIFORM);
-    super::derefs::localize(editor)?;
+    super::nesting::finish_constructs(editor)?;
     executable.run(&[super::REMOVE_DEAD_CODE])
 }
 

@@ -1,25 +1,21 @@
-//! Promoting locals to SSA values, with phis at the iterated dominance frontiers of their stores.
+//! Promoting locals to SSA values.
 
 use super::lists::Lists;
-
-use crate::diagnostic::Fault;
+use super::phi_placement::{Accesses, PhiPlacement};
+use crate::diagnostic::{Code, Fault};
 use crate::ir::*;
 use smallvec::SmallVec;
 
 /// A local that is written in parts stays in memory above this size, as each write copies it.
 const LARGEST_SPLIT: u32 = 256;
 
-/// A local stays in memory where its phi would not fit one SPIR-V instruction.
-const WIDEST_PHI: usize = 32_000;
-
 /// What is known of one local.
 #[derive(Clone, Default)]
 struct Candidate {
     stays: bool,
-    stored_in: SmallVec<[Block; 2]>,
+    accesses: Accesses,
     /// The last block seen to store the whole local. A later load in that block needs no phi.
     overwritten_in: Option<Block>,
-    needs_phis: bool,
 }
 
 type Candidates = Arena<Local, Candidate>;
@@ -95,13 +91,17 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
                         if matches!(op, Op::Store) && is_whole {
                             candidate.overwritten_in = Some(block);
                         }
-                        candidate.needs_phis |= candidate.overwritten_in != Some(block);
+                        let Accesses { stored_in, read_in } = &mut candidate.accesses;
+                        if candidate.overwritten_in != Some(block) && read_in.last() != Some(&block)
+                        {
+                            read_in.push(block);
+                        }
                         if matches!(op, Op::Store) {
                             candidate.stays |= !is_whole
                                 && types.facts(function.locals[local].ty).packed_size
                                     > LARGEST_SPLIT;
-                            if candidate.stored_in.last() != Some(&block) {
-                                candidate.stored_in.push(block);
+                            if stored_in.last() != Some(&block) {
+                                stored_in.push(block);
                             }
                         }
                     }
@@ -113,27 +113,6 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
     candidates
 }
 
-/// The dominance frontier of each block.
-fn frontiers(editor: &mut Editor<'_>, cfg: &Cfg) -> Result<Lists<Block, Block>, Fault> {
-    let (count, mut pairs) = (editor.function.blocks.len(), Vec::new());
-    let mut last_join: Arena<Block, Option<Block>> = Arena::filled(None, count);
-    for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
-        for &from in cfg.predecessors(join) {
-            let mut next = Some(from);
-            while let Some(block) = next.filter(|&block| {
-                next != cfg.dominator(join) && last_join[block].replace(join) != Some(join)
-            }) {
-                // Frontiers can grow quadratically in nested loops, so past a linear share they are
-                // charged to the budget.
-                editor.growth.spend(u64::from(pairs.len() > 4 * count && pairs.len() % 16 == 0))?;
-                pairs.push((block, join));
-                next = cfg.dominator(block);
-            }
-        }
-    }
-    Ok(Lists::new(count, pairs))
-}
-
 /// Makes the phis of each block, which are not yet scheduled and have yet to get their operands.
 fn place_phis(
     editor: &mut Editor<'_>,
@@ -141,31 +120,28 @@ fn place_phis(
     candidates: &mut Candidates,
 ) -> Result<Lists<Block, (Local, Value)>, Fault> {
     let count = editor.function.blocks.len();
-    let (frontiers, mut phis) = (frontiers(editor, cfg)?, Vec::new());
-    let (mut pending, mut joins) = (Vec::new(), Vec::new());
-    let mut joined_for: Arena<Block, Option<Local>> = Arena::filled(None, count);
+    let mut phis = Vec::new();
+    if count == 1 {
+        return Ok(Lists::new(count, phis));
+    }
+    let Builder { function, growth, .. } = &mut **editor;
+    let mut placement = PhiPlacement::new(function, cfg, growth)?;
     for local in candidates.handles() {
-        let candidate = &mut candidates[local];
-        if candidate.stays || !candidate.needs_phis {
+        let (candidate, ty) = (&mut candidates[local], editor.function.locals[local].ty);
+        if candidate.stays || candidate.accesses.read_in.is_empty() {
             continue;
         }
-        joins.clear();
-        pending.extend_from_slice(&candidate.stored_in);
-        while let Some(block) = pending.pop() {
-            for &join in frontiers
-                .of(block)
-                .iter()
-                .filter(|&&join| joined_for[join].replace(local) != Some(local))
-            {
-                joins.push(join);
-                pending.push(join);
+        let Some(joins) = placement.joins(&candidate.accesses) else {
+            // Later passes must see where each pointer, texture and image comes from.
+            let contains = editor.declarations.types.facts(ty).contains;
+            if contains.intersects(Contains::ABSTRACT | Contains::OPAQUE) {
+                return Err(Code::TooLarge
+                    .error("a pointer, texture or image in a local variable needs too many phis"));
             }
-        }
-        editor.growth.spend(joins.len() as u64)?;
-        candidate.stays = joins.iter().any(|&join| cfg.predecessors(join).len() > WIDEST_PHI);
-        for &join in joins.iter().filter(|_| !candidate.stays) {
-            editor.growth.spend(cfg.predecessors(join).len() as u64 / 2 - 1)?;
-            let ty = editor.function.locals[local].ty;
+            candidate.stays = true;
+            continue;
+        };
+        for join in joins {
             let phi = editor.emit(Op::Copy, ty, &[]);
             editor.function.schedule.pop();
             let incoming: SmallVec<[_; 4]> =

@@ -43,7 +43,7 @@ pub(super) fn to_stores(executable: &mut Executable) -> Result<(), Fault> {
         }
         editor.edit_all(body, |_, _| Ok(Edit::Keep))
     })?;
-    executable.edit_functions(super::derefs::localize)
+    super::nesting::finish_constructs(executable.entry_editor())
 }
 
 /// The elements of an array that one invocation of the work group writes.

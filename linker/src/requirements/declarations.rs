@@ -13,7 +13,7 @@ impl Collector<'_> {
         self.type_in(data.mode, data.ty);
         self.decorations(data.placement, data.qualifiers);
         data.placement.built_in.inspect(|&built_in| self.built_in(built_in, usage.is_active()));
-        if !data.mode.is_block() {
+        if data.mode.is_input() || data.mode == Mode::Output {
             for (index, member) in
                 types.members_of(types.without_arrays(data.ty).0).iter().enumerate()
             {

@@ -82,8 +82,8 @@ impl Collector<'_> {
     fn need_extension(&mut self, names: &[&'static str]) {
         let is_declared =
             |name: &&&str| self.executable.extensions.iter().any(|declared| declared == **name);
-        if let Some(name) = names.iter().find(is_declared).or(names.first())
-            && !names.iter().any(|name| self.found.extensions.contains(name))
+        if !names.iter().any(|name| self.found.extensions.contains(name))
+            && let Some(name) = names.iter().find(is_declared).or(names.first())
         {
             self.found.extensions.push(name);
         }

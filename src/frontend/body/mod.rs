@@ -11,7 +11,7 @@ mod values;
 
 use super::entry::EntryReader;
 use crate::binary::{Instructions, string_bytes, text};
-use glspv_linker::ceiling::{self, Budget};
+use glspv_linker::ceiling::Budget;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Arena, EntryPoint, Executable, Function, FunctionData, Name, Type};
 use glspv_linker::translation::{
@@ -42,7 +42,7 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
     };
     let mut ids = evaluated.ids.for_translation(preamble.header, parsed.words.len());
     let mut functions = Arena::<Function, FunctionData>::with_capacity(reached.len());
-    let (mut growth, mut before) = (Budget::new(ceiling::CODE_GROWTH), Counts::default());
+    let (mut growth, mut before) = (Budget::for_code(4 * parsed.words.len()), Counts::default());
     for index in reached {
         let range = parsed.summaries.functions[index].words.clone();
         // This is room enough for most, as growing the tables would copy them.
@@ -75,6 +75,6 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
     let extension =
         |&offset: &u32| text(string_bytes(&parsed.words[offset as usize + 1..])).into_owned();
     executable.extensions = preamble.extensions.iter().map(extension).collect();
-    finish_translation(&mut executable, context.is_sound)?;
+    finish_translation(&mut executable, growth, context.is_sound)?;
     Ok(executable)
 }

@@ -103,7 +103,7 @@ impl FunctionData {
             return;
         }
         self.retarget(block, |target| if target == old { new } else { target });
-        self.forget_edge(block, old);
+        self.edit_phis(old, |_, incoming| incoming.retain(|edge| edge.0 != block));
         if !successors.contains(&new) {
             self.edit_phis(new, |phi, incoming| incoming.push((block, operand(phi))));
         }
@@ -115,9 +115,24 @@ impl FunctionData {
     /// Do not drop a loop's back edge ([`Cfg::is_back_edge`](crate::ir::Cfg::is_back_edge)): SPIR-V
     /// demands one even if it is never taken.
     pub fn keep_only_edge(&mut self, block: Block, target: Block) {
-        for lost in self.distinct_successors(block).into_iter().filter(|&lost| lost != target) {
-            self.forget_edge(block, lost);
+        self.keep_only_edges(&[(block, target)]);
+    }
+
+    /// Does [`FunctionData::keep_only_edge`] for each block and target, and edits each phi only once.
+    pub fn keep_only_edges(&mut self, kept: &[(Block, Block)]) {
+        let mut lost = Vec::new();
+        for &(block, target) in kept {
+            lost.extend(self.successors(block).filter(|&to| to != target).map(|to| (to, block)));
+            self.always_branch(block, target);
         }
+        lost.sort_unstable();
+        for edges in lost.chunk_by(|a, b| a.0 == b.0) {
+            let is_lost = |from| edges.binary_search_by_key(&from, |edge| edge.1).is_ok();
+            self.edit_phis(edges[0].0, |_, incoming| incoming.retain(|edge| !is_lost(edge.0)));
+        }
+    }
+
+    fn always_branch(&mut self, block: Block, target: Block) {
         let data = &mut self.blocks[block];
         data.exit = match (data.merge, data.exit) {
             (Merge::Selection { .. }, Exit::If { condition, .. }) => {
@@ -135,10 +150,6 @@ impl FunctionData {
         successors.sort_unstable();
         successors.dedup();
         successors
-    }
-
-    fn forget_edge(&mut self, from: Block, to: Block) {
-        self.edit_phis(to, |_, incoming| incoming.retain(|edge| edge.0 != from));
     }
 
     fn edit_phis(&mut self, block: Block, mut edit: impl FnMut(Value, &mut Vec<(Block, Value)>)) {

@@ -131,7 +131,9 @@ impl<'a> Editor<'a> {
         for &value in body {
             let word_offset = self.function.instructions[value].word_offset;
             self.word_offset = word_offset;
-            match edit(self, value).map_err(|fault| fault.at(word_offset))? {
+            let before = (self.function.instructions.len(), self.growth.spent());
+            let edit = edit(self, value).and_then(|edit| self.pay_since(before).map(|()| edit));
+            match edit.map_err(|fault| fault.at(word_offset))? {
                 Edit::Keep => self.function.schedule.push(value),
                 Edit::Remove => {}
                 Edit::Replace(new) => {
@@ -142,6 +144,13 @@ impl<'a> Editor<'a> {
             self.qualifiers = Default::default();
         }
         Ok(())
+    }
+
+    /// Pays for what one instruction has grown into, unless the pass has done so itself.
+    fn pay_since(&mut self, (instructions, spent): (usize, u64)) -> Result<(), Fault> {
+        let added = (self.function.instructions.len() - instructions) as u64;
+        let paid = self.growth.spent() - spent + 1;
+        if added > paid { self.growth.spend(added - paid) } else { Ok(()) }
     }
 
     /// What `value` has been replaced with so far.
