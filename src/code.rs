@@ -49,7 +49,9 @@ impl ProgramCode {
     ) -> Result<ProgramCode, Diagnostics> {
         let mut shaders: Vec<_> = shaders.into_iter().collect();
         shaders.sort_by_key(|shader| shader.stage());
-        let stages = all_or_errors(shaders.iter().map(|shader| shader.translate()));
+        // Several shaders for one stage do not link, however many there are.
+        let firsts = shaders.chunk_by(|a, b| a.stage() == b.stage()).map(|alike| alike[0]);
+        let stages = all_or_errors(firsts.map(Shader::translate));
         let (program, mut stages) = match (crate::link(shaders, target, options), stages) {
             (Err(mut errors), Err(more)) => {
                 errors.append(more);

@@ -1,7 +1,7 @@
 //! Linking stages from their declarations.
 
 use crate::ir::{Executable, Interface};
-use crate::{Diagnostics, LinkOptions, Program, Shader, Target};
+use crate::{Code, Diagnostics, LinkOptions, Program, Shader, Target};
 use glspv_linker::passes::omit_dead_uses;
 use smallvec::SmallVec;
 
@@ -44,6 +44,9 @@ pub(crate) fn link_stages<S>(
         omit_dead_uses(&mut executable).ok()?.then_some(executable)
     };
     glspv_linker::link::link(stages.iter().map(&interface), target, options).or_else(|errors| {
+        if errors.has(Code::StageCombination) {
+            return Err(errors);
+        }
         let live: Vec<_> = stages.iter().map(live_code).collect();
         if live.iter().all(Option::is_none) {
             return Err(errors);

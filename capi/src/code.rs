@@ -2,6 +2,7 @@
 
 use crate::buffer::made_or_explained;
 use crate::{GLenum, GlspvBuffer, GlspvLinked};
+use glspv::ir::Executable;
 use glspv::{Diagnostics, EmitOptions, Stage, passes};
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
@@ -46,13 +47,17 @@ pub extern "C" fn glspvGetCode(
                 let (_, words) = modules.find(|module| module.0 == stage).ok_or_else(absent)?;
                 Ok(GlspvBuffer::of_words(words.clone()))
             }
-            GLSPV_CODE_IR => Ok(GlspvBuffer::of_text(executable)),
+            GLSPV_CODE_IR => text_of(executable),
             GLSPV_CODE_LOWERED_IR => {
                 let mut lowered = executable.clone();
                 lowered.run(passes::LOWER).map_err(|fault| fault.to_string())?;
-                Ok(GlspvBuffer::of_text(lowered))
+                text_of(&lowered)
             }
             _ => Err(format!("{form} is not a form of code")),
         }
     })
+}
+
+fn text_of(executable: &Executable) -> Result<GlspvBuffer, String> {
+    executable.text().map(GlspvBuffer::of_text).map_err(|fault| fault.to_string())
 }

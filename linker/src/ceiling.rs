@@ -79,6 +79,11 @@ impl Ceiling {
     pub fn check(self, amount: u64) -> Result<(), Fault> {
         if amount > u64::from(self.most) { Err(exceeded(self.most, self.what)) } else { Ok(()) }
     }
+
+    /// The error for going past the ceiling.
+    pub fn exceeded(self) -> Fault {
+        exceeded(self.most, self.what)
+    }
 }
 
 #[cold]

@@ -1,5 +1,6 @@
 //! Showing text that came from a module.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 /// Displays text with every character that could steer a terminal written as an escape.
@@ -24,5 +25,15 @@ impl fmt::Display for Printable<'_> {
             true => write!(f, "{}", character.escape_default()),
             false => f.write_char(character),
         })
+    }
+}
+
+/// `name`, cut short if it is longer than any that a person writes. One name can stand in any number
+/// of messages, or rows of a report.
+pub fn abridged(name: &str) -> Cow<'_, str> {
+    const LONGEST: usize = 256;
+    match name.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}...", &name[..end]).into(),
+        None => name.into(),
     }
 }

@@ -1,12 +1,16 @@
 //! `glspv ir`.
 
+use crate::ceilings::REPEATED_BYTES;
 use crate::failure::{Failure, Status, in_file};
 use crate::linking::{self, Linking};
 use crate::load::{Loaded, Several, Sources};
 use crate::output;
 use crate::target::TargetOption;
-use glspv::ir::Executable;
-use glspv::{Diagnostics, Printable, Target, passes};
+use glspv::ceiling::Budget;
+use glspv::ir::{Executable, Text};
+use glspv::{Code, Diagnostics, Printable, Target, passes};
+use std::collections::HashSet;
+use std::rc::Rc;
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -40,24 +44,37 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     Ok(Status::Success)
 }
 
-fn translate(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Executable>), Failure> {
+fn translate(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Text>), Failure> {
     let target = arguments.target.or(Target::vulkan)?;
     let stages = arguments.sources.load_with(&target, Several::TakeAll)?;
     let (mut code, mut errors) = (Vec::new(), Diagnostics::default());
+    let (mut repeated, mut seen) = (Budget::new(REPEATED_BYTES), HashSet::new());
     for stage in &stages {
-        match stage.shader.translate() {
-            Ok(executable) => code.push(executable),
+        let is_repeat = !seen.insert((stage.shader.stage(), Rc::as_ptr(&stage.source)));
+        let text = stage.shader.translate().and_then(|executable| {
+            let text = executable.text()?;
+            repeated.spend(if is_repeat { text.size() as u64 } else { 0 })?;
+            Ok(text)
+        });
+        match text {
+            Ok(text) => code.push(text),
             Err(refusal) => errors.append(in_file(&stage.source.path, refusal)),
+        }
+        // Each further entry point could take as long to reach the same limit.
+        if errors.has(Code::TooLarge) {
+            break;
         }
     }
     Ok(errors.or_ok((stages, code))?)
 }
 
-fn lower(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Executable>), Failure> {
+fn lower(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Text>), Failure> {
     let target = arguments.target.or(Target::desktop)?;
     let stages = arguments.sources.load(&target)?;
     let mut code = arguments.linking.link(&stages, &target)?;
     output::complain(&linking::warnings(&stages, &code).to_string());
     code.run(passes::LOWER).map_err(|errors| linking::name_files(&stages, errors))?;
-    Ok((stages, code.stages().to_vec()))
+    let texts: Result<_, _> = code.stages().iter().map(Executable::text).collect();
+    let texts = texts.map_err(|fault| linking::name_files(&stages, fault.into()))?;
+    Ok((stages, texts))
 }

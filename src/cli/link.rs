@@ -28,6 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Result<Status, Failure> {
+    arguments.options.output.check_size(code.program())?;
     if let Some(folder) = &arguments.emit {
         let options = EmitOptions::default().with_flat_blocks(arguments.flat_blocks);
         let modules = code.emit(options).map_err(|errors| linking::name_files(stages, errors))?;

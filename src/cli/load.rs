@@ -1,10 +1,13 @@
 //! From files to specialized shaders.
 
+use crate::ceilings::{PROGRAM_FILES, REPEATED_BYTES};
 use crate::failure::{Failure, in_file};
 use crate::files;
 use crate::selection::{EntryChoice, SpecChoice};
-use glspv::ir::Shape;
+use glspv::ceiling::Budget;
+use glspv::ir::{Scalar, Shape};
 use glspv::{Code, Diagnostics, Module, Shader, SpecValue, Stage, Target};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -35,6 +38,18 @@ pub struct Source {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub module: Module<'static>,
+    /// The type of each specialization constant, by its id.
+    constant_types: HashMap<u32, Scalar>,
+}
+
+impl Source {
+    fn new(path: PathBuf, bytes: Vec<u8>, module: Module<'static>) -> Source {
+        let mut constant_types = HashMap::new();
+        for constant in module.spec_constants() {
+            constant_types.entry(constant.id).or_insert(constant.scalar);
+        }
+        Source { path, bytes, module, constant_types }
+    }
 }
 
 /// One stage, and where it came from.
@@ -53,11 +68,23 @@ impl Sources {
     }
 
     pub fn load_with(&self, target: &Target, several: Several) -> Result<Vec<Loaded>, Failure> {
+        if several == Several::Refuse {
+            PROGRAM_FILES.check(self.files.len() as u64).map_err(Diagnostics::from)?;
+        }
         let sources = self.read(target)?;
         let mut chosen = Vec::new();
         for stage in Stage::ALL {
             let entries = self.choose(&sources, stage, several)?;
             chosen.extend(entries.into_iter().map(|(source, name)| (stage, source, name)));
+        }
+        let mut repeated = Budget::new(REPEATED_BYTES);
+        for pair in chosen
+            .windows(2)
+            .filter(|pair| pair[0].0 == pair[1].0 && Rc::ptr_eq(pair[0].1, pair[1].1))
+        {
+            let source = pair[1].1;
+            let bytes = source.bytes.len() + size_of::<SpecValue>() * self.spec.len();
+            repeated.spend(bytes as u64).map_err(|fault| in_file(&source.path, fault))?;
         }
         let (mut loaded, mut errors) = (Vec::new(), self.unplaced_constants(&chosen));
         for (stage, source, entry_point) in chosen {
@@ -90,7 +117,7 @@ impl Sources {
                 continue;
             }
             match Module::parse_owned(&bytes, target) {
-                Ok(module) => sources.push(Rc::new(Source { path: path.clone(), bytes, module })),
+                Ok(module) => sources.push(Rc::new(Source::new(path.clone(), bytes, module))),
                 Err(refusal) => errors.append(in_file(path, refusal)),
             }
         }
@@ -140,7 +167,7 @@ impl Sources {
         for choice in &self.spec {
             let takes = |(stage, source, _): &(Stage, &Rc<Source>, _)| match choice.stage {
                 Some(wanted) => wanted == *stage,
-                None => source.module.spec_constants().any(|constant| constant.id == choice.id),
+                None => source.constant_types.contains_key(&choice.id),
             };
             if !chosen.iter().any(takes) {
                 errors.push(Code::UnknownConstant.error(match choice.stage {
@@ -158,9 +185,9 @@ impl Sources {
         let mut values = Vec::new();
         for choice in self.spec.iter().filter(|choice| choice.stage.is_none_or(|of| of == stage)) {
             let id = choice.id;
-            let bits = match source.module.spec_constants().find(|constant| constant.id == id) {
-                Some(constant) => choice.bits(constant.scalar).ok_or_else(|| {
-                    let (ty, value) = (Shape::vector(constant.scalar, 1), &choice.value);
+            let bits = match source.constant_types.get(&id) {
+                Some(&scalar) => choice.bits(scalar).ok_or_else(|| {
+                    let (ty, value) = (Shape::vector(scalar, 1), &choice.value);
                     let cause = format!("constant {id} has type {ty}, which cannot hold `{value}`");
                     Failure::of_file(&source.path, cause)
                 })?,

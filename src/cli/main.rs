@@ -2,6 +2,7 @@
 
 mod advice;
 mod batch;
+mod ceilings;
 mod check;
 mod convert;
 mod failure;

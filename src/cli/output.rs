@@ -1,10 +1,12 @@
 //! Writing to the terminal or a pipe.
 
+use crate::ceilings::REPORTED_INDICES;
 use crate::failure::{Failure, Status};
 use anstyle::{AnsiColor, Style};
 use glspv::query::Report;
-use glspv::{Diagnostics, Printable};
+use glspv::{Diagnostics, Printable, Program};
 use serde::Serialize;
+use std::fmt;
 use std::io::{self, BufWriter, Write};
 
 pub const HEADING: Style = Style::new().bold();
@@ -40,11 +42,26 @@ impl Output {
             Format::Json => write_json(out, value),
             Format::Ron => {
                 let one_resource_a_line = ron::ser::PrettyConfig::new().depth_limit(3);
-                let text =
-                    glspv_linker::ron_file::options().to_string_pretty(value, one_resource_a_line);
-                writeln!(out, "{}", text.map_err(io::Error::other)?)
+                let mut text = TextWriter { out: BufWriter::new(out), error: None };
+                let written = glspv_linker::ron_file::options().to_writer_pretty(
+                    &mut text,
+                    value,
+                    one_resource_a_line,
+                );
+                written.map_err(|error| {
+                    text.error.take().unwrap_or_else(|| io::Error::other(error))
+                })?;
+                writeln!(text.out)?;
+                text.out.flush()
             }
         })
+    }
+
+    /// Refuses a program whose report would be out of all proportion to it.
+    pub fn check_size(self, program: &Program) -> Result<(), Diagnostics> {
+        let blocks = program.uniform_blocks().iter().chain(program.storage_blocks());
+        let listed = blocks.filter(|_| self.format != Format::Text);
+        Ok(REPORTED_INDICES.check(listed.map(|block| block.variables.len() as u64).sum())?)
     }
 
     /// Writes `warnings` to standard error, unless the format has a place for them in its report.
@@ -66,16 +83,49 @@ impl Output {
     }
 }
 
-/// JSON lets a string hold characters that steer a terminal; this escapes them too.
-pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
-    let text = serde_json::to_string_pretty(value)?;
-    let mut written = 0;
-    for (at, found) in text.match_indices(|found| found != '\n' && Printable::escapes(found)) {
-        out.write_all(&text.as_bytes()[written..at])?;
-        found.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}"))?;
-        written = at + found.len();
+/// Passes text on as bytes, and keeps the cause of a failure, which `fmt::Write` has no room for.
+struct TextWriter<W> {
+    out: W,
+    error: Option<io::Error>,
+}
+
+impl<W: Write> fmt::Write for TextWriter<W> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.out.write_all(text.as_bytes()).map_err(|error| {
+            self.error = Some(error);
+            fmt::Error
+        })
     }
-    writeln!(out, "{}", &text[written..])
+}
+
+/// JSON lets a string hold characters that steer a terminal; this escapes them too.
+struct JsonEscaper<W>(W);
+
+impl<W: Write> Write for JsonEscaper<W> {
+    /// The serializer writes whole characters, and has escaped the controls below the space.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut written = 0;
+        if bytes.iter().any(|&byte| byte > b'~') {
+            let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+            for (at, found) in text.match_indices(Printable::escapes) {
+                self.0.write_all(&bytes[written..at])?;
+                found.encode_utf16().try_for_each(|unit| write!(self.0, "\\u{unit:04x}"))?;
+                written = at + found.len();
+            }
+        }
+        self.0.write_all(&bytes[written..]).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let mut out = JsonEscaper(BufWriter::new(out));
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
 }
 
 /// Writes to standard output, where styles reach a terminal only. A reader may stop early.

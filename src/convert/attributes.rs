@@ -4,7 +4,7 @@
 //! number, it becomes an input of its own, and the whole becomes a private copy of those.
 
 use super::varyings::locations;
-use crate::{Fault, Stage};
+use crate::{Fault, Stage, ceiling};
 use glspv_linker::ir::*;
 
 pub(super) fn keep_numbers(executable: &mut Executable) -> Result<(), Fault> {
@@ -17,7 +17,7 @@ pub(super) fn keep_numbers(executable: &mut Executable) -> Result<(), Fault> {
         let data = variables[usage.variable];
         let is_vector = data.ty.shape().is_some_and(|shape| !shape.is_matrix());
         if data.mode == Mode::Input && !is_vector && has_wide_vector(types, data.ty) {
-            glspv_linker::ceiling::RESOURCES.check(types.facts(data.ty).leaves.into())?;
+            ceiling::RESOURCES.check(types.facts(data.ty).leaves.into())?;
             copied.push((usage.variable, data));
         }
     }
@@ -65,6 +65,7 @@ fn copy_in(
     if ty.shape().is_some_and(|shape| !shape.is_matrix()) {
         let name = builder.declarations.names.add(name);
         let input = builder.declarations.variables.push(VariableData { name, ..*next });
+        ceiling::GLOBAL_VARIABLES.check(builder.declarations.variables.len() as u64)?;
         let input = builder.variable(input);
         let count = locations(&builder.declarations.types, ty);
         next.placement.location = next.placement.location.map(|first| first.saturating_add(count));

@@ -3,7 +3,7 @@
 use super::bindings::{BufferKind, FlatBlock, FlatMember};
 use super::stage::{Converting, unconvertible};
 use crate::Code;
-use glspv_linker::ceiling;
+use crate::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::layout::{Path, Place};
 use glspv_linker::ir::{
@@ -27,7 +27,7 @@ struct View<'a> {
 /// Vulkan lets each stage see a buffer as it likes; GL wants one layout at each binding.
 pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<Vec<FlatBlock>, Fault> {
     let mut bindings: BTreeMap<_, Vec<View<'_>>> = BTreeMap::new();
-    let mut walked = ceiling::Budget::new(ceiling::RESOURCES);
+    let mut walked = Budget::new(ceiling::RESOURCES);
     for (stage, Converting { executable, needs }) in stages.iter().enumerate() {
         let declarations = &executable.declarations;
         for variable in needs.iter().map(|need| need.variable) {
@@ -48,7 +48,10 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<Vec<FlatBlock
     }
 
     let (mut flat, mut described) = (Vec::new(), Vec::new());
-    let mut name_bytes = ceiling::Budget::new(ceiling::NAME_BYTES);
+    let mut budgets = Budgets {
+        name_bytes: Budget::new(ceiling::CONVERTED_NAME_BYTES),
+        members: Budget::new(ceiling::FLAT_MEMBERS),
+    };
     for ((mode, binding), views) in bindings {
         let rules = if mode == Mode::StorageBlock {
             Alignments::StorageBlock
@@ -71,7 +74,7 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<Vec<FlatBlock
                 return Err(unconvertible(feature)
                     .at(view.declarations.variables[view.variable].word_offset));
             }
-            let block = describe(view, mode, binding.unwrap_or(0), &mut name_bytes)?;
+            let block = describe(view, mode, binding.unwrap_or(0), &mut budgets)?;
             if described.last() != Some(&block) {
                 described.push(block);
             }
@@ -90,15 +93,21 @@ pub(super) fn flatten_illegal(stages: &mut [Converting]) -> Result<Vec<FlatBlock
     Ok(described)
 }
 
+/// Bounds the descriptions of all flat blocks together.
+struct Budgets {
+    name_bytes: Budget,
+    members: Budget,
+}
+
 fn describe(
     view: &View<'_>,
     mode: Mode,
     gl_binding: u32,
-    name_bytes: &mut ceiling::Budget,
+    budgets: &mut Budgets,
 ) -> Result<FlatBlock, Fault> {
     let Declarations { types, names, .. } = view.declarations;
     let name = types.as_struct(view.block).map_or("", |block| &names[block.name]).to_owned();
-    name_bytes.spend(name.len() as u64)?;
+    budgets.name_bytes.spend(name.len() as u64)?;
     let kind = if mode == Mode::StorageBlock {
         BufferKind::StorageBlock
     } else {
@@ -106,7 +115,7 @@ fn describe(
     };
     let mut members = Members {
         declarations: view.declarations,
-        name_bytes,
+        budgets,
         arrays: Vec::new(),
         listed: Vec::new(),
     };
@@ -116,7 +125,7 @@ fn describe(
 
 struct Members<'a> {
     declarations: &'a Declarations,
-    name_bytes: &'a mut ceiling::Budget,
+    budgets: &'a mut Budgets,
     /// The arrays around the present place.
     arrays: Vec<Array>,
     listed: Vec<FlatMember>,
@@ -128,7 +137,8 @@ impl Members<'_> {
         match types.kind(place.ty) {
             Kind::Numeric(shape, matrix) => {
                 let name = path.text(names).unwrap_or_default();
-                self.name_bytes.spend((name.len() + 8 * self.arrays.len()) as u64)?;
+                self.budgets.name_bytes.spend(name.len() as u64)?;
+                self.budgets.members.spend(1 + self.arrays.len() as u64)?;
                 self.listed.push(FlatMember {
                     name,
                     ty: shape.to_string(),

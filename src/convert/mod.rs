@@ -25,6 +25,7 @@ mod features;
 mod names;
 mod retype;
 mod samplers;
+mod size;
 mod stage;
 mod varyings;
 
@@ -84,6 +85,7 @@ pub fn convert<'s, 'm: 's>(
             .error(format!("the program has more than one {} shader", pair[0].stage()))
             .into());
     }
+    size::check(&shaders)?;
     let present: Stages = shaders.iter().map(|shader| shader.stage()).collect();
     let coordinates = Coordinates { y_axis: options.y_axis, map_depth: options.map_depth, present };
     let mut warnings = Diagnostics::default();

@@ -2,6 +2,7 @@
 
 use super::bindings::{Binding, SamplerBinding};
 use super::stage::{Need, Space, descriptor, unconvertible};
+use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -60,9 +61,11 @@ pub(super) fn combine(executable: &mut Executable) -> Result<Vec<Need>, Fault> {
         lookups.extend(found.map(|lookup| (value, lookup)));
     }
     let chosen = choose_pairs(&editor, &lookups)?;
+    let mut name_bytes = Budget::new(ceiling::CONVERTED_NAME_BYTES);
     let (mut needs, mut variables) = (Vec::new(), BTreeMap::new());
     for &pair in chosen.values().collect::<BTreeSet<_>>() {
         let (data, source) = declare(editor.declarations, pair)?;
+        name_bytes.spend(source.name.len() as u64)?;
         let variable = editor.declarations.variables.push(data);
         needs.push(Need { variable, space: Space::Textures, source: Some(source) });
         variables.insert(pair, variable);
@@ -218,7 +221,7 @@ fn declare(
             compares,
         });
     }
-    glspv_linker::ceiling::RESOURCES.check(source.gl_bindings().end)?;
+    ceiling::RESOURCES.check(source.gl_bindings().end)?;
     let types = &mut declarations.types;
     let (Kind::Image(image) | Kind::SampledImage(image)) =
         types.kind(types.without_arrays(original.ty).0)

@@ -132,7 +132,13 @@ pub(super) fn split(executable: &mut Executable, wholes: &[Variable]) -> Result<
     let mut parts = BTreeMap::new();
     for &whole in wholes {
         parts.insert(whole, declare_members(executable, whole));
+        let count = executable.entry.uses.len() - parts.len();
+        ceiling::GLOBAL_VARIABLES.check(count as u64)?;
     }
+    // Each level of nesting takes another sweep over the code.
+    let mut editor = executable.entry_editor();
+    let sweep = editor.function.instructions.len() as u64 / 8;
+    editor.growth.spend(sweep)?;
     executable.entry.uses.retain(|usage| !parts.contains_key(&usage.variable));
     executable.entry_editor().rewrite(|editor, value| {
         let (Instruction { op, ty, .. }, operands) =

@@ -1,6 +1,7 @@
 //! Types and declarations written as GLSL, for messages.
 
 use super::{Declarations, Kind, Mode, Qualifiers, Type, VariableData};
+use crate::text::abridged;
 
 impl Declarations {
     /// GLSL for `name` of type `ty`, such as `vec4 colors[2]`; or the type alone for no name.
@@ -9,14 +10,14 @@ impl Declarations {
             Kind::Void | Kind::Array(_) => "void".to_owned(),
             Kind::Numeric(shape, _) => shape.to_string(),
             Kind::Struct(structure) if structure.name.is_empty() => "struct".to_owned(),
-            Kind::Struct(structure) => self.names[structure.name].to_owned(),
+            Kind::Struct(structure) => abridged(&self.names[structure.name]).into_owned(),
             Kind::Image(image) => image.glsl(if image.storage { "image" } else { "texture" }),
             Kind::SampledImage(image) => image.glsl("sampler"),
             Kind::Sampler => "sampler".to_owned(),
             Kind::Pointer(..) => "pointer".to_owned(),
         };
         if !name.is_empty() {
-            text = format!("{text} {name}");
+            text = format!("{text} {}", abridged(name));
         }
         for array in self.types.array_levels(ty) {
             match array.length {

@@ -48,6 +48,7 @@ pub use operations::{
     Alu, Atomic, Effects, Interpolation, Intrinsic, Math, Memory, Op, OpInfo, OperandKind,
     Operands, Signature, Sources, Texture, TextureKind,
 };
+pub use print::Text;
 pub use shader::{Declarations, EntryPoint, Extent, Interface, ShaderIdentity, Use};
 pub use spirv::GroupOperation;
 pub use spirv::{BuiltIn, Capability, Dim, ExecutionMode, ImageFormat};

@@ -1,10 +1,11 @@
 //! Uniform and storage blocks (OpenGL 4.6, 7.6.2 and 7.8). They match by binding, never by name.
 
-use super::global::{Layouts, same_type};
 use super::layout_rules::{self, Alignments};
 use super::limits::{Counted, User};
+use super::same_type::{Layouts, TypeComparer, same_type};
 use super::{Global, Linker, block_mismatch};
 use crate::Stages;
+use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Leaf, Path, Place};
 use crate::ir::{Array, Kind, Member, Mode, Name, Type, Types};
@@ -35,13 +36,9 @@ const SEARCHED: usize = 16;
 type Views<'a> = SmallVec<[View<'a>; 4]>;
 
 impl View<'_> {
-    fn has_layout_of(&self, other: &View<'_>) -> bool {
+    fn has_layout_of(&self, other: &View<'_>, layouts: &mut TypeComparer) -> bool {
         self.sound_layout.is_some() && self.sound_layout == other.sound_layout
-            || same_type(
-                (self.global.types(), self.block),
-                (other.global.types(), other.block),
-                Layouts::Compared,
-            )
+            || layouts.same((self.global.types(), self.block), (other.global.types(), other.block))
     }
 }
 
@@ -73,6 +70,16 @@ fn leader(views: &[View<'_>], mut index: usize) -> usize {
     index
 }
 
+/// Listing a group of merged views looks at each of them for each binding that the group covers.
+#[cold]
+fn check_groups(views: &[View<'_>]) -> Result<(), Fault> {
+    let mut pairs = Budget::new(ceiling::BLOCK_COMPARISONS);
+    views.chunk_by(|a, b| a.merged == b.merged).try_for_each(|group| {
+        let end = group.iter().fold(0, |end, view| view.bindings.end.max(end));
+        pairs.spend(group.len() as u64 * u64::from(end - group[0].bindings.start))
+    })
+}
+
 impl<'a> Linker<'a> {
     pub(super) fn link_blocks(&mut self, mode: Mode) -> Result<(), Fault> {
         let mut views = Views::new();
@@ -85,9 +92,12 @@ impl<'a> Linker<'a> {
         }
         views.iter_mut().enumerate().for_each(|(index, view)| view.merged = index);
         if views.iter().any(|view| view.global.stage != views[0].global.stage) {
-            self.merge_across_stages(views);
+            self.merge_across_stages(views)?;
             (0..views.len()).for_each(|index| views[index].merged = leader(views, index));
             views.sort_by_key(|view| view.merged);
+            if views.len() > SEARCHED {
+                check_groups(views)?;
+            }
         }
         views.chunk_by(|a, b| a.merged == b.merged).for_each(|group| self.list_group(group, mode));
         Ok(())
@@ -174,7 +184,7 @@ impl<'a> Linker<'a> {
     }
 
     /// At each binding, merges later stages' views with those of the first stage that uses it.
-    fn merge_across_stages(&mut self, views: &mut [View<'_>]) {
+    fn merge_across_stages(&mut self, views: &mut [View<'_>]) -> Result<(), Fault> {
         /// No driver takes this many blocks in a stage, and it bounds the comparisons.
         const COMPARED: usize = 256;
         let mut claims = SmallVec::<[_; 16]>::new();
@@ -182,18 +192,23 @@ impl<'a> Linker<'a> {
             claims.extend(view.bindings.clone().map(|binding| (binding, view.global.stage, index)));
         }
         claims.sort_unstable();
+        let mut layouts = TypeComparer::new(Layouts::Compared);
+        let mut pairs = Budget::new(ceiling::BLOCK_COMPARISONS);
         for sharers in claims.chunk_by(|a, b| a.0 == b.0) {
             let (first, later) = sharers.split_at(sharers.partition_point(|s| s.1 == sharers[0].1));
             let mut taken =
                 SmallVec::<[Stages; 8]>::from_elem(Stages::default(), first.len().min(COMPARED));
+            pairs.spend(later.len() as u64 * taken.len() as u64)?;
             for &(binding, stage, index) in later {
                 let view = &views[index];
                 let is_first_shared = |at: usize| {
                     binding == view.bindings.start.max(views[first[at].2].bindings.start)
                 };
                 let is_merged = |at: usize| leader(views, first[at].2) == leader(views, index);
-                let matches = |at: usize| {
-                    is_merged(at) || is_first_shared(at) && view.has_layout_of(&views[first[at].2])
+                let mut matches = |at: usize| {
+                    is_merged(at)
+                        || is_first_shared(at)
+                            && view.has_layout_of(&views[first[at].2], &mut layouts)
                 };
                 // Two equal views within one stage stay separate blocks.
                 if let Some(at) =
@@ -204,10 +219,13 @@ impl<'a> Linker<'a> {
                     views[a.max(b)].merged = a.min(b);
                 } else if is_first_shared(0) && !(0..taken.len()).any(matches) {
                     let earlier = views[first[0].2].global;
-                    self.errors.report(|| block_mismatch::error(earlier, view.global, binding));
+                    self.errors.report(|| {
+                        block_mismatch::error([earlier, view.global], binding, &mut layouts)
+                    });
                 }
             }
         }
+        Ok(())
     }
 
     /// Lists the members of merged views once, and a block for each binding that they cover.

@@ -1,7 +1,7 @@
 //! Atomic counters and their buffers (OpenGL 4.6, 7.7). They match by binding and offset.
 
-use super::global::{Layouts, same_type};
 use super::limits::{Counted, User};
+use super::same_type::{Layouts, same_type};
 use super::{Global, Linker};
 use crate::Stages;
 use crate::diagnostic::Code;

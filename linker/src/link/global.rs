@@ -3,8 +3,8 @@
 use crate::Stage;
 use crate::diagnostic::{Code, Fault, Subject};
 use crate::ir::layout::Path;
-use crate::ir::{Declarations, Interface, Kind, Mode, Name, Type, Types, Use, VariableData};
-use crate::query::GlType;
+use crate::ir::{Declarations, Interface, Mode, Name, Types, Use, VariableData};
+use crate::text::abridged;
 
 /// A global variable, with the stage that lists or names it.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl<'a> Global<'a> {
         let name = self.block_name().filter(|name| !name.is_empty()).unwrap_or(self.data.name);
         match &self.declarations.names[name] {
             "" => format!("(unnamed, word {})", self.data.word_offset),
-            name => format!("`{name}`"),
+            name => format!("`{}`", abridged(name)),
         }
     }
 
@@ -140,38 +140,4 @@ impl<'a> Iterator for Globals<'a> {
 /// Whether two declarations can be of one resource, as far as their names tell.
 pub(super) fn names_agree(a: &str, b: &str) -> bool {
     a.is_empty() || b.is_empty() || a == b
-}
-
-/// Whether a comparison of types takes in their offsets, strides and matrix order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Layouts {
-    /// They must be equal too.
-    Compared,
-    /// They may differ.
-    Ignored,
-}
-
-/// Whether types from two modules are the same. Names never count.
-pub fn same_type(a: (&Types, Type), b: (&Types, Type), layouts: Layouts) -> bool {
-    let ignored = layouts == Layouts::Ignored;
-    match (a.0.kind(a.1), b.0.kind(b.1)) {
-        (Kind::Numeric(x, x_layout), Kind::Numeric(y, y_layout)) => {
-            x == y && (ignored || x_layout == y_layout)
-        }
-        (Kind::Array(x), Kind::Array(y)) => {
-            x.length == y.length
-                && (ignored || x.stride == y.stride)
-                && same_type((a.0, x.element), (b.0, y.element), layouts)
-        }
-        (Kind::Struct(x), Kind::Struct(y)) => {
-            let (x, y) = (a.0.members(x), b.0.members(y));
-            x.len() == y.len()
-                && x.iter().zip(y).all(|(x, y)| {
-                    (ignored || x.offset == y.offset)
-                        && same_type((a.0, x.ty), (b.0, y.ty), layouts)
-                })
-        }
-        (Kind::Image(x), Kind::Image(y)) if x.storage && x.format != y.format => false,
-        (x, y) => GlType::of(x) == GlType::of(y) && GlType::of(x).is_some(),
-    }
 }

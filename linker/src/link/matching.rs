@@ -1,9 +1,9 @@
 //! Matching one stage's inputs to the outputs of the stage before (OpenGL 4.6, 7.4.2).
 
 use super::Linker;
-use super::global::{Layouts, same_type};
 use super::locations::LocationTable;
 use super::parts::Port;
+use super::same_type::{Layouts, same_type};
 use crate::Stage;
 use crate::diagnostic::Code;
 use crate::ir::layout::Path;
@@ -23,9 +23,6 @@ fn difference(
     }
     if output.is_block != input.is_block {
         return Some("both are blocks, or neither is (OpenGL 4.6, 7.4.2)");
-    }
-    if output.global.stage == Stage::Geometry && output.leaves_stream_0() {
-        return Some("only stream 0 reaches the fragment stage (OpenGL 4.6, 11.3.4.3)");
     }
     if let (Some(given), Some(taken)) = (output.ty.shape(), input.ty.shape())
         && given.scalar == taken.scalar
@@ -56,6 +53,10 @@ fn difference(
         Layouts::Ignored,
     ) {
         return Some("an input has the type of its output (OpenGL 4.6, 7.4.2)");
+    }
+    // This looks at each member, so it waits until the input is known to have as many.
+    if output.global.stage == Stage::Geometry && output.leaves_stream_0() {
+        return Some("only stream 0 reaches the fragment stage (OpenGL 4.6, 11.3.4.3)");
     }
     pairs()
         .any(|(a, b)| (a.locations.start, a.component) != (b.locations.start, b.component))

@@ -17,16 +17,19 @@ mod locations;
 mod matching;
 mod parts;
 mod port_rules;
+mod same_type;
 mod shared_memory;
 mod stages;
 mod survey;
 mod uniforms;
 mod unused_uniforms;
 mod varyings;
+mod walk_cost;
 
 pub use free_ranges::FreeRanges;
-pub use global::{Layouts, same_type};
 pub(crate) use initial_values::adopt_initial_value;
+pub use same_type::{Layouts, same_type};
+pub use walk_cost::WalkCost;
 
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Diagnostics, Fault};

@@ -1,8 +1,11 @@
 //! A first pass over all variables: the rules that hold for every kind, and how much there is to list.
 
-use super::{Global, Linker};
+use super::{Global, Linker, WalkCost};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Contains, Mode, Qualifiers};
+
+/// Below this depth of types, the ceiling on resources bounds a walk closely enough.
+const DEEP: u8 = 5;
 
 /// A set of variable modes.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +33,7 @@ impl Linker<'_> {
     pub(super) fn survey(&mut self) -> Result<ModeSet, Fault> {
         let mut modes = ModeSet::default();
         let (mut uniforms, mut varyings, mut assigned) = (0, 0, 0);
-        let mut name_bytes = 0;
+        let (mut name_bytes, mut depth) = (0, 0);
         for stage in self.stages {
             self.has_unused_variables |=
                 stage.declarations.variables.len() > stage.entry.uses.len();
@@ -44,6 +47,7 @@ impl Linker<'_> {
                 }
                 modes.0 |= 1 << mode as u32;
                 let facts = types.facts(global.data.ty);
+                depth = facts.depth.max(depth);
                 let is_walked = !matches!(
                     mode,
                     Mode::Shared | Mode::Private | Mode::StorageBlock | Mode::PushConstant
@@ -63,6 +67,9 @@ impl Linker<'_> {
                 self.check_variable(&global, facts.contains, is_varying);
             }
         }
+        if depth >= DEEP {
+            self.pay_for_deep_types()?;
+        }
         self.program.uniforms = Vec::with_capacity(uniforms);
         self.program.varyings = Vec::with_capacity(varyings.min(64));
         self.program.slot_map.slots = Vec::with_capacity(varyings.min(16));
@@ -71,6 +78,17 @@ impl Linker<'_> {
             self.program.names.0 = String::with_capacity(name_bytes + name_bytes / 2);
         }
         Ok(modes)
+    }
+
+    #[cold]
+    fn pay_for_deep_types(&self) -> Result<(), Fault> {
+        let (mut cost, globals) = (WalkCost::default(), self.stages.iter().flat_map(Global::all));
+        let is_listed = |global: &Global<'_>| {
+            global.usage.is_active() || ModeSet::VARYINGS.has(global.data.mode)
+        };
+        globals.filter(is_listed).try_for_each(|global| {
+            cost.spend(global.types(), global.data).map_err(|fault| fault.about(global.subject()))
+        })
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Loose uniforms, samplers and images (OpenGL 4.6, 7.6). They match by location, never by name.
 
 use super::free_ranges::FreeRanges;
-use super::global::{Layouts, names_agree, same_type};
+use super::global::names_agree;
 use super::limits::{Counted, User};
+use super::same_type::{Layouts, same_type};
 use super::unused_uniforms::Unused;
 use super::{Global, Linker};
 use crate::ceiling::{self, Budget};
@@ -236,11 +237,17 @@ impl<'a> Linker<'a> {
             let Loose { global, locations, .. } = all[index];
             let start = free.take(locations.into());
             let end = start + u64::from(locations);
-            if self.fits(User::variable(&global), end, "uniform locations", Limit::UniformLocations)
-            {
-                ceiling::LOCATIONS.check(end)?;
-                all[index].location = Some(start as u32);
+            // Stopping here bounds the lengths that are searched for.
+            if !self.fits(
+                User::variable(&global),
+                end,
+                "uniform locations",
+                Limit::UniformLocations,
+            ) {
+                break;
             }
+            ceiling::LOCATIONS.check(end)?;
+            all[index].location = Some(start as u32);
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 //! They are no resources, but keep their locations (GLSL 4.60, 4.4.3), and can give another stage's
 //! declaration of the same uniform its initial value (GLSL 4.60, 4.3.5).
 
-use super::Linker;
 use super::uniforms::Needs;
+use super::{Linker, WalkCost};
 use crate::ceiling;
 use crate::diagnostic::Fault;
 use crate::ir::{Declarations, Mode, VariableData};
@@ -22,7 +22,7 @@ impl<'a> Linker<'a> {
     /// Notes the locations of unused uniforms in the program, and gives the uniforms, by location.
     #[cold]
     pub(super) fn reserve_unused_locations(&mut self) -> Result<Vec<Unused<'a>>, Fault> {
-        let mut unused = Vec::new();
+        let (mut unused, mut cost) = (Vec::new(), None);
         for stage in self.stages {
             let (declarations, uses) = (stage.declarations, &stage.entry.uses);
             for (variable, data) in declarations.variables.iter() {
@@ -31,6 +31,10 @@ impl<'a> Linker<'a> {
                 };
                 let usage = uses.binary_search_by_key(&variable, |usage| usage.variable);
                 if !usage.is_ok_and(|at| uses[at].is_active()) {
+                    if declarations.types.facts(data.ty).depth > 0 {
+                        cost.get_or_insert_with(WalkCost::default)
+                            .spend(&declarations.types, data)?;
+                    }
                     let locations = self.unused_locations(declarations, data, start)?;
                     unused.push(Unused { declarations, data, locations });
                 }

@@ -1,6 +1,7 @@
 //! Target files: RON that states what differs from a built-in target.
 
 use super::{DescriptorIndexing, Limit, Target};
+use crate::ceiling;
 use crate::ron_file::{self, RonError};
 use serde::de::{self, Deserializer, MapAccess};
 use serde::ser::{SerializeStruct, Serializer};
@@ -24,16 +25,16 @@ struct File {
     worst_case_counting: Option<bool>,
     portability_warnings: Option<bool>,
     descriptor_indexing: Groups,
-    capabilities: Option<Vec<CapabilityName>>,
+    capabilities: Option<List<CapabilityName>>,
     #[serde(skip_serializing)]
-    add_capabilities: Vec<CapabilityName>,
+    add_capabilities: List<CapabilityName>,
     #[serde(skip_serializing)]
-    remove_capabilities: Vec<CapabilityName>,
-    extensions: Option<Vec<Cow<'static, str>>>,
+    remove_capabilities: List<CapabilityName>,
+    extensions: Option<List<Cow<'static, str>>>,
     #[serde(skip_serializing)]
-    add_extensions: Vec<Cow<'static, str>>,
+    add_extensions: List<Cow<'static, str>>,
     #[serde(skip_serializing)]
-    remove_extensions: Vec<Cow<'static, str>>,
+    remove_extensions: List<Cow<'static, str>>,
     limits: StatedLimits,
 }
 
@@ -44,6 +45,32 @@ struct Groups {
     dynamic_indexing: Option<bool>,
     non_uniform_indexing: Option<bool>,
     runtime_arrays: Option<bool>,
+}
+
+/// Capabilities or extensions. Each is held against each of another list, or of a module.
+#[derive(Deserialize)]
+#[serde(try_from = "Vec<T>")]
+struct List<T>(Vec<T>);
+
+impl<T: Serialize> Serialize for List<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        List(Vec::new())
+    }
+}
+
+impl<T> TryFrom<Vec<T>> for List<T> {
+    type Error = String;
+
+    fn try_from(list: Vec<T>) -> Result<Self, String> {
+        ceiling::TARGET_LIST.check(list.len() as u64).map_err(|fault| fault.message)?;
+        Ok(List(list))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -136,14 +163,14 @@ impl<'de> de::Visitor<'de> for StatedLimits {
     }
 }
 
-fn edited<T: PartialEq>(mut list: Vec<T>, added: Vec<T>, removed: &[T]) -> Vec<T> {
-    list.extend(added);
-    list.retain(|item| !removed.contains(item));
+fn edited<T: PartialEq>(List(mut list): List<T>, added: List<T>, removed: &List<T>) -> Vec<T> {
+    list.extend(added.0);
+    list.retain(|item| !removed.0.contains(item));
     list
 }
 
-fn capability_names(target: &Target) -> Vec<CapabilityName> {
-    target.capabilities.iter().copied().map(CapabilityName).collect()
+fn capability_names(target: &Target) -> List<CapabilityName> {
+    List(target.capabilities.iter().copied().map(CapabilityName).collect())
 }
 
 impl Target {
@@ -158,7 +185,7 @@ impl Target {
         file.limits.0.into_iter().for_each(|(limit, value)| base.limits[limit] = value);
         let capabilities = file.capabilities.unwrap_or_else(|| capability_names(&base));
         let capabilities = edited(capabilities, file.add_capabilities, &file.remove_capabilities);
-        let extensions = file.extensions.unwrap_or_else(|| base.extensions.to_vec());
+        let extensions = file.extensions.unwrap_or_else(|| List(base.extensions.to_vec()));
         let (stated, groups) = (file.descriptor_indexing, base.descriptor_indexing);
         Ok(Target {
             name: file.name.unwrap_or_else(|| format!("{}, modified", base.name)).into(),
@@ -207,7 +234,7 @@ impl Target {
                 runtime_arrays: Some(groups.runtime_arrays),
             },
             capabilities: Some(capability_names(self)),
-            extensions: Some(self.extensions.to_vec()),
+            extensions: Some(List(self.extensions.to_vec())),
             limits: StatedLimits(Limit::ALL.map(|limit| (limit, self.limits[limit])).into()),
             ..File::default()
         };

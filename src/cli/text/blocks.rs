@@ -3,10 +3,11 @@
 use super::byte_map::{self, Key};
 use super::stage_list;
 use super::table::Table;
+use crate::ceilings::MEMBER_ROWS;
 use crate::load::Loaded;
 use crate::output::HEADING;
 use glspv::ir::layout::Place;
-use glspv::ir::{Declarations, Kind, Type};
+use glspv::ir::{Declarations, Kind, Type, Types};
 use glspv::query::{AssignedResource, Buffer};
 use glspv::{Printable, Program, Stages};
 use std::io::{self, Write};
@@ -22,13 +23,21 @@ pub fn write(
 ) -> io::Result<()> {
     let lists =
         [("uniform block", program.uniform_blocks()), ("storage block", program.storage_blocks())];
+    let mut rows_left = MEMBER_ROWS;
     for ((noun, buffers), declared) in lists.into_iter().zip(declarations(program, stages)) {
         let mut index = 0;
         // The blocks of an array share their members.
         for alike in buffers.chunk_by(|a, b| a.variables == b.variables) {
             write_heading(out, noun, program, alike)?;
             if let Some(block) = declared[index] {
-                write_members(out, block, alike[0].data_size, names)?;
+                if has_room(&block.0.types, block.1, &mut rows_left) {
+                    write_members(out, block, alike[0].data_size, names)?;
+                } else {
+                    writeln!(
+                        out,
+                        "  members left out after {MEMBER_ROWS} rows; --format json lists them all"
+                    )?;
+                }
             }
             index += alike.len();
         }
@@ -56,6 +65,15 @@ fn declarations<'a>(program: &Program, stages: &'a [Loaded]) -> [Vec<Option<Decl
         }
     }
     found
+}
+
+/// Takes a row for each member of `ty`, at all levels, and says whether there were enough.
+fn has_room(types: &Types, ty: Type, rows_left: &mut usize) -> bool {
+    types.members_of(types.without_arrays(ty).0).iter().all(|member| {
+        let Some(rest) = rows_left.checked_sub(1) else { return false };
+        *rows_left = rest;
+        has_room(types, member.ty, rows_left)
+    })
 }
 
 fn write_heading(

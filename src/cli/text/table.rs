@@ -3,6 +3,7 @@
 use crate::output::{FAINT, HEADING};
 use anstyle::Style;
 use glspv::Printable;
+use std::fmt::Write as _;
 use std::io::{self, Write};
 
 /// A longer cell sticks out, so that one long name does not widen every row.
@@ -13,13 +14,15 @@ const SPACES: &str = "                                                ";
 pub struct Table<const N: usize> {
     titles: [&'static str; N],
     widths: [usize; N],
-    /// Each row's cells, and the style of its first.
-    rows: Vec<([String; N], Style)>,
+    /// The text of all cells, one after another.
+    text: String,
+    /// Where each cell of a row ends in that text, and the style of its first.
+    rows: Vec<([usize; N], Style)>,
 }
 
 impl<const N: usize> Table<N> {
     pub fn new(titles: [&'static str; N]) -> Self {
-        Table { titles, widths: [0; N], rows: Vec::new() }
+        Table { titles, widths: [0; N], text: String::new(), rows: Vec::new() }
     }
 
     pub fn push(&mut self, cells: [String; N]) {
@@ -27,14 +30,17 @@ impl<const N: usize> Table<N> {
     }
 
     pub fn push_styled(&mut self, cells: [String; N], first: Style) {
-        let cells = cells.map(|cell| Printable(&cell).to_string());
-        for ((width, cell), title) in self.widths.iter_mut().zip(&cells).zip(self.titles) {
-            if !cell.is_empty() {
-                let title = title.trim_start_matches('>').len();
-                *width = cell.chars().count().clamp(title, WIDEST).max(*width);
+        let ends = std::array::from_fn(|column| {
+            let start = self.text.len();
+            _ = write!(self.text, "{}", Printable(&cells[column]));
+            if self.text.len() > start {
+                let title = self.titles[column].trim_start_matches('>').len();
+                let width = self.text[start..].chars().count().clamp(title, WIDEST);
+                self.widths[column] = self.widths[column].max(width);
             }
-        }
-        self.rows.push((cells, first));
+            self.text.len()
+        });
+        self.rows.push((ends, first));
     }
 
     fn line(&self, cells: [&str; N], first: Style) -> String {
@@ -56,10 +62,11 @@ impl<const N: usize> Table<N> {
     pub fn lines(&self) -> impl Iterator<Item = String> {
         let titles =
             self.line(self.titles.map(|title| title.trim_start_matches('>')), Style::new());
-        let rows = self.rows.iter();
-        std::iter::once(format!("{FAINT}{titles}{FAINT:#}")).chain(
-            rows.map(|(cells, style)| self.line(cells.each_ref().map(String::as_str), *style)),
-        )
+        let mut start = 0;
+        let rows = self.rows.iter().map(move |(ends, style)| {
+            self.line(ends.map(|end| &self.text[std::mem::replace(&mut start, end)..end]), *style)
+        });
+        std::iter::once(format!("{FAINT}{titles}{FAINT:#}")).chain(rows)
     }
 
     pub fn blank_line(&self) -> String {

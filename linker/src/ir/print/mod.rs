@@ -8,34 +8,59 @@ mod types;
 pub(super) use spelling::mnemonic;
 
 use super::*;
-use crate::Printable;
+use crate::diagnostic::Fault;
+use crate::{Printable, ceiling};
 use hashbrown::HashMap;
 use spelling::{LABEL_LENGTH, is_listed_by_default, label, snake_case};
 use std::fmt::{self, Formatter, Write};
 
 /// Writes the text that [`str::parse`] reads. If the IR is invalid, the error comes first as a
-/// comment; and if its handles cannot be followed, the error is all.
+/// comment; and if its handles cannot be followed, or the text is too large, the error is all.
 impl fmt::Display for Executable {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self.text() {
+            Ok(text) => write!(f, "{text}"),
+            Err(fault) => f.write_str(&as_comment(&fault)),
+        }
+    }
+}
+
+/// The text of an [`Executable`], to be displayed.
+#[derive(Clone, Debug)]
+pub struct Text(Vec<Box<str>>);
+
+impl Text {
+    /// Its size in bytes.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|page| page.len()).sum()
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|page| f.write_str(page))
+    }
+}
+
+impl Executable {
+    /// What it displays as; or an error if that is past [`ceiling::IR_TEXT_BYTES`].
+    pub fn text(&self) -> Result<Text, Fault> {
+        let mut pages = Vec::new();
         if let Err(fault) = self.validate() {
-            fault.to_string().lines().try_for_each(|line| writeln!(f, "; {line}"))?;
+            pages.push(as_comment(&fault).into());
             if self.check_handles().is_err() {
-                return Ok(());
+                return Ok(Text(pages));
             }
         }
-        let mut printer = Printer::new(self);
-        printer.specialization_constants()?;
-        printer.entry()?;
-        f.write_str(&std::mem::take(&mut printer.out))?;
-        self.entry.uses.iter().try_for_each(|usage| printer.variable(usage))?;
-        self.functions.handles().try_for_each(|function| printer.function(function))?;
-        // The definitions come first, but only now is it known which are needed.
-        let body = printer.take_pages();
-        printer.bare_forms()?;
-        let definitions = printer.take_pages();
-        let mut pages = printer.definitions.iter().chain(&definitions).chain(&body);
-        pages.try_for_each(|page| f.write_str(page))
+        // Writing to memory fails only at the ceiling.
+        let printed = Printer::new(self).print(&mut pages);
+        printed.map_err(|_| ceiling::IR_TEXT_BYTES.exceeded().in_stage(self.entry.stage))?;
+        Ok(Text(pages))
     }
+}
+
+fn as_comment(fault: &Fault) -> String {
+    fault.to_string().lines().flat_map(|line| ["; ", line, "\n"]).collect()
 }
 
 /// What is written once and then referred to by number, so that the text stays linear in size.
@@ -56,6 +81,8 @@ struct Printer<'a> {
     out: String,
     /// What came before `out`. One buffer for all of it would need up to twice the room.
     pages: Vec<Box<str>>,
+    /// The size of all finished pages and definitions.
+    bytes: usize,
     /// The names of the operations so far, as working one out takes longer than the rest of its line.
     mnemonics: HashMap<Op, String>,
     /// The text of each definition, after those that it refers to. Its position is its number.
@@ -103,6 +130,7 @@ impl<'a> Printer<'a> {
             constants,
             out: String::new(),
             pages: Vec::new(),
+            bytes: 0,
             mnemonics: HashMap::new(),
             definitions: Vec::new(),
             numbers: HashMap::new(),
@@ -114,14 +142,34 @@ impl<'a> Printer<'a> {
         }
     }
 
+    fn print(mut self, pages: &mut Vec<Box<str>>) -> fmt::Result {
+        let Executable { entry, functions, .. } = self.executable;
+        self.specialization_constants()?;
+        self.entry()?;
+        pages.push(std::mem::take(&mut self.out).into());
+        entry.uses.iter().try_for_each(|usage| self.variable(usage))?;
+        functions.handles().try_for_each(|function| self.function(function))?;
+        // The definitions come first, but only now is it known which are needed.
+        let body = self.take_pages();
+        self.bare_forms()?;
+        let bare_forms = self.take_pages();
+        pages.extend(self.definitions.into_iter().chain(bare_forms).chain(body));
+        Ok(())
+    }
+
+    fn check_size(&self) -> fmt::Result {
+        ceiling::IR_TEXT_BYTES.check((self.bytes + self.out.len()) as u64).map_err(|_| fmt::Error)
+    }
+
     fn end_line(&mut self) -> fmt::Result {
         const PAGE: usize = 4096;
         self.out.push('\n');
         if self.out.len() >= PAGE {
             self.pages.push(self.out.as_str().into());
+            self.bytes += self.out.len();
             self.out.clear();
         }
-        Ok(())
+        self.check_size()
     }
 
     fn take_pages(&mut self) -> Vec<Box<str>> {
@@ -142,6 +190,7 @@ impl<'a> Printer<'a> {
     /// Adds the definition `{head}{number}{tail}`, and gives its number.
     fn add_definition(&mut self, head: &str, tail: &str) -> usize {
         let number = self.definitions.len();
+        self.bytes += tail.len();
         self.definitions.push(format!("{head}{number}{tail}\n").into());
         number
     }
@@ -271,7 +320,8 @@ impl<'a> Printer<'a> {
     ) -> fmt::Result {
         items.into_iter().enumerate().try_for_each(|(index, item)| {
             self.out.push_str(if index > 0 { ", " } else { "" });
-            write(self, item)
+            write(self, item)?;
+            self.check_size()
         })
     }
 

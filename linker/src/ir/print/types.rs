@@ -7,6 +7,7 @@ use std::fmt::{self, Write};
 
 impl Printer<'_> {
     pub(super) fn ty(&mut self, ty: Type) -> fmt::Result {
+        self.check_size()?;
         match self.types.kind(ty) {
             Kind::Void => self.out.write_str("void"),
             Kind::Sampler => self.out.write_str("sampler"),

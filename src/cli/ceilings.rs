@@ -1,0 +1,17 @@
+//! The command's own limits, beside those of the library.
+
+use glspv::ceiling::Ceiling;
+
+/// The files of one program. One with more shaders than there are stages never links.
+pub const PROGRAM_FILES: Ceiling = Ceiling { most: 64, what: "files of one program" };
+
+/// What `glspv ir` reads and translates again for each entry point after a module's first.
+pub const REPEATED_BYTES: Ceiling =
+    Ceiling { most: 64 << 20, what: "bytes of modules and code, repeated for each entry point" };
+
+/// The resources in JSON or RON, where each block of an array lists the indices of all its members.
+pub const REPORTED_INDICES: Ceiling =
+    Ceiling { most: 1 << 22, what: "indices of block members in a report" };
+
+/// The rows of members in a text report. Past them, a block is given without its members.
+pub const MEMBER_ROWS: usize = 1 << 17;
