@@ -4,9 +4,19 @@
 mod support;
 
 mod ceilings;
+mod costly;
 mod exercise;
 mod findings;
+mod large;
+mod materials;
 mod modules;
 mod mutate;
 mod mutation;
+mod shapes;
 mod stack;
+
+impl modules::Compute {
+    fn assemble(&self) -> Vec<u8> {
+        support::assembly(&self.text(glspv::Stage::Compute))
+    }
+}

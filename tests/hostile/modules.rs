@@ -1,6 +1,6 @@
 //! Small modules that describe large things, written as assembly.
 
-use crate::support;
+use glspv::Stage;
 use std::fmt::Write;
 
 /// The text that `line` gives for each of `1..=count`.
@@ -15,6 +15,8 @@ pub fn repeat(count: usize, line: impl Fn(usize, usize) -> String) -> String {
 #[derive(Default)]
 pub struct Compute {
     pub capabilities: &'static str,
+    /// The variables that the entry point lists.
+    pub interface: String,
     pub annotations: String,
     pub declarations: String,
     pub main: String,
@@ -22,14 +24,24 @@ pub struct Compute {
 }
 
 impl Compute {
-    pub fn assemble(&self) -> Vec<u8> {
-        let Compute { capabilities, annotations, declarations, main, functions } = self;
-        support::assembly(&format!(
+    /// Its assembly, as a shader of `stage`.
+    pub fn text(&self, stage: Stage) -> String {
+        let Compute { capabilities, interface, annotations, declarations, main, functions } = self;
+        let (model, modes): (_, &[_]) = match stage {
+            Stage::Vertex => ("Vertex", &[]),
+            Stage::Geometry => {
+                ("Geometry", &["InputPoints", "OutputPoints", "OutputVertices 1", "Invocations 1"])
+            }
+            Stage::Fragment => ("Fragment", &["OriginUpperLeft"]),
+            _ => ("GLCompute", &["LocalSize 1 1 1"]),
+        };
+        let modes = repeat(modes.len(), |_, at| format!("OpExecutionMode %main {}", modes[at]));
+        format!(
             "OpCapability Shader
              {capabilities}
              OpMemoryModel Logical GLSL450
-             OpEntryPoint GLCompute %main \"main\"
-             OpExecutionMode %main LocalSize 1 1 1
+             OpEntryPoint {model} %main \"main\" {interface}
+             {modes}
              {annotations}
              %void = OpTypeVoid
              %procedure = OpTypeFunction %void
@@ -47,7 +59,7 @@ impl Compute {
              OpReturn
              OpFunctionEnd
              {functions}"
-        ))
+        )
     }
 
     /// One variable of type `ty` in `class`, which `main` names and perhaps loads.

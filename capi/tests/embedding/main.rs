@@ -3,7 +3,15 @@
 #[path = "../../../tests/support/mod.rs"]
 mod support;
 
+#[allow(dead_code, reason = "the command's tests use the rest")]
+#[path = "../../../tests/hostile/modules.rs"]
+mod modules;
+#[allow(dead_code, reason = "the command's tests use the rest")]
+#[path = "../../../tests/hostile/shapes.rs"]
+mod shapes;
+
 mod convert;
+mod costly;
 mod header;
 mod manual;
 mod piglit;
