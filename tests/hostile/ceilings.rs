@@ -63,7 +63,12 @@ fn types_that_nest_too_deeply() {
 
 #[test]
 fn types_that_double_at_each_level() {
-    assert_refused(&block_of(nested_structs(60, 2), "%t60", 0, false), &[], "listed resources");
+    assert_refused(&block_of(nested_structs(3, 128), "%t3", 0, false), &[], "listed resources");
+    assert_refused(
+        &block_of(nested_structs(60, 2), "%t60", 0, false),
+        &[],
+        "members of nested types",
+    );
     let loose = nested_structs(60, 2).with_variable("UniformConstant", "%t60", false);
     assert_refused(&loose.assemble(), &[], "listed resources");
 }

@@ -58,7 +58,7 @@ pub const QUICK: &[Shape] = shapes! {
     blocks_times_type_name Convert Some("bytes of names in a conversion"),
     sampler_pairs_with_long_names Convert Some("bytes of names in a conversion"),
     members_of_a_flat_block Convert Some("members of flat blocks"),
-    inputs_times_members Report Some("error[interface-type]"),
+    inputs_times_members Report Some("more errors"),
     privates_times_members Emit None,
     chain_of_images Convert None,
     folded_breaks Report Some("MAX_COMPUTE_SHARED_MEMORY_SIZE"),
