@@ -6,9 +6,9 @@ use crate::linking::{self, Linking};
 use crate::load::{Loaded, Several, Sources};
 use crate::output;
 use crate::target::TargetOption;
-use glspv::ceiling::Budget;
 use glspv::ir::{Executable, Text};
 use glspv::{Code, Diagnostics, Printable, Target, passes};
+use glspv_linker::ceiling::Budget;
 use std::collections::HashSet;
 use std::rc::Rc;
 

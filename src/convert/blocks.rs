@@ -3,7 +3,7 @@
 use super::bindings::{BufferKind, FlatBlock, FlatMember};
 use super::stage::{Converting, unconvertible};
 use crate::Code;
-use crate::ceiling::{self, Budget};
+use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::layout::{Path, Place};
 use glspv_linker::ir::{

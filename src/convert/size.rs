@@ -1,8 +1,8 @@
 //! Refusing, before any rewrite, the declarations that stand for more than a link would take.
 
-use crate::ceiling::{self, Budget};
 use crate::ir::{Declarations, Mode};
 use crate::{Fault, Shader};
+use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::link::WalkCost;
 
 /// After this, a rewrite can afford to walk over each variable, and to copy its members and its name.
@@ -16,7 +16,7 @@ pub(super) fn check(shaders: &[&Shader<'_>]) -> Result<(), Fault> {
             let data = &variables[usage.variable];
             let is_varying = data.mode.is_input() || data.mode == Mode::Output;
             let inner = types.without_arrays(data.ty).0;
-            if !is_varying && !(data.mode.is_block() && usage.is_active()) {
+            if !(is_varying || data.mode.is_block() && usage.is_active()) {
                 continue;
             }
             let name = types.as_struct(inner).map_or("", |structure| &names[structure.name]);

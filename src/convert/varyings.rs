@@ -138,7 +138,7 @@ pub(super) fn split(executable: &mut Executable, wholes: &[Variable]) -> Result<
     // Each level of nesting takes another sweep over the code.
     let mut editor = executable.entry_editor();
     let sweep = editor.function.instructions.len() as u64 / 8;
-    editor.growth.spend(sweep)?;
+    editor.charge_growth(sweep)?;
     executable.entry.uses.retain(|usage| !parts.contains_key(&usage.variable));
     executable.entry_editor().rewrite(|editor, value| {
         let (Instruction { op, ty, .. }, operands) =

@@ -228,6 +228,10 @@ impl Evaluator<'_> {
         let value = value.ok_or_else(|| {
             instruction.malformed(format_args!("has operands that do not fit `Op{op:?}`"))
         })?;
+        // The result shares its parts with an operand, but later steps read those again for each.
+        if let Literal::Composite(parts) = self.out.declarations.constants.literal(value) {
+            self.growth.spend(parts.len() as u64)?;
+        }
         Ok(self.out.declarations.constants.add_specialized(value, recipe))
     }
 

@@ -60,6 +60,7 @@ pub const QUICK: &[Shape] = shapes! {
     members_of_a_flat_block Convert Some("members of flat blocks"),
     inputs_times_members Report Some("more errors"),
     privates_times_members Emit None,
+    copies_of_a_large_constant Report Some("expanding constants"),
     chain_of_images Convert None,
     folded_breaks Report Some("MAX_COMPUTE_SHARED_MEMORY_SIZE"),
     locals_times_breaks Emit None,
@@ -317,6 +318,15 @@ fn inputs_times_members() -> Stages {
 fn privates_times_members() -> Stages {
     let module = Compute { declarations: wide_struct(16_000), ..Compute::default() };
     compute(module.with_variables(16_000, "Private", "%wide", |_| String::new()))
+}
+
+fn copies_of_a_large_constant() -> Stages {
+    let large = "%n = OpConstant %t0 60000\n%a = OpTypeArray %t0 %n\n%b = OpTypeArray %a %one
+        %null = OpConstantNull %a\n%large = OpSpecConstantOp %a CompositeInsert %one %null 7
+        %outer = OpSpecConstantComposite %b %large\n";
+    let copies =
+        repeat(10_000, |n, _| format!("%s{n} = OpSpecConstantOp %a CompositeExtract %outer 0"));
+    compute(Compute { declarations: large.to_owned() + &copies, ..Compute::default() })
 }
 
 /// A loop with `count` breaks on `condition`, which changes `locals` locals that are read after it.
