@@ -15,19 +15,21 @@ pub fn link<'s, 'm: 's>(
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
     let mut shaders: SmallVec<[_; 6]> = shaders.into_iter().collect();
-    let mut program = link_stages(
+    let mut outcome = link_stages(
         &shaders,
         |shader| shader.interface(),
         |shader| shader.translate().ok(),
         target,
         options,
-    )?;
-    if target.portability_warnings {
+    );
+    if let Ok(program) = &mut outcome
+        && target.portability_warnings
+    {
         shaders.sort_unstable_by_key(|shader| shader.stage());
         let warnings = shaders.iter().filter_map(|shader| shader.portability_warning());
         warnings.for_each(|warning| program.warn(warning));
     }
-    Ok(program)
+    outcome
 }
 
 /// Links `stages`. If that fails, it tries again without the uses that specialization makes dead.
