@@ -213,7 +213,7 @@ impl fmt::Display for Diagnostic {
 /// Both `{}` and `{:?}` print the info log, so `?` in `main` does too.
 ///
 /// ```
-/// use glspv_linker::diagnostic::{Code, Diagnostics};
+/// # use glspv_linker::diagnostic::{Code, Diagnostics};
 ///
 /// let errors = Diagnostics::from(Code::Limit.error("too many samplers"));
 /// assert_eq!(errors[0].code, Code::Limit);

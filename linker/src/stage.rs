@@ -8,7 +8,8 @@ use std::{fmt, str::FromStr};
 /// A shader stage. The stages of one pipeline sort in the order in which they run.
 ///
 /// ```
-/// use glspv_linker::{PipelineKind, Stage};
+/// # use glspv_linker as glspv;
+/// use glspv::{PipelineKind, Stage};
 ///
 /// let stage: Stage = "tess_evaluation".parse()?;
 /// assert_eq!(stage.properties().pipeline, PipelineKind::Graphics);

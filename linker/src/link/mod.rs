@@ -45,7 +45,7 @@ use survey::ModeSet;
 /// How to link.
 ///
 /// ```
-/// use glspv_linker::link::LinkOptions;
+/// # use glspv_linker::link::LinkOptions;
 ///
 /// let options = LinkOptions::new().with_separable(true);
 /// assert!(options.separable && options.names);

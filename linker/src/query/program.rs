@@ -12,7 +12,8 @@ use std::ops::Range;
 /// Two programs are equal if they give the same answer to every query of GL's.
 ///
 /// ```
-/// use glspv_linker::query::{Program, ProgramInterface};
+/// # use glspv_linker as glspv;
+/// use glspv::query::{Program, ProgramInterface};
 ///
 /// fn describe(program: &Program) {
 ///     for block in program.uniform_blocks() {

@@ -10,7 +10,8 @@ use std::ops::Range;
 /// The name of a variable in the IR lies in another buffer, so it is of another type:
 ///
 /// ```compile_fail,E0308
-/// use glspv_linker::{ir::VariableData, query::Program};
+/// # use glspv_linker as glspv;
+/// use glspv::{ir::VariableData, query::Program};
 ///
 /// fn text<'a>(program: &'a Program, variable: &VariableData) -> &'a str {
 ///     &program[variable.name]

@@ -17,8 +17,9 @@ use std::ops::Range;
 /// | Where transform feedback puts an output | [`InterfaceSlot::capture`] |
 ///
 /// ```
-/// use glspv_linker::Stage;
-/// use glspv_linker::query::{Direction, Program};
+/// # use glspv_linker as glspv;
+/// use glspv::Stage;
+/// use glspv::query::{Direction, Program};
 ///
 /// fn print_varyings(program: &Program) {
 ///     let map = program.slot_map();

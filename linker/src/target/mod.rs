@@ -14,7 +14,8 @@ use std::borrow::Cow;
 /// The driver that a program is linked for.
 ///
 /// ```
-/// use glspv_linker::target::{Limit, Target};
+/// # use glspv_linker as glspv;
+/// use glspv::target::{Limit, Target};
 ///
 /// let target = Target::from_ron(r#"(base: "gl46-min", limits: (max_draw_buffers: 4))"#)?;
 /// assert_eq!(target.limits[Limit::DrawBuffers], 4);
