@@ -5,6 +5,8 @@ pub mod c_interface;
 pub mod exercise;
 #[path = "../../tests/hostile/mutate.rs"]
 mod mutate;
+#[path = "../../tests/hostile/oracle.rs"]
+pub mod oracle;
 
 /// Three times in four, changes whole instructions; otherwise bytes, as libFuzzer does.
 pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {

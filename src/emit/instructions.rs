@@ -28,7 +28,9 @@ impl FunctionWriter<'_, '_> {
         let result = has_result.then(|| (self.writer.ty(ty), self.id(value))).unzip();
         self.writer.push(Section::Code, opcode, result, words(operands));
         if let Some(id) = result.1 {
-            if let Some(mode) = qualifiers.rounding().filter(|_| matches!(op, ir::Op::Alu(_))) {
+            if let Some(mode) =
+                qualifiers.rounding().filter(|_| op == ir::Op::Alu(ir::Alu::FConvert))
+            {
                 self.writer.decorate(id, None, Decoration::FPRoundingMode, Some(mode as Word));
             }
             let mut kept = qualifiers & Qualifiers::NON_UNIFORM;
@@ -48,12 +50,28 @@ impl FunctionWriter<'_, '_> {
         id
     }
 
+    /// SPIR-V forbids a negative constant as an index, even where it never runs, and passes can make
+    /// one of a variable. As an unsigned number it is just as far out of bounds.
+    fn index(&mut self, index: Value) -> Word {
+        let constants = &self.writer.executable.declarations.constants;
+        let bits = index
+            .as_constant()
+            .filter(|&constant| constants.recipe(constant).is_none())
+            .and_then(|constant| constants.bits(constant));
+        match self.type_of(index).as_scalar().zip(bits) {
+            Some((scalar, bits)) if scalar.is_signed() && scalar.sign_extend(bits) < 0 => {
+                self.writer.scalar(Scalar::U32, u32::MAX.into())
+            }
+            _ => self.id(index),
+        }
+    }
+
     /// The operands of the access chain for `deref`.
     fn chain(&mut self, deref: Value) -> Words {
         let mut operands: Words = (self.function.chain(deref))
             .map(|link| match self.function.instructions[link].op {
                 ir::Op::Member(index) => self.writer.scalar(Scalar::I32, index.into()),
-                ir::Op::Element => self.id(self.function.operands(link)[1]),
+                ir::Op::Element => self.index(self.function.operands(link)[1]),
                 _ => self.id(link),
             })
             .collect();
@@ -228,8 +246,13 @@ impl FunctionWriter<'_, '_> {
         let Kind::Image(image) = self.writer.types.kind(self.type_of(values[0])) else {
             return Err(invalid("an operand is no image"));
         };
-        let (coordinates, sample, rest) =
-            (self.coordinates(image, values[1]), self.id(values[2]), self.operands(&values[3..]));
+        let coordinates = self.coordinates(image, values[1]);
+        let sample = if image.multisampled {
+            self.id(values[2])
+        } else {
+            self.writer.scalar(Scalar::U32, 0)
+        };
+        let rest = self.operands(&values[3..]);
         let opcode = match op {
             ir::Op::ImageAtomic(atomic) => {
                 let texel = self.writer.ty(Type::vector(image.texel, 1));

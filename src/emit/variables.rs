@@ -1,7 +1,7 @@
 //! Global variables.
 
 use super::{Words, Writer};
-use glspv_linker::ir::{Placement, Qualifiers, Variable};
+use glspv_linker::ir::{Kind, Placement, Qualifiers, Variable};
 use rspirv::spirv::{Decoration, Op, Word};
 
 impl Writer<'_> {
@@ -13,7 +13,13 @@ impl Writer<'_> {
             let operands: Words = [class as Word].into_iter().chain(initializer).collect();
             let id = self.declare(Op::Variable, Some(ty), &operands);
             self.name(id, None, data.name);
-            self.place(id, None, data.placement, data.offset, data.qualifiers);
+            let mut qualifiers = data.qualifiers;
+            // Elsewhere these are promises that need SPIR-V 1.4, or have no meaning.
+            let inner = self.types.kind(self.types.without_arrays(data.ty).0);
+            if !data.mode.is_block() && !matches!(inner, Kind::Image(image) if image.storage) {
+                qualifiers -= Qualifiers::NON_WRITABLE | Qualifiers::NON_READABLE;
+            }
+            self.place(id, None, data.placement, data.offset, qualifiers);
             if data.binding.is_some() {
                 self.decorate(id, None, Decoration::Binding, data.binding);
             }
@@ -49,6 +55,8 @@ impl Writer<'_> {
         for &(decoration, operand) in valued.iter().filter(|(_, operand)| operand.is_some()) {
             self.decorate(id, member, decoration, operand);
         }
+        // These say something of a value, and nothing of a declaration.
+        let qualifiers = qualifiers - Qualifiers::NON_UNIFORM - Qualifiers::NO_CONTRACTION;
         qualifiers.decorations().for_each(|decoration| self.decorate(id, member, decoration, None));
     }
 }

@@ -108,6 +108,10 @@ impl EntryReader<'_> {
             ));
         }
         match (mode, &instruction.operands[2..]) {
+            (LocalSize | LocalSizeId, _) if entry.work_group_size.is_some() => {
+                let fault = instruction.error(Code::StageMode, "gives a second work group size");
+                return Err(fault.rule("a stage declares each mode that it needs, in one way (OpenGL 4.6, 7.3 and C.4)"));
+            }
             (LocalSize, &[x, y, z]) => {
                 entry.work_group_size = Some([x, y, z].map(|size| Extent { size, sized_by: None }))
             }

@@ -117,6 +117,7 @@ impl Ids {
     pub fn ty(&self, site: Site, id: u32) -> Result<Type, Fault> {
         match self.get(id) {
             Definition::Type(ty) | Definition::BufferBlock(ty) => Ok(ty),
+            Definition::Other => Err(site.misuses(id, "a type of data")),
             _ => Err(site.misuses(id, "a type")),
         }
     }

@@ -4,7 +4,7 @@ use super::annotations::Annotations;
 
 use super::decorations::AnnotationKind;
 use super::ids::{Definition, Ids};
-use super::target_check::TargetCheck;
+use super::target_check::{Features, TargetCheck};
 use crate::binary::{Group, HEADER_WORDS, Header, Instruction, Instructions, Site, text};
 use glspv_linker::Stage;
 use glspv_linker::diagnostic::{Code, Fault};
@@ -54,6 +54,7 @@ pub(super) struct Preamble {
     pub annotations: Annotations,
     /// Where the types, constants and variables start.
     pub declarations_start: u32,
+    pub features: Features,
     /// Whether the target takes Vulkan's features.
     pub takes_vulkan: bool,
     pub takes_storage_buffer_class: bool,
@@ -80,6 +81,7 @@ impl Preamble {
         let target = check.target;
         self.header = Header::of(words);
         check.version(self.header);
+        self.features = Features::of(target);
         self.takes_vulkan = target.vulkan;
         self.takes_shared_initializers = target.shared_initializers;
         self.driver_is_known = target.describes_driver;

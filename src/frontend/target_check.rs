@@ -1,9 +1,13 @@
-//! Holding a module's version, capabilities, extensions and memory model to the target.
+//! Holding a module to the target: what it declares when it is read, and what its code needs when
+//! that is translated.
 
 use crate::binary::{Header, Site};
 use glspv_linker::diagnostic::{Code, Diagnostics, Fault};
-use glspv_linker::target::Target;
+use glspv_linker::ir::Executable;
+use glspv_linker::requirements::{Need, first_unmet};
+use glspv_linker::target::{DescriptorIndexing, Target};
 use rspirv::spirv::{AddressingModel, Capability, MemoryModel};
+use std::borrow::Cow;
 
 pub(super) const VULKAN_ONLY: &str =
     "this is a Vulkan feature, which GL does not take (OpenGL 4.6, appendix C)";
@@ -76,6 +80,48 @@ impl TargetCheck<'_> {
             self.refuse(site, fault.rule(VULKAN_ONLY));
         }
         Ok(())
+    }
+}
+
+/// What a module keeps of its target, for code that uses a feature without declaring it.
+#[derive(Debug, Default)]
+pub(super) struct Features {
+    capabilities: Cow<'static, [Capability]>,
+    descriptor_indexing: DescriptorIndexing,
+    minor_version: u8,
+}
+
+impl Features {
+    pub fn of(target: &Target) -> Features {
+        Features {
+            capabilities: target.capabilities.clone(),
+            descriptor_indexing: target.descriptor_indexing,
+            minor_version: target.spirv_version.1,
+        }
+    }
+
+    /// Refuses code that needs what the target lacks. Compilers leave out some declarations, so a
+    /// capability that the target has need not be declared.
+    pub fn admit(&self, executable: &Executable) -> Result<(), Fault> {
+        let has = |capability| {
+            self.descriptor_indexing
+                .allows(capability)
+                .unwrap_or_else(|| self.capabilities.contains(&capability))
+        };
+        let Some((need, word_offset)) = first_unmet(executable, self.minor_version, &has) else {
+            return Ok(());
+        };
+        let fault = match need {
+            Need::Capability(capability) => Code::Capability.error(format!(
+                "the code needs the capability `{capability:?}`, which the target lacks"
+            )),
+            Need::Extension(name) => Code::Extension.error(format!(
+                "the code needs the extension `{name}`, which the module does not declare"
+            )),
+            Need::Version(minor) => Code::Version
+                .error(format!("the code needs SPIR-V 1.{minor}, which the target lacks")),
+        };
+        Err(fault.at(word_offset))
     }
 }
 

@@ -306,7 +306,7 @@ fn a_back_edge_from_inside_a_selection_is_refused() {
 }
 
 #[test]
-fn a_dead_end_does_not_become_a_second_back_edge() {
+fn a_break_from_a_continue_construct_before_its_back_edge_is_refused() {
     let module = continuing_with(
         "OpBranchConditional %is_small %loop %select
         %select = OpLabel
@@ -317,8 +317,8 @@ fn a_dead_end_does_not_become_a_second_back_edge() {
         %never = OpLabel
         OpUnreachable",
     );
-    let linked = Linked::new(&module, &Target::desktop());
-    shader(&linked.emit(false).unwrap(), &Target::desktop()).unwrap().translate().unwrap();
+    let log = shader(&module, &Target::desktop()).unwrap().translate().unwrap_err().to_string();
+    assert!(log.contains("left before the loop's back edge"), "{log}");
 }
 
 #[test]

@@ -4,11 +4,15 @@
 
 #![allow(dead_code, reason = "each fuzz target uses one")]
 
+use super::oracle;
 use glspv::convert::{ConvertOptions, YAxis};
+use glspv::ir::Executable;
 use glspv::{
     Diagnostics, EmitOptions, LinkOptions, Module, Program, ProgramInterface, Property, Shader,
     SpecValue, Target,
 };
+
+use glspv_linker::requirements::Requirements;
 
 const SEPARABLE: LinkOptions = LinkOptions::new().with_separable(true);
 
@@ -36,7 +40,9 @@ fn refused<T>(result: Result<T, Diagnostics>) -> Option<T> {
 
 /// The first entry point. The header's reserved word, if it is not 0, sets each constant.
 fn shader<'a>(bytes: &'a [u8], target: &Target) -> Option<Shader<'a>> {
-    let module = refused(Module::parse(bytes, target))?;
+    let module = refused(
+        Module::parse(bytes, target).inspect_err(|errors| oracle::check_refusal(bytes, errors)),
+    )?;
     let bits = u32::from_ne_bytes(bytes[16..20].try_into().unwrap()).checked_sub(1);
     let values: Vec<_> = module
         .spec_constants()
@@ -44,6 +50,37 @@ fn shader<'a>(bytes: &'a [u8], target: &Target) -> Option<Shader<'a>> {
         .collect();
     let (stage, name) = module.entry_points().next().unwrap();
     refused(module.specialize(stage, &name, &values))
+}
+
+/// The IR of `shader`, which is from the module `bytes`.
+fn translate(shader: &Shader<'_>, bytes: &[u8]) -> Option<Executable> {
+    // A constant that has been set can make invalid what `spirv-val` sees as valid.
+    let is_specialized = bytes[16..20] != [0; 4];
+    let translated = shader.translate().inspect_err(|errors| {
+        if !is_specialized {
+            oracle::check_refusal(bytes, errors)
+        }
+    });
+    refused(translated).inspect(revalidate)
+}
+
+/// The frontend skips the validator where it has derived the types itself. Debug builds catch a
+/// disagreement on their own, and this catches it in any build.
+pub fn revalidate(executable: &Executable) {
+    if let Err(fault) = executable.validate() {
+        panic!("the frontend accepted code that the validator refuses: {fault}");
+    }
+}
+
+/// Code that gets past the smallest target needs nothing that this lacks, declared or not.
+fn stays_within_target(bytes: &[u8]) {
+    let target = Target::gl46_min();
+    let Some(executable) = shader(bytes, &target).and_then(|shader| shader.translate().ok()) else {
+        return;
+    };
+    for capability in Requirements::of(&executable).capabilities {
+        assert!(target.has_capability(capability), "`{capability:?}` got past the target");
+    }
 }
 
 fn query(program: &Program) {
@@ -84,7 +121,7 @@ pub fn ir(bytes: &[u8]) -> bool {
     let target = Target::vulkan();
     let run = || {
         let shader = shader(bytes, &target)?;
-        let mut executable = refused(shader.translate())?;
+        let mut executable = translate(&shader, bytes)?;
         assert!(!executable.to_string().is_empty());
         refused(glspv::lower(
             &mut executable,
@@ -96,8 +133,9 @@ pub fn ir(bytes: &[u8]) -> bool {
     run().is_some()
 }
 
-/// What glspv writes, glspv reads.
+/// What glspv writes is valid, and glspv reads it.
 fn reread(words: &[u32]) {
+    oracle::check_output(words);
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
     // Converting changes features, and leaves limits to the link.
     let mut target = Target::desktop();
@@ -110,22 +148,32 @@ fn reread(words: &[u32]) {
         .unwrap_or_else(|errors| panic!("{errors}"));
 }
 
-pub fn emit(bytes: &[u8]) -> bool {
+/// The plain and the flat module, where they are not refused.
+pub fn emitted(bytes: &[u8]) -> Vec<Vec<u32>> {
     let target = Target::desktop();
-    let Some(shader) = shader(bytes, &target) else { return false };
-    let Some(program) = refused(glspv::link([&shader], &target, SEPARABLE)) else { return false };
-    let emit = |flat_blocks| {
-        refused(glspv::emit(
-            &shader,
-            &program,
-            EmitOptions::default().with_flat_blocks(flat_blocks),
-        ))
-        .inspect(|words| reread(words))
+    let run = || {
+        let shader = shader(bytes, &target)?;
+        translate(&shader, bytes)?;
+        stays_within_target(bytes);
+        let program = refused(glspv::link([&shader], &target, SEPARABLE))?;
+        let emit = |flat_blocks| {
+            refused(glspv::emit(
+                &shader,
+                &program,
+                EmitOptions::default().with_flat_blocks(flat_blocks),
+            ))
+        };
+        Some([false, true].into_iter().filter_map(emit).inspect(|words| reread(words)).collect())
     };
-    [false, true].into_iter().filter_map(emit).count() > 0
+    run().unwrap_or_default()
 }
 
-pub fn convert(bytes: &[u8]) -> bool {
+pub fn emit(bytes: &[u8]) -> bool {
+    !emitted(bytes).is_empty()
+}
+
+/// The converted modules, unless they are refused.
+pub fn converted(bytes: &[u8]) -> Vec<Vec<u32>> {
     let shaders: Vec<_> =
         modules(bytes).into_iter().filter_map(|module| shader(module, &Target::vulkan())).collect();
     let is_odd = bytes.len() % 8 == 4;
@@ -135,7 +183,10 @@ pub fn convert(bytes: &[u8]) -> bool {
         ..Default::default()
     };
     let converted = refused(glspv::convert::convert(&shaders, &options));
-    converted.is_some_and(|converted| {
-        converted.modules.iter().inspect(|(_, words)| reread(words)).count() > 0
-    })
+    let modules = converted.into_iter().flat_map(|converted| converted.modules);
+    modules.map(|(_, words)| words).inspect(|words| reread(words)).collect()
+}
+
+pub fn convert(bytes: &[u8]) -> bool {
+    !converted(bytes).is_empty()
 }

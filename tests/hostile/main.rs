@@ -12,8 +12,12 @@ mod materials;
 mod modules;
 mod mutate;
 mod mutation;
+mod oracle;
+mod rules;
 mod shapes;
 mod stack;
+mod structured;
+mod validity;
 
 impl modules::Compute {
     fn assemble(&self) -> Vec<u8> {

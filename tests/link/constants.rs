@@ -12,7 +12,8 @@ const CONSTANTS: &str = "
     %a = OpSpecConstant %int 0 %b = OpSpecConstant %int 0 %yes = OpSpecConstantFalse %bool
     %third = OpSpecConstant %float 0 %wide = OpSpecConstant %long 0 %narrow = OpSpecConstant %short 0
     %no = OpConstantFalse %bool %ab = OpSpecConstantComposite %ivec2 %a %b
-    %ba = OpSpecConstantComposite %ivec2 %b %a %no_yes = OpSpecConstantComposite %bvec2 %no %yes";
+    %ba = OpSpecConstantComposite %ivec2 %b %a %no_yes = OpSpecConstantComposite %bvec2 %no %yes
+    %ua = OpSpecConstantOp %uint BitwiseOr %a %a %ub = OpSpecConstantOp %uint BitwiseOr %b %b";
 
 const VALUES: [(&str, Scalar, u64); 6] = [
     ("a", Scalar::I32, -7i32 as u32 as u64),
@@ -33,8 +34,8 @@ const OPERATIONS: &[(&str, &str, &[i32])] = &[
     ("int", "SDiv %a %b", &[-2]),
     ("int", "SRem %a %b", &[-1]),
     ("int", "SMod %a %b", &[2]),
-    ("uint", "UDiv %a %b", &[1431655763]),
-    ("uint", "UMod %b %a", &[3]),
+    ("uint", "UDiv %ua %ub", &[1431655763]),
+    ("uint", "UMod %ub %ua", &[3]),
     ("int", "ShiftLeftLogical %a %b", &[-56]),
     ("int", "ShiftRightLogical %a %b", &[0x1fff_ffff]),
     ("int", "ShiftRightArithmetic %a %b", &[-1]),

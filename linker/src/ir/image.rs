@@ -37,6 +37,12 @@ impl Image {
         self.dimensions() + (self.arrayed && !matches!(self.dim, Dim::DimCube)) as u8
     }
 
+    /// Whether a texture of this kind has levels of detail.
+    pub const fn has_levels(self) -> bool {
+        !self.multisampled
+            && matches!(self.dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::DimCube)
+    }
+
     /// GLSL's name for the type, given its noun: `sampler`, `texture` or `image`.
     pub fn glsl(self, noun: &str) -> String {
         let noun = if self.dim == Dim::DimSubpassData { "subpass" } else { noun };

@@ -25,6 +25,11 @@ struct Node {
     merge_of: Option<Block>,
     continue_of: Option<Block>,
     is_case: bool,
+    /// The first block of the case that it is in, unless it is in a further construct inside that.
+    case: Option<Block>,
+    /// For the first block of a case, the case that it falls through to, and the one that falls to it.
+    falls_to: Option<Block>,
+    falls_from: Option<Block>,
     loop_around: Option<Block>,
 }
 
@@ -41,6 +46,15 @@ impl Structure {
             structure
                 .visit(function, cfg, block)
                 .map_err(|fault| fault.at(function.blocks[block].word_offset))?;
+        }
+        for &block in cfg.order() {
+            if let Exit::Switch { default, .. } = function.blocks[block].exit
+                && !structure.are_cases_in_order(function.cases(block), default)
+            {
+                let fault =
+                    invalid("a case falls through to one that is not the next of its switch");
+                return Err(fault.at(function.blocks[block].word_offset));
+            }
         }
         Ok(structure)
     }
@@ -60,8 +74,15 @@ impl Structure {
         let nest = self.open(function, cfg, block)?;
         self.0[block.index()].nest = Some(nest);
         match (data.merge, data.exit) {
-            (Merge::Selection { .. }, Exit::Switch { .. }) => {
-                function.successors(block).for_each(|case| self.0[case.index()].is_case = true);
+            (Merge::Selection { merge, .. }, Exit::Switch { .. }) => {
+                for case in function.successors(block).filter(|&case| case != merge) {
+                    let node = &mut self.0[case.index()];
+                    if node.merge_of.or(node.continue_of).is_some() || cfg.is_back_edge(block, case)
+                    {
+                        return Err(invalid("a case is a block of a construct around its switch"));
+                    }
+                    (node.is_case, node.case) = (true, Some(case));
+                }
             }
             (Merge::Selection { .. }, Exit::If { .. })
             | (Merge::Loop { .. }, Exit::If { .. } | Exit::Branch(_)) => {}
@@ -87,7 +108,41 @@ impl Structure {
             (Merge::None, _) => {}
             _ => return Err(invalid("a header ends in a branch that does not suit its construct")),
         }
+        if let Some(header) = nest.continuing.filter(|&header| nest.innermost_loop == Some(header))
+        {
+            let leads_to = |wanted| function.successors(block).any(|target| Some(target) == wanted);
+            if leads_to(function.blocks[header].merge.targets().next()) && !leads_to(Some(header)) {
+                return Err(invalid("a continue construct is left before the loop's back edge"));
+            }
+        }
         function.successors(block).try_for_each(|target| self.follow(cfg, block, nest, target))
+    }
+
+    /// Whether each case that falls through is listed just before the one that it gets to.
+    fn are_cases_in_order(&self, cases: &[(u64, Block)], default: Block) -> bool {
+        let falls_to = |case: Block| self.0[case.index()].falls_to;
+        let is_default_listed = cases.iter().any(|case| case.1 == default);
+        cases.iter().enumerate().all(|(index, &(_, case))| {
+            let wanted = match falls_to(case) {
+                Some(target) if target == default && !is_default_listed => falls_to(default),
+                target => target,
+            };
+            let next = cases.get(index + 1).map(|next| next.1);
+            wanted.is_none() || next == wanted || next == Some(case)
+        })
+    }
+
+    /// Notes a branch to a block of the same construct, and says whether it keeps the cases apart.
+    fn stays_in_case(&mut self, from: Block, target: Block) -> bool {
+        let from_node = self.0[from.index()];
+        let is_header = from_node.nest.is_some_and(|nest| nest.innermost == Some(from));
+        let Some(case) = from_node.case.filter(|_| !is_header) else { return true };
+        let node = &mut self.0[target.index()];
+        if !node.is_case {
+            return *node.case.get_or_insert(case) == case;
+        }
+        *node.falls_from.get_or_insert(case) == case
+            && *self.0[case.index()].falls_to.get_or_insert(target) == target
     }
 
     /// Enters the construct that `block` is the header of, if any.
@@ -96,18 +151,29 @@ impl Structure {
         let Some(merge) = data.merge.targets().next() else { return Ok(outer) };
         let mut inner = Nest { innermost: Some(block), depth: outer.depth + 1, ..outer };
         ceiling::CONTROL_FLOW_NESTING.check(inner.depth.into())?;
+        let case = self.0[block.index()].case;
         let node = &mut self.0[merge.index()];
-        let is_own = node.continue_of.is_some() || cfg.dominates(block, merge);
-        if node.merge_of.replace(block).is_some() || cfg.is_back_edge(block, merge) || !is_own {
+        let is_own = node.continue_of.is_none() && cfg.dominates(block, merge);
+        if node.merge_of.replace(block).is_some()
+            || cfg.is_back_edge(block, merge)
+            || !is_own
+            || node.is_case
+        {
             return Err(invalid("a merge block is shared, or is not dominated by its header"));
         }
         node.nest.get_or_insert(outer);
+        node.case = node.case.or(case);
         if let Merge::Loop { continuing, .. } = data.merge {
             (inner.innermost_loop, inner.innermost_switch) = (Some(block), None);
             self.0[block.index()].loop_around = outer.innermost_loop;
             let within = Nest { continuing: Some(block), ..inner };
             if continuing == block {
-                return Ok(within);
+                return match function.successors(block).any(|target| target == block) {
+                    true => Ok(within),
+                    false => Err(invalid(
+                        "a loop is its own continue target, but has its back edge elsewhere",
+                    )),
+                };
             }
             let node = &mut self.0[continuing.index()];
             if node.nest.replace(within).is_some() || !cfg.dominates(block, continuing) {
@@ -133,7 +199,7 @@ impl Structure {
         } else if node.merge_of.is_some() {
             [nest.innermost, nest.innermost_loop, nest.innermost_switch].contains(&node.merge_of)
         } else {
-            *node.nest.get_or_insert(nest) == nest
+            *node.nest.get_or_insert(nest) == nest && self.stays_in_case(from, target)
         };
         if is_legal {
             Ok(())

@@ -114,11 +114,19 @@ impl<'a> Modes<'a> {
         self.require("a patch size above 0 (`OutputVertices`)", size)
     }
 
+    fn tessellation_choices(&mut self) -> (Option<Primitive>, Option<Spacing>, Option<bool>) {
+        (
+            self.choice("primitive mode", &DOMAINS),
+            self.choice("spacing", &SPACINGS),
+            self.choice("vertex order", &CLOCKWISE),
+        )
+    }
+
     fn tessellation(&mut self) -> Option<Tessellation> {
-        let primitive = self.choice("primitive mode", &DOMAINS);
+        let (primitive, spacing, clockwise) = self.tessellation_choices();
         Some(Tessellation {
-            spacing: self.choice("spacing", &SPACINGS).unwrap_or(Spacing::Equal),
-            clockwise: self.choice("vertex order", &CLOCKWISE).unwrap_or(false),
+            spacing: spacing.unwrap_or(Spacing::Equal),
+            clockwise: clockwise.unwrap_or(false),
             point_mode: self.has(M::PointMode),
             primitive: self
                 .require("a primitive mode (`Triangles`, `Quads` or `Isolines`)", primitive)?,
@@ -238,7 +246,12 @@ impl Linker<'_> {
             modes.owner = owner;
             match owner.entry.stage {
                 Stage::Vertex | Stage::Fragment => {}
-                Stage::TessControl => state.tess_control_output_vertices = modes.patch_size(),
+                Stage::TessControl => {
+                    state.tess_control_output_vertices = modes.patch_size();
+                    if sources.len() == 1 {
+                        modes.tessellation_choices();
+                    }
+                }
                 Stage::TessEvaluation => state.tessellation = modes.tessellation(),
                 Stage::Geometry => {
                     self.is_passthrough =

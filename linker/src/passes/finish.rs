@@ -16,6 +16,8 @@ pub fn finish_translation(
     instructions_are_checked: bool,
 ) -> Result<(), Fault> {
     executable.growth = growth;
+    executable.drop_foreign_built_ins();
+    executable.check_interface()?;
     for handle in executable.functions.handles() {
         if instructions_are_checked
             && let Some(verdict) = executable.validator(handle).check_straight()

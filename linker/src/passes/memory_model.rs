@@ -1,13 +1,9 @@
 //! `Coherent` and `Volatile`, which a parameter, an access or a variable can have.
 
 use crate::diagnostic::Fault;
+use crate::ir::validate::VULKAN_SEMANTICS;
 use crate::ir::*;
 use spirv::{MemorySemantics, Scope};
-
-const VULKAN_SEMANTICS: MemorySemantics = MemorySemantics::OUTPUT_MEMORY
-    .union(MemorySemantics::MAKE_AVAILABLE)
-    .union(MemorySemantics::MAKE_VISIBLE)
-    .union(MemorySemantics::VOLATILE);
 
 fn has_qualified_access(executable: &Executable) -> bool {
     executable.has_instruction(|instruction| instruction.qualifiers.intersects(Qualifiers::ACCESS))

@@ -1,14 +1,47 @@
 //! What instructions need: the capability of their row, and what their operands add to it.
 
-use super::Collector;
+use super::walk::{Needs, Walk};
+use crate::Stage;
 use crate::ir::Capability::*;
 use crate::ir::*;
 
-impl Collector<'_> {
-    pub(super) fn function(&mut self, function: &FunctionData) {
+impl<N: Needs> Walk<'_, N> {
+    /// Takes in what the operations need, whatever their types.
+    pub(super) fn operations(&mut self, function: &FunctionData) {
+        for block in function.blocks.handles() {
+            for &value in function.body(block) {
+                let instruction = &function.instructions[value];
+                let is_basic = match instruction.op {
+                    Op::Alu(alu) => !alu.is_derivative(),
+                    Op::Math(math) => math != Math::FrexpStruct,
+                    Op::Element => function.operands(value)[1].as_constant().is_some(),
+                    Op::Variable(_)
+                    | Op::Local(_)
+                    | Op::Member(_)
+                    | Op::Load
+                    | Op::Store
+                    | Op::Construct
+                    | Op::Extract(_)
+                    | Op::Insert(_)
+                    | Op::Shuffle(_)
+                    | Op::Phi(_)
+                    | Op::Call(_)
+                    | Op::Parameter(_) => true,
+                    _ => false,
+                };
+                if !is_basic || instruction.qualifiers.contains(Qualifiers::NON_UNIFORM) {
+                    self.operation(function, value);
+                }
+            }
+        }
+    }
+
+    /// Takes in what the types of results and operands need.
+    pub(super) fn values(&mut self, function: &FunctionData) {
         let declarations = &self.executable.declarations;
         for value in function.scheduled() {
-            let Instruction { op, ty, qualifiers, .. } = function.instructions[value];
+            let Instruction { op, ty, word_offset, .. } = function.instructions[value];
+            self.needs.locate(word_offset);
             let moves_only = op.is_deref()
                 || matches!(
                     op,
@@ -24,14 +57,6 @@ impl Collector<'_> {
                     self.value(function.type_of(declarations, operand), true);
                 }
             }
-            if qualifiers.contains(Qualifiers::NON_UNIFORM) {
-                self.need(ShaderNonUniform);
-            }
-            if !matches!(op, Op::Alu(_) | Op::Load | Op::Store | Op::Extract(_))
-                || op.info().effects.needs_derivatives
-            {
-                self.operation(function, value);
-            }
             let is_plain_pointer = matches!(
                 op,
                 Op::Variable(_)
@@ -43,6 +68,12 @@ impl Collector<'_> {
             );
             if !is_plain_pointer {
                 self.variable_pointer(ty);
+            }
+            if matches!(op, Op::Phi(_) | Op::Alu(Alu::Select))
+                && ty.shape().is_none()
+                && self.may_choose_a_block(function, value)
+            {
+                self.need(VariablePointers);
             }
         }
         for operand in
@@ -60,10 +91,26 @@ impl Collector<'_> {
         }
     }
 
+    /// `VariablePointersStorageBuffer` lets a phi or selection choose only within one block.
+    fn may_choose_a_block(&self, function: &FunctionData, choice: Value) -> bool {
+        let Executable { declarations, capabilities, .. } = self.executable;
+        let pointers = function.operands(choice).iter().filter(|&&operand| {
+            operand.as_constant().is_none()
+                && declarations.types.pointee(function.type_of(declarations, operand)).is_some()
+        });
+        let mut roots = pointers.map(|&pointer| function.root(pointer).and_then(Op::variable));
+        // Where a pointer cannot be followed to its variable, the source knows best.
+        if roots.clone().any(|root| root.is_none()) && capabilities.contains(&VariablePointers) {
+            return true;
+        }
+        let first = roots.by_ref().flatten().next();
+        roots.flatten().any(|root| Some(root) != first)
+    }
+
     fn variable_pointer(&mut self, ty: Type) {
         match self.executable.declarations.types.pointee(ty) {
             Some((Mode::StorageBlock, _)) => {
-                self.need_one_of(&[VariablePointersStorageBuffer, VariablePointers])
+                self.needs.need_one_of(&[VariablePointersStorageBuffer, VariablePointers])
             }
             Some(_) => self.need(VariablePointers),
             None => {}
@@ -73,7 +120,11 @@ impl Collector<'_> {
     fn operation(&mut self, function: &FunctionData, value: Value) {
         let declarations = &self.executable.declarations;
         let (types, operands) = (&declarations.types, function.operands(value));
-        let Instruction { op, ty, qualifiers, .. } = function.instructions[value];
+        let Instruction { op, ty, qualifiers, word_offset, .. } = function.instructions[value];
+        self.needs.locate(word_offset);
+        if qualifiers.contains(Qualifiers::NON_UNIFORM) {
+            self.need(ShaderNonUniform);
+        }
         let first =
             operands.first().map_or(Type::VOID, |&first| function.type_of(declarations, first));
         let has = |ty, small| types.facts(ty).contains.contains(small);
@@ -85,7 +136,7 @@ impl Collector<'_> {
                 AtomicFloat32AddEXT
             }),
             [Addresses, ..] => {}
-            capabilities => self.need_one_of(capabilities),
+            capabilities => self.needs.need_one_of(capabilities),
         }
         match op {
             Op::Element if operands[1].as_constant().is_none() => {
@@ -94,12 +145,18 @@ impl Collector<'_> {
             Op::Cast if operands[0].as_constant().is_some() => self.variable_pointer(ty),
             Op::ComparePointers(_) | Op::PointerDifference { .. } => {
                 self.variable_pointer(first);
-                self.found.minor_version = self.found.minor_version.max(4);
+                self.needs.need_version(4);
             }
             Op::Intrinsic(
                 Intrinsic::GroupNonUniformBroadcast | Intrinsic::GroupNonUniformQuadBroadcast,
                 _,
-            ) if operands[2].as_constant().is_none() => self.found.minor_version = 5,
+            ) if operands[2].as_constant().is_none() => self.needs.need_version(5),
+            // Before subgroups came, only the stages with work groups or patches had this barrier.
+            Op::Intrinsic(Intrinsic::ControlBarrier, _)
+                if !matches!(self.executable.entry.stage, Stage::TessControl | Stage::Compute) =>
+            {
+                self.need(GroupNonUniform)
+            }
             Op::Atomic(atomic) => {
                 let Some((mode, stored)) = types.pointee(first) else { return };
                 let is_basic = matches!(
@@ -125,13 +182,15 @@ impl Collector<'_> {
             }
             Op::Texture(texture) => self.look_up(texture),
             Op::Interpolate(Interpolation::Vertex) => {
-                self.need_extension(&["SPV_AMD_shader_explicit_vertex_parameter"])
+                self.needs.need_extension(&["SPV_AMD_shader_explicit_vertex_parameter"])
             }
-            Op::Interpolate(_) if has(ty, Contains::FLOAT_16) => {
-                self.need_extension(&["SPV_AMD_gpu_shader_half_float"])
+            Op::Interpolate(_) | Op::Alu(_)
+                if op.info().effects.needs_derivatives && has(ty, Contains::FLOAT_16) =>
+            {
+                self.needs.need_extension(&["SPV_AMD_gpu_shader_half_float"])
             }
             Op::Math(Math::FrexpStruct) if has(ty, Contains::INTEGER_16) => {
-                self.need_extension(&["SPV_AMD_gpu_shader_int16"])
+                self.needs.need_extension(&["SPV_AMD_gpu_shader_int16"])
             }
             _ => {}
         }

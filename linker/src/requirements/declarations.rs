@@ -1,15 +1,16 @@
 //! What variables, types and decorations need.
 
-use super::Collector;
+use super::walk::{Needs, Walk};
 use crate::Stage;
 use crate::ir::Capability::*;
 use crate::ir::*;
 use spirv::Decoration;
 
-impl Collector<'_> {
+impl<N: Needs> Walk<'_, N> {
     pub(super) fn variable(&mut self, usage: &Use) {
         let Declarations { types, variables, .. } = &self.executable.declarations;
         let data = &variables[usage.variable];
+        self.needs.locate(data.word_offset);
         self.type_in(data.mode, data.ty);
         self.decorations(data.placement, data.qualifiers);
         data.placement.built_in.inspect(|&built_in| self.built_in(built_in, usage.is_active()));
@@ -29,6 +30,13 @@ impl Collector<'_> {
     }
 
     fn decorations(&mut self, placement: Placement, qualifiers: Qualifiers) {
+        let is_plain = placement.stream.is_none()
+            && placement.xfb_buffer.is_none()
+            && placement.xfb_stride.is_none()
+            && placement.secondary_view_offset.is_none();
+        if is_plain && qualifiers.is_empty() {
+            return;
+        }
         let valued = [
             (placement.stream.is_some(), Decoration::Stream),
             (
@@ -60,8 +68,8 @@ impl Collector<'_> {
             (BuiltIn::Layer, _) | (BuiltIn::PrimitiveId, Stage::Fragment) => self.need(Geometry),
             (BuiltIn::ViewportIndex, _) => self.need(MultiViewport),
             (BuiltIn::VertexIndex | BuiltIn::InstanceIndex, _) => {
-                self.found.vulkan_feature =
-                    Some("`VertexIndex` or `InstanceIndex` other than as a vertex input");
+                self.needs
+                    .need_vulkan("`VertexIndex` or `InstanceIndex` other than as a vertex input");
             }
             _ => self.enumerant(built_in.into()),
         }
@@ -72,14 +80,12 @@ impl Collector<'_> {
         self.ty(ty);
         match mode {
             Mode::AtomicCounter => self.need(AtomicStorage),
-            Mode::PushConstant => {
-                self.found.vulkan_feature = Some("a variable pointer to push constants")
-            }
+            Mode::PushConstant => self.needs.need_vulkan("a variable pointer to push constants"),
             _ => {}
         }
         let contains = self.executable.declarations.types.facts(ty).contains;
         if contains.contains(Contains::ABSTRACT) {
-            self.need_one_of(&[VariablePointersStorageBuffer, VariablePointers]);
+            self.needs.need_one_of(&[VariablePointersStorageBuffer, VariablePointers]);
         }
         if !contains.intersects(Contains::SMALL) {
             return;
@@ -126,8 +132,7 @@ impl Collector<'_> {
     /// Takes in what declaring `ty` needs.
     pub(super) fn ty(&mut self, ty: Type) {
         let types = &self.executable.declarations.types;
-        if ty.shape().is_some_and(|shape| shape.scalar.bytes() == 4) || !self.seen_types.insert(ty)
-        {
+        if ty.shape().is_some_and(|shape| shape.scalar.bytes() == 4) || self.revisits(ty) {
             return;
         }
         let or_storage = |arithmetic, storage: &[Capability]| [&[arithmetic], storage].concat();
@@ -136,9 +141,13 @@ impl Collector<'_> {
             Kind::Numeric(shape, _) => match shape.scalar {
                 Scalar::F64 => self.need(Float64),
                 Scalar::I64 | Scalar::U64 => self.need(Int64),
-                Scalar::F16 => self.need_one_of(&or_storage(Float16, &STORAGE_16[..3])),
-                Scalar::I16 | Scalar::U16 => self.need_one_of(&or_storage(Int16, &STORAGE_16[..3])),
-                Scalar::I8 | Scalar::U8 => self.need_one_of(&or_storage(Int8, &STORAGE_8[..2])),
+                Scalar::F16 => self.needs.need_one_of(&or_storage(Float16, &STORAGE_16[..3])),
+                Scalar::I16 | Scalar::U16 => {
+                    self.needs.need_one_of(&or_storage(Int16, &STORAGE_16[..3]))
+                }
+                Scalar::I8 | Scalar::U8 => {
+                    self.needs.need_one_of(&or_storage(Int8, &STORAGE_8[..2]))
+                }
                 Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => {}
             },
             Kind::Array(array) => self.ty(array.element),
@@ -150,8 +159,7 @@ impl Collector<'_> {
             }
             Kind::Image(image) | Kind::SampledImage(image) => self.image(image),
             Kind::Sampler => {
-                self.found.vulkan_feature =
-                    Some("a separate sampler that is used other than in a look-up")
+                self.needs.need_vulkan("a separate sampler that is used other than in a look-up")
             }
             Kind::Pointer(mode, pointee) => self.type_in(mode, pointee),
         }
@@ -165,7 +173,7 @@ impl Collector<'_> {
             Dim::DimBuffer => need(SampledBuffer, ImageBuffer),
             Dim::DimCube if image.arrayed => need(SampledCubeArray, ImageCubeArray),
             Dim::DimSubpassData => {
-                self.found.vulkan_feature = Some("input attachments");
+                self.needs.need_vulkan("input attachments");
                 return self.need(InputAttachment);
             }
             _ => {}
@@ -176,7 +184,9 @@ impl Collector<'_> {
                 self.need(ImageMSArray);
             }
         }
-        self.enumerant(image.format.into());
+        if image.format != ImageFormat::Unknown {
+            self.enumerant(image.format.into());
+        }
     }
 }
 

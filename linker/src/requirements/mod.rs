@@ -2,10 +2,14 @@
 
 mod code;
 mod declarations;
+mod unmet;
+mod walk;
 
-use crate::ir::{Capability, Executable, Type};
-use hashbrown::HashSet;
+pub use unmet::{Need, first_unmet};
+
+use crate::ir::{Capability, Executable};
 use rspirv::dr::Operand;
+use walk::{Needs, Walk};
 
 /// What a module must declare to hold a stage's code, whatever its source declared.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,29 +26,21 @@ pub struct Requirements {
     pub vulkan_feature: Option<&'static str>,
 }
 
+impl Requirements {
+    /// The needs of the variables that the entry point uses, and of its code.
+    pub fn of(executable: &Executable) -> Requirements {
+        let collector =
+            Collector { executable, found: Requirements::default(), alternatives: Vec::new() };
+        Walk::new(executable, collector).run(true).finish()
+    }
+}
+
+/// Gathers every need.
 struct Collector<'a> {
     executable: &'a Executable,
     found: Requirements,
     /// Lists of capabilities of which one is needed. They are decided last.
     alternatives: Vec<Vec<Capability>>,
-    seen_types: HashSet<Type>,
-}
-
-impl Requirements {
-    /// The needs of the variables that the entry point uses, and of its code.
-    pub fn of(executable: &Executable) -> Requirements {
-        let (found, alternatives, seen_types) = Default::default();
-        let mut collector = Collector { executable, found, alternatives, seen_types };
-        collector.need(Capability::Shader);
-        collector.need(executable.entry.stage.properties().capability);
-        executable.entry.modes.iter().for_each(|&(mode, _)| collector.enumerant(mode.into()));
-        executable.entry.uses.iter().for_each(|usage| collector.variable(usage));
-        for &(constant, _) in executable.declarations.constants.recipes() {
-            collector.arithmetic_in(executable.declarations.constants.ty(constant));
-        }
-        executable.functions.values().iter().for_each(|function| collector.function(function));
-        collector.finish()
-    }
 }
 
 /// Whether declaring `declared` also declares `wanted`.
@@ -53,13 +49,7 @@ fn implies(declared: Capability, wanted: Capability) -> bool {
     declared == wanted || implied().into_iter().any(|next| implies(next, wanted))
 }
 
-impl Collector<'_> {
-    fn need(&mut self, capability: Capability) {
-        if !self.found.capabilities.contains(&capability) {
-            self.found.capabilities.push(capability);
-        }
-    }
-
+impl Needs for Collector<'_> {
     fn need_one_of(&mut self, capabilities: &[Capability]) {
         match *capabilities {
             [] => {}
@@ -70,12 +60,12 @@ impl Collector<'_> {
         }
     }
 
-    /// Takes in what the grammar says of a decoration, built-in, execution mode or image format.
-    fn enumerant(&mut self, operand: Operand) {
-        match operand.required_capabilities()[..] {
-            [] => self.need_extension(&operand.required_extensions()),
-            ref capabilities => self.need_one_of(capabilities),
-        }
+    fn need_version(&mut self, minor: u8) {
+        self.found.minor_version = self.found.minor_version.max(minor);
+    }
+
+    fn need_vulkan(&mut self, feature: &'static str) {
+        self.found.vulkan_feature = Some(feature);
     }
 
     /// Of several extensions that bring a feature, the target is known to have the source's.
@@ -86,6 +76,14 @@ impl Collector<'_> {
             && let Some(name) = names.iter().find(is_declared).or(names.first())
         {
             self.found.extensions.push(name);
+        }
+    }
+}
+
+impl Collector<'_> {
+    fn need(&mut self, capability: Capability) {
+        if !self.found.capabilities.contains(&capability) {
+            self.found.capabilities.push(capability);
         }
     }
 
@@ -117,7 +115,7 @@ impl Collector<'_> {
         {
             self.need_extension(&Operand::Capability(capability).required_extensions());
             if implies(capability, GroupNonUniform) {
-                self.found.minor_version = self.found.minor_version.max(3);
+                self.need_version(3);
             }
             self.found.has_storage_buffer_class |=
                 implies(capability, VariablePointersStorageBuffer)

@@ -3,7 +3,9 @@
 use super::translator::{Translator, Values};
 use crate::binary::Instruction;
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{self, Kind, Qualifiers, Sources, Texture, Type, Value};
+use glspv_linker::ir::{
+    self, Dim, Kind, Literal, Qualifiers, Scalar, Sources, Texture, TextureKind, Type, Value,
+};
 use rspirv::spirv::{ImageOperands, Op};
 
 impl Translator<'_, '_> {
@@ -65,7 +67,24 @@ impl Translator<'_, '_> {
         self.values(instruction, fixed, &mut values)?;
         self.values(instruction, ids, &mut values)?;
         self.inherit(values[0]);
+        if texture.kind == TextureKind::Sample && texture.sources.contains(Sources::LOD) {
+            self.drop_level_of_rectangle(&mut texture, &mut values);
+        }
         Ok(self.builder.emit(ir::Op::Texture(texture), ty, &values))
+    }
+
+    /// Outside the fragment stage glslang gives a rectangle texture a level, which SPIR-V forbids.
+    /// It has only one, so gradients of zero say the same.
+    fn drop_level_of_rectangle(&mut self, texture: &mut Texture, values: &mut Values) {
+        let kind = self.builder.declarations.types.kind(self.builder.type_of(values[0]));
+        if matches!(kind, Kind::SampledImage(image) if image.dim == Dim::DimRect)
+            && !texture.sources.intersects(Sources::BIAS | Sources::GRADIENTS)
+        {
+            let level = 2 + usize::from(texture.sources.contains(Sources::COMPARATOR));
+            values[level] = self.builder.constant(Type::vector(Scalar::F32, 2), Literal::Null);
+            values.insert(level, values[level]);
+            texture.sources ^= Sources::LOD | Sources::GRADIENTS;
+        }
     }
 
     /// The image, four coordinates and sample that every access to a storage image starts with.

@@ -70,11 +70,24 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
         context.handles[index] = Some(functions.push(function));
     }
     drop(ids);
-    let mut executable = new_executable(declarations, entry.clone(), name);
+    let mut executable = new_executable(declarations, without_repeated_modes(entry), name);
     (executable.capabilities, executable.functions) = (preamble.capabilities.clone(), functions);
     let extension =
         |&offset: &u32| text(string_bytes(&parsed.words[offset as usize + 1..])).into_owned();
     executable.extensions = preamble.extensions.iter().map(extension).collect();
     finish_translation(&mut executable, growth, context.is_sound)?;
+    preamble.features.admit(&executable)?;
     Ok(executable)
+}
+
+/// SPIR-V forbids to repeat a mode, but it changes nothing. The link refuses two different operands.
+fn without_repeated_modes(entry: &EntryPoint) -> EntryPoint {
+    let mut entry = entry.clone();
+    let mut seen = SmallVec::<[_; 8]>::new();
+    entry.modes.retain(|&mut (mode, _)| {
+        let is_new = !seen.contains(&mode);
+        seen.extend(is_new.then_some(mode));
+        is_new
+    });
+    entry
 }

@@ -49,10 +49,20 @@ pub enum OperandKind {
     Bool,
     /// An integer scalar.
     Integer,
-    /// Four unsigned integers.
+    /// An unsigned integer scalar.
+    Index,
+    /// Four 32-bit unsigned integers.
     Ballot,
     /// Any scalar or vector.
     Data,
+    /// A scalar or vector of integers.
+    IntegerData,
+    /// A scalar or vector of unsigned integers.
+    UnsignedData,
+    /// A scalar or vector of floating-point numbers.
+    FloatData,
+    /// A scalar or vector of `bool`s.
+    BoolData,
     /// A value of the result's type.
     Result,
     /// An integer constant.

@@ -9,63 +9,83 @@ use std::ops::RangeInclusive;
 pub enum Signature {
     /// This many operands, all of the result's floating-point type.
     Floats(u8),
+    /// Like [`Signature::Floats`], but of 16 or 32 bits.
+    NarrowFloats(u8),
+    /// One operand of the result's type, which has 32-bit floats.
+    SingleFloat,
+    /// Two operands of the result's type, which is three floats.
+    Cross,
     /// This many integer operands of the result's size; signedness may differ.
     Integers(u8),
+    /// Like [`Signature::Integers`] with one operand, but of 32 bits.
+    Word,
+    /// This many operands, all of the result's integer type.
+    SameIntegers(u8),
+    /// Two operands of the result's type, which is unsigned.
+    Unsigned,
     /// This many operands, all of the result's Boolean type.
     Bools(u8),
     /// This many floating-point operands of one type give a `bool` for each component.
     FloatTest(u8),
     /// Two integer operands of one size give a `bool` for each component.
     IntegerCompare,
-    /// Integers of the result's size, then a count of any width for each component.
+    /// Integers of the result's size, and as many integers of any width.
     Shift,
     /// A conversion that keeps the component count: whether from and to floating point.
     Convert(bool, bool),
-    /// Numbers become other numbers with as many bytes in all.
+    /// A conversion that changes only the width: whether of floating point.
+    Resize(bool),
+    /// A conversion to unsigned integers: whether from floating point, or else from another width.
+    ToUnsigned(bool),
+    /// Numbers become other numbers of as many bytes in all.
     Bitcast,
     /// A Boolean vector gives one `bool`.
     BoolReduce,
-    /// This many floating-point vectors give one of their scalars.
+    /// This many floating-point scalars or vectors give one of their scalars.
     FloatReduce(u8),
-    /// A floating-point vector or matrix of the result's type, then one of its scalars.
+    /// Two floating-point vectors give one of their scalars.
+    Dot,
+    /// A floating-point vector of the result's type, and one of its scalars.
     Scale,
-    /// A vector with a component for each row, then a matrix, give one for each column.
+    /// A matrix of the result's type, and one of its scalars.
+    ScaleMatrix,
+    /// A row vector and a matrix.
     VectorTimesMatrix,
-    /// A matrix, then a vector with a component for each column, give one for each row.
+    /// A matrix and a column vector.
     MatrixTimesVector,
-    /// Two matrices, of which the second has a row for each column of the first.
+    /// Two matrices, of which the first has as many columns as the second has rows.
     MatrixTimesMatrix,
     /// A column and a row give a matrix.
     OuterProduct,
     /// A matrix gives one with its rows and columns exchanged.
     Transpose,
-    /// A square matrix gives another of its type.
+    /// A square matrix gives another.
     Inverse,
-    /// A square matrix gives one of its scalars.
+    /// A square matrix gives a scalar.
     Determinant,
     /// This many integers of the result's type, then a scalar offset and count.
     BitField(u8),
-    /// Two integers give a struct of two more.
-    IntegerPair,
+    /// Two integers give a struct of two more: whether they may be signed.
+    IntegerPair(bool),
     /// A float gives a struct of itself and a second part: whether that is floating point.
     FloatPair(bool),
-    /// Floats of the result's type, then an integer exponent for each component.
+    /// Floats of the result's type, and as many integers.
     Ldexp,
-    /// Two vectors of the result's type, then a floating-point scalar.
+    /// Two operands of the result's floating-point type, and a floating-point scalar.
     Refract,
     /// This many floats become a 32-bit integer.
     Pack(u8),
     /// A 32-bit integer becomes this many floats.
     Unpack(u8),
-    /// Two 32-bit integers in a vector become a `double`.
+    /// Two 32-bit integers become a double.
     PackDouble,
-    /// A `double` becomes a vector of two 32-bit integers.
+    /// A double becomes two 32-bit integers.
     UnpackDouble,
-    /// One `bool`, or one for each component, then two values of the result's type.
+    /// A condition, or one for each component, and two operands of the result's type.
     Select,
-    /// A vector and an integer index give a component.
+    /// A vector and an index give a component.
     ExtractDynamic,
-    /// A vector of the result's type, a new component, and an integer index.
+    /// A vector of the result's type, a component and an index.
     InsertDynamic,
 }
 
@@ -95,6 +115,10 @@ pub(crate) fn is_integer_scalar(ty: Type) -> bool {
     ty.as_scalar().is_some_and(Scalar::is_integer)
 }
 
+pub(crate) fn unsigned(ty: Type) -> Option<Shape> {
+    integers(ty).filter(|shape| !shape.scalar.is_signed())
+}
+
 fn matrix(ty: Type) -> Option<Shape> {
     ty.shape().filter(|shape| shape.is_matrix())
 }
@@ -106,7 +130,8 @@ fn is_like(ty: Type, like: Shape) -> bool {
         .is_some_and(|shape| shape.rows == like.rows && shape.scalar.bytes() == like.scalar.bytes())
 }
 
-fn is_word(ty: Type, rows: u8) -> bool {
+/// Whether `ty` is `rows` 32-bit integers of either sign.
+pub(crate) fn is_word(ty: Type, rows: u8) -> bool {
     is_like(ty, Shape::vector(Scalar::U32, rows))
 }
 
@@ -125,6 +150,12 @@ impl Signature {
         let vector = Type::vector;
         Some(match (self, operands) {
             (Floats(count), _) => floats(result).is_some() && all(count, result),
+            (NarrowFloats(count), _) => floats(result)?.scalar != Scalar::F64 && all(count, result),
+            (SingleFloat, _) => floats(result)?.scalar == Scalar::F32 && all(1, result),
+            (Cross, _) => floats(result)?.rows == 3 && all(2, result),
+            (Word, &[a]) => is_word(result, integers(a)?.rows) && is_like(a, integers(result)?),
+            (SameIntegers(count), _) => integers(result).is_some() && all(count, result),
+            (Unsigned, _) => unsigned(result).is_some() && all(2, result),
             (Bools(count), _) => bools(result).is_some() && all(count, result),
             (Integers(count), _) => {
                 let shape = integers(result)?;
@@ -142,6 +173,15 @@ impl Signature {
                 let class = |is_float| if is_float { floats } else { integers };
                 class(from_float)(from)?.rows == class(to_float)(result)?.rows
             }
+            (Resize(is_float), &[from]) => {
+                let class = if is_float { floats } else { integers };
+                let (from, to) = (class(from)?, class(result)?);
+                from.rows == to.rows && from.scalar.bytes() != to.scalar.bytes()
+            }
+            (ToUnsigned(true), &[from]) => floats(from)?.rows == unsigned(result)?.rows,
+            (ToUnsigned(false), _) => {
+                unsigned(result).is_some() && Resize(false).accepts(types, result, operands)
+            }
             (Bitcast, &[from]) => {
                 let bytes = |ty| floats(ty).or(integers(ty)).map(Shape::bytes);
                 bytes(from)? == bytes(result)?
@@ -150,13 +190,13 @@ impl Signature {
             (FloatReduce(count), &[a, ..]) => {
                 result == vector(floats(a)?.scalar, 1) && all(count, a)
             }
-            (Scale, &[a, factor]) => {
-                let shape = a.shape()?;
-                a == result
-                    && !shape.is_scalar()
-                    && shape.scalar.is_float()
-                    && factor == vector(shape.scalar, 1)
+            (Dot, &[a, b]) => {
+                a == b && floats(a)?.is_vector() && result == vector(floats(a)?.scalar, 1)
             }
+            (Scale, &[a, factor]) => {
+                a == result && floats(a)?.is_vector() && factor == vector(floats(a)?.scalar, 1)
+            }
+            (ScaleMatrix, &[m, factor]) => m == result && factor == vector(matrix(m)?.scalar, 1),
             (VectorTimesMatrix, &[row, m]) => {
                 let m = matrix(m)?;
                 row == vector(m.scalar, m.rows) && result == vector(m.scalar, m.columns)
@@ -184,19 +224,24 @@ impl Signature {
                 result == vector(matrix(m)?.scalar, 1) && matrix(m)?.rows == matrix(m)?.columns
             }
             (BitField(count), &[ref values @ .., offset, bits]) => {
-                Integers(count).holds(types, result, values)?
+                SameIntegers(count).holds(types, result, values)?
                     && is_integer_scalar(offset)
                     && is_integer_scalar(bits)
             }
-            (IntegerPair, _) => {
+            (IntegerPair(may_be_signed), _) => {
                 let [low, high] = types.members_of(result) else { return None };
-                integers(low.ty).is_some() && low.ty == high.ty && all(2, low.ty)
+                (may_be_signed || unsigned(low.ty).is_some())
+                    && integers(low.ty).is_some()
+                    && low.ty == high.ty
+                    && all(2, low.ty)
             }
             (FloatPair(is_float), &[x]) => {
                 let [first, second] = types.members_of(result) else { return None };
                 let rows = floats(x)?.rows;
+                let is_exponent =
+                    |shape: Shape| shape.rows == rows && matches!(shape.scalar.bits(), 16 | 32);
                 first.ty == x
-                    && if is_float { second.ty == x } else { integers(second.ty)?.rows == rows }
+                    && if is_float { second.ty == x } else { is_exponent(integers(second.ty)?) }
             }
             (Ldexp, &[x, exponent]) => x == result && floats(x)?.rows == integers(exponent)?.rows,
             (Refract, &[incident, normal, eta]) => {

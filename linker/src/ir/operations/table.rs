@@ -62,12 +62,15 @@ const fn subgroup(
 rows! {
     /// A core arithmetic, logic, conversion or derivative operation.
     Alu from spirv::Op, taking Signature {
-        pure(Floats(1)) => FNegate QuantizeToF16;
-        (Floats(1), DERIVATIVES, FRAGMENT) => DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine
+        pure(Floats(1)) => FNegate;
+        pure(SingleFloat) => QuantizeToF16;
+        (NarrowFloats(1), DERIVATIVES, FRAGMENT) => DPdx DPdy Fwidth DPdxFine DPdyFine FwidthFine
             DPdxCoarse DPdyCoarse FwidthCoarse;
         pure(Floats(2)) => FAdd FSub FMul FDiv FRem FMod;
-        pure(Integers(1)) => SNegate Not BitReverse;
-        pure(Integers(2)) => IAdd ISub IMul UDiv SDiv UMod SRem SMod BitwiseOr BitwiseXor BitwiseAnd;
+        pure(Integers(1)) => SNegate Not;
+        pure(SameIntegers(1)) => BitReverse;
+        pure(Unsigned) => UDiv UMod;
+        pure(Integers(2)) => IAdd ISub IMul SDiv SRem SMod BitwiseOr BitwiseXor BitwiseAnd;
         pure(Bools(1)) => LogicalNot;
         pure(Bools(2)) => LogicalEqual LogicalNotEqual LogicalOr LogicalAnd;
         pure(FloatTest(1)) => IsNan IsInf;
@@ -77,14 +80,18 @@ rows! {
         pure(IntegerCompare) => IEqual INotEqual UGreaterThan SGreaterThan UGreaterThanEqual
             SGreaterThanEqual ULessThan SLessThan ULessThanEqual SLessThanEqual;
         pure(Shift) => ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical;
-        pure(Convert(true, false)) => ConvertFToU ConvertFToS;
+        pure(Convert(true, false)) => ConvertFToS;
+        pure(ToUnsigned(true)) => ConvertFToU;
+        pure(ToUnsigned(false)) => UConvert;
         pure(Convert(false, true)) => ConvertSToF ConvertUToF;
-        pure(Convert(false, false)) => UConvert SConvert BitCount;
-        pure(Convert(true, true)) => FConvert;
+        pure(Convert(false, false)) => BitCount;
+        pure(Resize(false)) => SConvert;
+        pure(Resize(true)) => FConvert;
         pure(Bitcast) => Bitcast;
         pure(BoolReduce) => Any All;
-        pure(FloatReduce(2)) => Dot;
-        pure(Scale) => VectorTimesScalar MatrixTimesScalar;
+        pure(Dot) => Dot;
+        pure(Scale) => VectorTimesScalar;
+        pure(ScaleMatrix) => MatrixTimesScalar;
         pure(VectorTimesMatrix) => VectorTimesMatrix;
         pure(MatrixTimesVector) => MatrixTimesVector;
         pure(MatrixTimesMatrix) => MatrixTimesMatrix;
@@ -92,7 +99,8 @@ rows! {
         pure(Transpose) => Transpose;
         pure(BitField(1)) => BitFieldSExtract BitFieldUExtract;
         pure(BitField(2)) => BitFieldInsert;
-        pure(IntegerPair) => IAddCarry ISubBorrow UMulExtended SMulExtended;
+        pure(IntegerPair(false)) => IAddCarry ISubBorrow UMulExtended;
+        pure(IntegerPair(true)) => SMulExtended;
         pure(Select) => Select;
         pure(ExtractDynamic) => VectorExtractDynamic;
         pure(InsertDynamic) => VectorInsertDynamic;
@@ -102,12 +110,16 @@ rows! {
 rows! {
     /// A function of GLSL.std.450.
     Math from spirv::GlslStd450Op, taking Signature {
-        pure(Floats(1)) => Round RoundEven Trunc FAbs FSign Floor Ceil Fract Radians Degrees Sin Cos Tan
-            Asin Acos Atan Sinh Cosh Tanh Asinh Acosh Atanh Exp Log Exp2 Log2 Sqrt InverseSqrt
+        pure(Floats(1)) => Round RoundEven Trunc FAbs FSign Floor Ceil Fract Sqrt InverseSqrt
             Normalize;
-        pure(Floats(2)) => Atan2 Pow FMin FMax NMin NMax Step Cross Reflect;
+        pure(NarrowFloats(1)) => Radians Degrees Sin Cos Tan Asin Acos Atan Sinh Cosh Tanh Asinh
+            Acosh Atanh Exp Log Exp2 Log2;
+        pure(NarrowFloats(2)) => Atan2 Pow;
+        pure(Cross) => Cross;
+        pure(Floats(2)) => FMin FMax NMin NMax Step Reflect;
         pure(Floats(3)) => FClamp NClamp FMix SmoothStep Fma FaceForward;
-        pure(Integers(1)) => SAbs SSign FindILsb FindSMsb FindUMsb;
+        pure(Integers(1)) => SAbs SSign FindILsb;
+        pure(Word) => FindSMsb FindUMsb;
         pure(Integers(2)) => UMin SMin UMax SMax;
         pure(Integers(3)) => UClamp SClamp;
         pure(FloatReduce(1)) => Length;
@@ -165,17 +177,21 @@ rows! {
         subgroup(Bool, &[ExecutionScope, Data]) => GroupNonUniformAllEqual;
         subgroup(Ballot, &[ExecutionScope, Bool]) => GroupNonUniformBallot;
         subgroup(Bool, &[ExecutionScope, Ballot]) => GroupNonUniformInverseBallot;
-        subgroup(Bool, &[ExecutionScope, Ballot, Integer]) => GroupNonUniformBallotBitExtract;
-        subgroup(Integer, &[ExecutionScope, Ballot]) => GroupNonUniformBallotBitCount
+        subgroup(Bool, &[ExecutionScope, Ballot, Index]) => GroupNonUniformBallotBitExtract;
+        subgroup(Index, &[ExecutionScope, Ballot]) => GroupNonUniformBallotBitCount
             GroupNonUniformBallotFindLSB GroupNonUniformBallotFindMSB;
-        subgroup(Data, &[ExecutionScope, Result, Integer]) => GroupNonUniformBroadcast
+        subgroup(Data, &[ExecutionScope, Result, Index]) => GroupNonUniformBroadcast
             GroupNonUniformShuffle GroupNonUniformShuffleXor GroupNonUniformShuffleUp
-            GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast GroupNonUniformQuadSwap;
-        subgroup(Data, &[ExecutionScope, Result]) => GroupNonUniformBroadcastFirst
-            GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul GroupNonUniformFMul
-            GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax
-            GroupNonUniformUMax GroupNonUniformFMax GroupNonUniformBitwiseAnd
-            GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor GroupNonUniformLogicalAnd
+            GroupNonUniformShuffleDown GroupNonUniformQuadBroadcast;
+        subgroup(Data, &[ExecutionScope, Result, Constant]) => GroupNonUniformQuadSwap;
+        subgroup(Data, &[ExecutionScope, Result]) => GroupNonUniformBroadcastFirst;
+        subgroup(IntegerData, &[ExecutionScope, Result]) => GroupNonUniformIAdd GroupNonUniformIMul
+            GroupNonUniformSMin GroupNonUniformSMax GroupNonUniformBitwiseAnd
+            GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor;
+        subgroup(UnsignedData, &[ExecutionScope, Result]) => GroupNonUniformUMin GroupNonUniformUMax;
+        subgroup(FloatData, &[ExecutionScope, Result]) => GroupNonUniformFAdd GroupNonUniformFMul
+            GroupNonUniformFMin GroupNonUniformFMax;
+        subgroup(BoolData, &[ExecutionScope, Result]) => GroupNonUniformLogicalAnd
             GroupNonUniformLogicalOr GroupNonUniformLogicalXor;
     }
 }
@@ -312,6 +328,11 @@ impl Op {
 }
 
 impl Alu {
+    /// Whether it takes values from the neighbouring fragments.
+    pub const fn is_derivative(self) -> bool {
+        self.row().1.needs_derivatives
+    }
+
     /// Whether the operation can give `result` from operands of these types.
     #[inline]
     pub fn accepts(self, types: &Types, result: Type, operands: &[Type]) -> bool {

@@ -353,12 +353,12 @@ impl Types {
     }
 
     /// The types that are not spelled out in their handles, in the order that they were made.
-    pub(super) fn table(&self) -> impl ExactSizeIterator<Item = Type> + use<> {
+    pub(crate) fn table(&self) -> impl ExactSizeIterator<Item = Type> + use<> {
         (FIRST_INTERNED..FIRST_INTERNED + self.entries.len() as u32).map(Type)
     }
 
     /// Where in [`Types::table`] `ty` claims to be, or its pointee if it is a plain pointer.
-    pub(super) fn position(&self, ty: Type) -> Option<usize> {
+    pub(crate) fn position(&self, ty: Type) -> Option<usize> {
         let ty = Self::plain_pointer(ty).map_or(ty, |(_, pointee)| pointee);
         (ty.0 >= FIRST_INTERNED).then(|| ty.entry_index())
     }

@@ -1,7 +1,8 @@
-//! The types of texture and image operations.
+//! The types of texture and image operations, and the kinds of texture that each suits.
 
 use super::Validator;
-use crate::ir::signature::{floats, integers, is_integer_scalar};
+use crate::diagnostic::Fault;
+use crate::ir::signature::{floats, integers, is_integer_scalar, is_word};
 use crate::ir::*;
 
 impl Validator<'_> {
@@ -27,8 +28,7 @@ impl Validator<'_> {
             (true, _) => return None,
             (false, _) => result,
         };
-        let shape = if image.texel.is_float() { floats(texel) } else { integers(texel) }?;
-        Some(shape.rows == rows && shape.scalar.bits() == 32)
+        Some(texel == Type::vector(image.texel, rows))
     }
 
     pub(super) fn is_image_op_typed(
@@ -44,9 +44,7 @@ impl Validator<'_> {
             Some(integers(ty)?.rows == rows)
         };
         let texel_of = |image, coordinates, sample| {
-            self.image(image, true).filter(|_| {
-                integers(coordinates).is_some_and(|c| c.rows == 4) && is_integer_scalar(sample)
-            })
+            self.image(image, true).filter(|_| is_word(coordinates, 4) && is_word(sample, 1))
         };
         Some(match (op, of) {
             (Op::CombineSampler, &[texture, Type::SAMPLER]) => {
@@ -106,7 +104,9 @@ impl Validator<'_> {
         texture.to_spirv()?;
         if texture.kind == TextureKind::QueryLod {
             return Some(
-                floats(result)?.rows == 2 && floats(coordinate)?.rows >= image.dimensions(),
+                floats(result)?.rows == 2
+                    && floats(coordinate)?.rows >= image.dimensions()
+                    && floats(coordinate)?.scalar == Scalar::F32,
             );
         }
         let coordinate = if texture.kind == TextureKind::Fetch {
@@ -119,6 +119,7 @@ impl Validator<'_> {
             texture.kind == TextureKind::Sample && texture.sources.contains(Sources::COMPARATOR);
         Some(
             coordinate.rows >= needed
+                && coordinate.scalar.bits() == 32
                 && self.is_texel(result, image, if is_one { 1 } else { 4 }, texture.is_sparse)?,
         )
     }
@@ -132,20 +133,95 @@ impl Validator<'_> {
         value: Value,
     ) -> Option<bool> {
         Some(match source {
-            Sources::COMPONENT | Sources::SAMPLE => is_integer_scalar(ty),
-            Sources::LOD if texture.kind == TextureKind::Fetch => is_integer_scalar(ty),
-            Sources::GRADIENTS => floats(ty)?.rows == image.dimensions(),
-            Sources::OFFSET => integers(ty)?.rows == image.dimensions(),
+            Sources::COMPONENT | Sources::SAMPLE => is_word(ty, 1),
+            Sources::LOD if texture.kind == TextureKind::Fetch => is_word(ty, 1),
+            Sources::GRADIENTS => ty == Type::vector(Scalar::F32, image.dimensions()),
+            Sources::OFFSET => is_word(ty, image.dimensions()),
             Sources::CONSTANT_OFFSET => {
-                integers(ty)?.rows == image.dimensions() && value.as_constant().is_some()
+                is_word(ty, image.dimensions()) && value.as_constant().is_some()
             }
             Sources::CONSTANT_OFFSETS => {
                 let array = self.types().as_array(ty)?;
-                array.length == 4
-                    && integers(array.element)?.rows == 2
-                    && value.as_constant().is_some()
+                array.length == 4 && is_word(array.element, 2) && value.as_constant().is_some()
             }
-            _ => floats(ty)?.is_scalar(),
+            _ => ty == Type::F32,
         })
     }
+
+    /// Checks that a look-up or query, whose operands have the right types `of`, suits its texture.
+    pub(super) fn check_texture_kind(&self, op: Op, of: &[Type]) -> Result<(), Fault> {
+        let (Kind::Image(image) | Kind::SampledImage(image)) = self.types().kind(of[0]) else {
+            return Ok(());
+        };
+        let suits = match op {
+            Op::Texture(texture) => {
+                suits_kind(texture, image)
+                    && allowed_sources(texture, image).contains(texture.sources)
+            }
+            Op::TextureSize => {
+                image.has_levels() == (of.len() == 2)
+                    && of[1..].iter().all(|&level| is_word(level, 1))
+            }
+            _ => image.has_levels(),
+        };
+        if suits {
+            return Ok(());
+        }
+        let (op, image) = (print::mnemonic(op), image.glsl("sampler"));
+        let rule = "each kind of texture has its own functions (GLSL 4.60, 8.9)";
+        Err(invalid(format!("`{op}` with these operands does not suit a `{image}`")).rule(rule))
+    }
+}
+
+fn suits_kind(texture: Texture, image: Image) -> bool {
+    let compares_volume = image.dim == Dim::Dim3D && texture.sources.contains(Sources::COMPARATOR);
+    match texture.kind {
+        TextureKind::Fetch => {
+            image.dim != Dim::DimCube
+                && image.multisampled == texture.sources.contains(Sources::SAMPLE)
+        }
+        _ if image.multisampled || image.dim == Dim::DimBuffer || compares_volume => false,
+        TextureKind::Sample => {
+            !texture.is_projective || image.dim != Dim::DimCube && !image.arrayed
+        }
+        TextureKind::Gather => {
+            matches!(image.dim, Dim::Dim2D | Dim::DimCube | Dim::DimRect)
+                && texture.sources.contains(Sources::COMPONENT)
+                    != texture.sources.contains(Sources::COMPARATOR)
+        }
+        TextureKind::QueryLod => image.has_levels(),
+    }
+}
+
+/// The sources that `texture` may have, given those that it has.
+fn allowed_sources(texture: Texture, image: Image) -> Sources {
+    const OFFSETS: Sources =
+        Sources::OFFSET.union(Sources::CONSTANT_OFFSET).union(Sources::CONSTANT_OFFSETS);
+    let has = |source| texture.sources.contains(source);
+    let level = if has(Sources::LOD) {
+        Sources::LOD
+    } else if has(Sources::GRADIENTS) {
+        Sources::GRADIENTS | Sources::MIN_LOD
+    } else {
+        Sources::BIAS | Sources::MIN_LOD
+    };
+    let one_offset = OFFSETS - Sources::CONSTANT_OFFSETS;
+    let mut allowed = match texture.kind {
+        TextureKind::Sample => Sources::COMPARATOR | one_offset | level,
+        TextureKind::Fetch => Sources::LOD | Sources::SAMPLE | one_offset,
+        TextureKind::Gather => {
+            Sources::COMPARATOR
+                | Sources::COMPONENT
+                | OFFSETS
+                | level & (Sources::LOD | Sources::BIAS)
+        }
+        TextureKind::QueryLod => Sources::empty(),
+    };
+    if !image.has_levels() {
+        allowed -= Sources::BIAS | Sources::LOD | Sources::MIN_LOD;
+    }
+    if image.dim == Dim::DimCube || (texture.sources & OFFSETS).bits().count_ones() > 1 {
+        allowed -= OFFSETS;
+    }
+    allowed
 }

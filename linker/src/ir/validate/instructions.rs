@@ -1,9 +1,10 @@
 //! The types and modes of each operation.
 
 use super::Validator;
+use super::interface::INTERLOCKS;
 
 use crate::diagnostic::Fault;
-use crate::ir::signature::{floats, integers, is_integer_scalar, vector_of};
+use crate::ir::signature::{floats, integers, is_integer_scalar, is_word, vector_of};
 use crate::ir::*;
 
 impl Validator<'_> {
@@ -29,6 +30,13 @@ impl Validator<'_> {
         is_sized
             && self.types().known_bare(pointee) == Some(value)
             && (facts.depth == 0 || pointee == value)
+    }
+
+    fn is_storage_block(&self, variable: Variable) -> bool {
+        self.declarations
+            .variables
+            .get(variable)
+            .is_some_and(|data| data.mode == Mode::StorageBlock)
     }
 
     fn is_block(&self, variable: Variable) -> bool {
@@ -117,8 +125,10 @@ impl Validator<'_> {
             }
             (Op::ArrayLength, [_]) => {
                 let is_member = matches!(self.function.op(operands[0])?, Op::Member(_));
+                let (mode, array) = self.deref(operands[0])?;
                 is_member
-                    && types.as_array(self.deref(operands[0])?.1)?.length == 0
+                    && mode == Mode::StorageBlock
+                    && types.as_array(array)?.length == 0
                     && ty == Type::U32
             }
             (Op::Atomic(atomic), [_, rest @ ..]) => {
@@ -127,15 +137,20 @@ impl Validator<'_> {
             (Op::Interpolate(at), [_, rest @ ..]) => {
                 let has_operand = match (at, rest) {
                     (Interpolation::Centroid, []) => true,
-                    (Interpolation::Sample, &[sample]) => is_integer_scalar(sample),
-                    (Interpolation::Offset, &[offset]) => floats(offset)?.rows == 2,
+                    (Interpolation::Sample, &[sample]) => is_word(sample, 1),
+                    (Interpolation::Offset, &[offset]) => {
+                        floats(offset)?.rows == 2 && floats(offset)?.scalar != Scalar::F64
+                    }
                     (Interpolation::Vertex, &[vertex]) => {
                         is_integer_scalar(vertex) && operands[1].as_constant().is_some()
                     }
                     _ => false,
                 };
-                let is_interpolant =
-                    if at == Interpolation::Vertex { is_numbers(ty) } else { floats(ty).is_some() };
+                let is_interpolant = if at == Interpolation::Vertex {
+                    is_numbers(ty)
+                } else {
+                    floats(ty)?.scalar != Scalar::F64
+                };
                 has_operand && self.deref(operands[0])? == (Mode::Input, ty) && is_interpolant
             }
             (Op::ComparePointers(_), &[a, b]) => {
@@ -160,13 +175,13 @@ impl Validator<'_> {
                 self.is_block(block) && is_numbers(ty)
             }
             (Op::BlockStore(block), &[Type::U32, Type::U32, value]) => {
-                self.is_block(block) && is_numbers(value)
+                self.is_storage_block(block) && is_numbers(value) && ty == Type::VOID
             }
             (Op::BlockAtomic(block, atomic), [Type::U32, Type::U32, rest @ ..]) => {
                 let stored = if ty == Type::VOID { *rest.last()? } else { ty };
-                self.is_block(block) && self.is_atomic_typed(atomic, stored, ty, rest)
+                self.is_storage_block(block) && self.is_atomic_typed(atomic, stored, ty, rest)
             }
-            (Op::BlockSize(block), [Type::U32]) => self.is_block(block) && ty == Type::U32,
+            (Op::BlockSize(block), [Type::U32]) => self.is_storage_block(block) && ty == Type::U32,
             (op, _) => self.is_image_op_typed(op, ty, operands, of)?,
         })
     }
@@ -196,7 +211,7 @@ impl Validator<'_> {
         if let Some(stage) = info.stage.filter(|&stage| stage != self.stage()) {
             return self.only_in(stage, &print::mnemonic(op));
         }
-        self.check_constants(&info, operands)?;
+        self.check_constants(op, &info, operands)?;
         let mode = || self.types().pointee(of[0]).map_or(Mode::Function, |(mode, _)| mode);
         match op {
             Op::Atomic(_)
@@ -204,9 +219,17 @@ impl Validator<'_> {
             {
                 Err(invalid(format!("an atomic operation acts on `{}` memory", mode().name())))
             }
-            Op::Intrinsic(Intrinsic::EmitStreamVertex | Intrinsic::EndStreamPrimitive, _) => {
-                self.check_stream(operands[0])
+            Op::Atomic(Atomic::AtomicStore) if mode() == Mode::AtomicCounter => {
+                let rule = "a counter is read, or changed by an atomic function (GLSL 4.60, 8.10)";
+                Err(invalid("an atomic store writes to a counter").rule(rule))
             }
+            Op::Intrinsic(
+                Intrinsic::BeginInvocationInterlockEXT | Intrinsic::EndInvocationInterlockEXT,
+                _,
+            ) if !INTERLOCKS.iter().any(|&mode| self.entry.has_mode(mode)) => {
+                Err(invalid("a critical section needs an interlock execution mode"))
+            }
+            Op::Texture(_) | Op::TextureSize | Op::TextureLevels => self.check_texture_kind(op, of),
             _ => Ok(()),
         }
     }

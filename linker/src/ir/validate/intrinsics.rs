@@ -2,23 +2,35 @@
 
 use super::Validator;
 
+use crate::Stage;
 use crate::diagnostic::{Code, Fault};
-use crate::ir::signature::{integers, is_integer_scalar};
+use crate::ir::signature::{bools, floats, integers, is_integer_scalar, is_word, unsigned};
 use crate::ir::*;
-use spirv::Scope;
+use spirv::{MemorySemantics, Scope};
+
+/// The semantics that only Vulkan's memory model has.
+pub(crate) const VULKAN_SEMANTICS: MemorySemantics = MemorySemantics::OUTPUT_MEMORY
+    .union(MemorySemantics::MAKE_AVAILABLE)
+    .union(MemorySemantics::MAKE_VISIBLE)
+    .union(MemorySemantics::VOLATILE);
 
 fn is_of_kind(kind: OperandKind, ty: Type, result: Type) -> bool {
     match kind {
         OperandKind::Void => ty == Type::VOID,
         OperandKind::Bool => ty == Type::BOOL,
-        OperandKind::Ballot => integers(ty).is_some_and(|shape| shape.rows == 4),
+        OperandKind::Ballot => ty == Type::vector(Scalar::U32, 4),
+        OperandKind::Index => unsigned(ty).is_some_and(Shape::is_scalar),
+        OperandKind::IntegerData => integers(ty).is_some(),
+        OperandKind::UnsignedData => unsigned(ty).is_some(),
+        OperandKind::FloatData => floats(ty).is_some(),
+        OperandKind::BoolData => bools(ty).is_some(),
         OperandKind::Data => ty.shape().is_some_and(|shape| !shape.is_matrix()),
         OperandKind::Result => ty == result,
-        OperandKind::Integer
-        | OperandKind::Constant
+        OperandKind::Integer => is_integer_scalar(ty),
+        OperandKind::Constant
         | OperandKind::ExecutionScope
         | OperandKind::MemoryScope
-        | OperandKind::Semantics => is_integer_scalar(ty),
+        | OperandKind::Semantics => is_word(ty, 1),
         OperandKind::Deref | OperandKind::Pointer | OperandKind::Handle | OperandKind::Value => {
             true
         }
@@ -71,51 +83,152 @@ impl Validator<'_> {
         result: Type,
         operands: &[Type],
     ) -> bool {
+        use GroupOperation::*;
+        let kinds = intrinsic.kinds();
+        let is_arithmetic = matches!(
+            kinds.0,
+            OperandKind::IntegerData
+                | OperandKind::UnsignedData
+                | OperandKind::FloatData
+                | OperandKind::BoolData
+        );
+        let scans = is_arithmetic || intrinsic == Intrinsic::GroupNonUniformBallotBitCount;
+        let is_clock =
+            result == Type::vector(Scalar::U64, 1) || result == Type::vector(Scalar::U32, 2);
         match (operation, operands) {
-            (Some(GroupOperation::ClusteredReduce), &[ref rest @ .., size]) => {
-                is_integer_scalar(size) && are_all_of_kind(intrinsic.kinds(), result, rest)
+            (Some(ClusteredReduce), &[ref rest @ .., Type::U32]) => {
+                is_arithmetic && are_all_of_kind(kinds, result, rest)
             }
-            _ => are_all_of_kind(intrinsic.kinds(), result, operands),
+            (Some(Reduce | InclusiveScan | ExclusiveScan), _) => {
+                scans && are_all_of_kind(kinds, result, operands)
+            }
+            (Some(_), _) => false,
+            (None, _) => {
+                !scans
+                    && are_all_of_kind(kinds, result, operands)
+                    && (is_clock || intrinsic != Intrinsic::ReadClockKHR)
+            }
         }
     }
 
-    pub(super) fn check_constants(&self, info: &OpInfo, operands: &[Value]) -> Result<(), Fault> {
-        let constant_kinds = [
-            OperandKind::Constant,
-            OperandKind::ExecutionScope,
-            OperandKind::MemoryScope,
-            OperandKind::Semantics,
-        ];
-        for (kind, &operand) in
-            info.operands.kinds().zip(operands).filter(|(kind, _)| constant_kinds.contains(kind))
-        {
-            let bits = operand
-                .as_constant()
-                .and_then(|constant| self.declarations.constants.bits(constant));
-            let bits = bits
-                .ok_or_else(|| invalid("a scope, memory semantics or stream is not a constant"))?;
-            let is_allowed = match (kind, Scope::from_u32(bits as u32)) {
-                (OperandKind::Constant | OperandKind::Semantics, _)
-                | (_, Some(Scope::Workgroup | Scope::Subgroup)) => true,
-                (OperandKind::MemoryScope, Some(Scope::Device | Scope::Invocation)) => true,
-                (OperandKind::MemoryScope, Some(Scope::QueueFamily)) => {
-                    self.capabilities.contains(&Capability::VulkanMemoryModel)
-                }
-                _ => false,
+    /// Checks the operands that must be constants, and their values.
+    pub(super) fn check_constants(
+        &self,
+        op: Op,
+        info: &OpInfo,
+        operands: &[Value],
+    ) -> Result<(), Fault> {
+        use OperandKind::{Constant, ExecutionScope, MemoryScope, Semantics};
+        let mut has_semantics = false;
+        for (kind, &operand) in info.operands.kinds().zip(operands) {
+            if !matches!(kind, Constant | ExecutionScope | MemoryScope | Semantics) {
+                continue;
+            }
+            // Specialization may choose a stream or a cluster size, but no scope or semantics.
+            let specialized = || {
+                let constant = operand.as_constant().filter(|_| kind == Constant)?;
+                self.declarations.constants.bits(constant).map(|bits| bits as u32)
             };
-            if !is_allowed {
-                let rule = "execution is scoped to a work group or subgroup, and memory to a device at most (OpenGL 4.6, C.4)";
-                return Err(Code::Environment
-                    .error(format!("an instruction has scope {bits}, which GL lacks"))
-                    .rule(rule));
+            let value = self.declarations.known(operand).or_else(specialized).ok_or_else(|| {
+            invalid("a scope, memory semantics, stream, direction or cluster size is not a constant")
+        })?;
+            match kind {
+                Constant => self.check_parameter(op, value)?,
+                Semantics => {
+                    self.check_semantics(op, value, std::mem::replace(&mut has_semantics, true))?
+                }
+                _ => self.check_scope(op, kind, value)?,
             }
         }
         Ok(())
     }
 
-    pub(super) fn check_stream(&self, stream: Value) -> Result<(), Fault> {
-        let is_later_stream = self.declarations.known(stream).is_some_and(|stream| stream > 0);
-        if is_later_stream && !self.entry.has_mode(ExecutionMode::OutputPoints) {
+    fn check_scope(&self, op: Op, kind: OperandKind, scope: u32) -> Result<(), Fault> {
+        let is_barrier = matches!(op, Op::Intrinsic(Intrinsic::ControlBarrier, _));
+        let rule = match (kind, Scope::from_u32(scope)) {
+            (_, Some(Scope::Subgroup))
+            | (
+                OperandKind::MemoryScope,
+                Some(Scope::Workgroup | Scope::Device | Scope::Invocation),
+            ) => return Ok(()),
+            (OperandKind::MemoryScope, Some(Scope::QueueFamily))
+                if self.capabilities.contains(&Capability::VulkanMemoryModel) =>
+            {
+                return Ok(());
+            }
+            (_, Some(Scope::Workgroup)) if !is_barrier => {
+                "a subgroup operation is scoped to its subgroup (KHR_shader_subgroup)"
+            }
+            (_, Some(Scope::Workgroup)) => match self.stage() {
+                Stage::TessControl | Stage::Compute => return Ok(()),
+                _ => {
+                    "only compute and tessellation control shaders have `barrier` (GLSL 4.60, 8.16)"
+                }
+            },
+            _ => {
+                "execution is scoped to a work group or subgroup, and memory to a device at most (OpenGL 4.6, C.4)"
+            }
+        };
+        let message = format!("`{}` has scope {scope}, which GL lacks for it", print::mnemonic(op));
+        Err(Code::Environment.error(message).rule(rule))
+    }
+
+    /// `is_on_mismatch` marks the second semantics of a compare-exchange, for when it only reads.
+    fn check_semantics(&self, op: Op, bits: u32, is_on_mismatch: bool) -> Result<(), Fault> {
+        use MemorySemantics as M;
+        let refuse = |why| Err(invalid(format!("the memory semantics {bits:#x} {why}")));
+        let Some(semantics) = M::from_bits(bits) else {
+            return refuse("have a bit with no meaning");
+        };
+        let order =
+            semantics & (M::ACQUIRE | M::RELEASE | M::ACQUIRE_RELEASE | M::SEQUENTIALLY_CONSISTENT);
+        let atomic = match op {
+            Op::Atomic(atomic) | Op::ImageAtomic(atomic) | Op::BlockAtomic(_, atomic) => {
+                Some(atomic)
+            }
+            _ => None,
+        };
+        let only_reads = is_on_mismatch || atomic == Some(Atomic::AtomicLoad);
+        if order.bits().count_ones() > 1 {
+            refuse("have more than one order")
+        } else if semantics.intersects(VULKAN_SEMANTICS)
+            && !self.capabilities.contains(&Capability::VulkanMemoryModel)
+        {
+            refuse("need the capability `VulkanMemoryModel`")
+        } else if only_reads && order.intersects(M::RELEASE | M::ACQUIRE_RELEASE) {
+            refuse("release, where nothing is written")
+        } else if atomic == Some(Atomic::AtomicStore)
+            && order.intersects(M::ACQUIRE | M::ACQUIRE_RELEASE)
+        {
+            refuse("acquire, where nothing is read")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Checks the stream, clock, direction or cluster size of an intrinsic.
+    fn check_parameter(&self, op: Op, value: u32) -> Result<(), Fault> {
+        use Intrinsic::*;
+        let (is_allowed, what) = match op {
+            Op::Intrinsic(EmitStreamVertex | EndStreamPrimitive, _) => {
+                return self.check_stream(value);
+            }
+            Op::Intrinsic(ReadClockKHR, _) => {
+                (matches!(Scope::from_u32(value), Some(Scope::Device | Scope::Subgroup)), "scope")
+            }
+            Op::Intrinsic(GroupNonUniformQuadSwap, _) => (value <= 2, "direction"),
+            _ => (value.is_power_of_two(), "cluster size"),
+        };
+        match is_allowed {
+            true => Ok(()),
+            false => {
+                Err(invalid(format!("`{}` cannot have the {what} {value}", print::mnemonic(op))))
+            }
+        }
+    }
+
+    fn check_stream(&self, stream: u32) -> Result<(), Fault> {
+        if stream > 0 && !self.entry.has_mode(ExecutionMode::OutputPoints) {
             let fault = Code::StageMode
                 .error("the geometry stage emits to several streams, but not points");
             return Err(

@@ -2,6 +2,8 @@
 //!
 //! - **Handles:** each lies within its table, and types and constants have no cycles. This is
 //!   checked first, so no IR makes the validator panic.
+//! - **Interface:** types are well formed, and each variable has the type and decorations that its
+//!   mode allows. The link has the rules for what is active, and for stages together.
 //! - **Structure:** control flow follows SPIR-V's rules; a block that control cannot reach is empty;
 //!   a function calls only those before it.
 //! - **Dominance:** each operand is defined before its use, on every path. Phis come first in their
@@ -11,17 +13,21 @@
 //! - **Derefs:** a chain lies in the block that uses it.
 //! - **Uses:** each variable that code names is among the entry point's uses.
 
+pub(crate) mod built_ins;
 mod flow;
 pub(super) mod handles;
 mod images;
 mod instructions;
+mod interface;
 mod intrinsics;
 
 pub(crate) use flow::check_flow;
+pub(crate) use intrinsics::VULKAN_SEMANTICS;
 
 use super::*;
 use crate::Stage;
 use crate::diagnostic::Fault;
+use smallvec::SmallVec;
 
 impl Executable {
     /// Checks every rule of the IR, and names the first that is broken.
@@ -47,6 +53,7 @@ impl Executable {
     /// others. It gives the offset of an instruction that breaks the rule on derefs.
     pub(crate) fn validate_untidy(&self) -> Result<Option<u32>, Fault> {
         self.check_handles()?;
+        self.check_interface()?;
         self.functions.iter().try_fold(None, |stray_deref, (function, data)| {
             let cfg = Cfg::new(data);
             let found = check_flow(self.validator(function), &cfg, false)?;
@@ -186,6 +193,11 @@ impl<'a> Validator<'a> {
             {
                 Err(invalid("a case has a value that its selector cannot have"))
             }
+            Exit::Switch { cases, .. }
+                if has_repeated_value(&self.function.cases[cases.range()]) =>
+            {
+                Err(invalid("two cases of a switch have the same value"))
+            }
             Exit::Return(value)
                 if ty != self.function.result || value.is_some() && ty == Type::VOID =>
             {
@@ -202,4 +214,10 @@ impl<'a> Validator<'a> {
             false => Err(invalid(format!("`{what}` is only for the {stage} stage"))),
         }
     }
+}
+
+fn has_repeated_value(cases: &[(u64, Block)]) -> bool {
+    let mut values: SmallVec<[u64; 16]> = cases.iter().map(|case| case.0).collect();
+    values.sort_unstable();
+    values.windows(2).any(|pair| pair[0] == pair[1])
 }

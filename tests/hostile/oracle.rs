@@ -1,0 +1,112 @@
+//! Holds glspv to `spirv-val`, both ways. The fuzzer uses this too.
+
+use glspv::{Code, Diagnostics};
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
+
+/// Parts of the messages for what SPIR-V forbids, but some release of `spirv-val` lets pass.
+const UNCHECKED_BY_THE_ORACLE: &[&str] = &[
+    // A variable of the class `Image`, which holds only texels (3.7).
+    "which is not a type of data",
+    // OpGroupNonUniformIAdd and its kin: it is a power of 2.
+    "cannot have the cluster size",
+    // OpReadClockKHR: the scope is a subgroup or the device.
+    "`read_clock_khr` cannot have the scope",
+    // SPV_KHR_subgroup_vote: the predicate is a Boolean.
+    "`subgroup_all_khr` cannot give",
+    "`subgroup_any_khr` cannot give",
+    // A loop's header dominates its continue target (2.11.1).
+    "a continue target is shared, or is not dominated",
+    // Uniform memory is read-only (3.7).
+    "a store writes to `ubo` memory",
+    "an atomic operation acts on",
+    // Memory Semantics <id> (3.25) lists the bits.
+    "have a bit with no meaning",
+    // OpConstantComposite: each part has the type of its place, which older releases do not check.
+    "has parts that do not fit its type",
+    // OpSwitch: no two literals are equal.
+    "two cases of a switch have the same value",
+];
+
+/// Keeps a long run within its cap on memory.
+const MOST_VERDICTS: usize = 200_000;
+
+/// What `spirv-val` has said, by the hash of the module.
+static VERDICTS: Mutex<BTreeMap<u64, Result<(), String>>> = Mutex::new(BTreeMap::new());
+
+fn run_validator(module: &[u8], environment: &str) -> Result<(), String> {
+    let mut child = Command::new("spirv-val")
+        .args(["--target-env", environment, "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("`spirv-val` (Debian: spirv-tools) runs");
+    child.stdin.take().unwrap().write_all(module).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let log = || format!("{} ({})", String::from_utf8_lossy(&output.stderr), output.status);
+    output.status.success().then_some(()).ok_or_else(log)
+}
+
+/// Validates `module` by the rules of its own version.
+pub fn validate(module: &[u8]) -> Result<(), String> {
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(module);
+    let known = VERDICTS.lock().unwrap().get(&hash).cloned();
+    known.unwrap_or_else(|| {
+        let minor = module
+            .get(4..8)
+            .map_or(0, |word| u32::from_ne_bytes(word.try_into().unwrap()) >> 8 & 0xFF);
+        let verdict = run_validator(module, &format!("spv1.{}", minor.min(6)));
+        let mut verdicts = VERDICTS.lock().unwrap();
+        if verdicts.len() < MOST_VERDICTS {
+            verdicts.insert(hash, verdict.clone());
+        }
+        verdict
+    })
+}
+
+/// How many different modules have been validated.
+pub fn validated() -> usize {
+    VERDICTS.lock().unwrap().len()
+}
+
+/// What glspv writes is valid.
+pub fn check_output(words: &[u32]) {
+    // `spirv-val` takes minutes over the deepest nests of loops that glspv allows.
+    const LOOP_MERGE: u32 = 4 << 16 | 246;
+    if words.iter().filter(|&&word| word == LOOP_MERGE).count() > 200 {
+        return;
+    }
+    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
+    if let Err(log) = validate(&bytes) {
+        panic!("glspv wrote what spirv-val refuses: {log}");
+    }
+}
+
+/// A valid module is refused only for a GL rule, a limit or a named feature.
+pub fn check_refusal(module: &[u8], errors: &Diagnostics) {
+    let error = &errors[0];
+    let blames_spirv =
+        matches!(error.code, Code::Malformed | Code::InvalidCode) && error.rule.is_none();
+    let is_unchecked = UNCHECKED_BY_THE_ORACLE.iter().any(|part| error.message.contains(part));
+    if blames_spirv && !is_unchecked && is_sampled(&error.message) {
+        assert!(
+            validate(module).is_err(),
+            "glspv refused what spirv-val accepts: {}",
+            error.message
+        );
+    }
+}
+
+/// Most inputs are refused, and a process for each would take all the time. So a message, but for
+/// its numbers, is checked the first 64 times, and after that ever more rarely.
+fn is_sampled(message: &str) -> bool {
+    static COUNTS: Mutex<BTreeMap<String, u64>> = Mutex::new(BTreeMap::new());
+    let mut counts = COUNTS.lock().unwrap();
+    let count = counts.entry(message.replace(|c: char| c.is_ascii_digit(), "")).or_default();
+    *count += 1;
+    *count <= 64 || count.isqrt().pow(2) == *count
+}
