@@ -19,10 +19,13 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 const SIZE: [u32; 2] = [960, 600];
 
 fn main() -> Result<()> {
+    let path = std::env::args_os().nth(1).unwrap_or("desktop.png".into());
+    if path.as_encoded_bytes().starts_with(b"-") {
+        return Err("usage: desktop [PNG to write if there is no display]".into());
+    }
     match winit::event_loop::EventLoop::new() {
         Ok(events) => window::run(events, SIZE),
         Err(_) => {
-            let path = std::env::args_os().nth(1).unwrap_or("desktop.png".into());
             std::fs::write(&path, picture::png(SIZE)?)?;
             println!("there is no display; wrote {}", path.display());
             Ok(())

@@ -73,6 +73,10 @@ pub(crate) const MATRIX_ARRAY: Ruling =
     fault(BOTH, "the driver lists a captured array of matrices again for each element");
 pub(crate) const UNPADDED: Ruling =
     fault(BOTH, "the driver does not pad a captured struct that holds a double");
+pub(crate) const UNUSED_INITIALIZER: Ruling =
+    fault(BOTH, "the driver ignores the initializer of a stage that does not use the uniform");
+pub(crate) const COUNTER_OPERATIONS: Ruling =
+    fault(BOTH, "the driver crashes on SPIR-V's operations on counters beyond adding or taking 1");
 pub(crate) const TESSELLATION_DEFAULTS: Ruling =
     fault(BOTH, "the driver has the wrong tessellation defaults");
 

@@ -1,5 +1,6 @@
 //! This machine's driver as a [`Target`].
 
+use crate::rulings::COUNTER_OPERATIONS;
 use crate::{Context, DriverProgram, SpirvStage};
 use glow::HasContext;
 use glspv_linker::Stage;
@@ -122,6 +123,10 @@ pub fn capture_target(context: &Context) -> Target {
         capabilities.extend([ShaderLayer, ShaderViewportIndex]);
     }
     capabilities.extend(subgroup_capabilities(context));
+    if COUNTER_OPERATIONS.applies_to(&target.name) {
+        capabilities.retain(|&capability| capability != AtomicStorageOps);
+        extensions.retain(|name| name != "SPV_KHR_shader_atomic_counter_ops");
+    }
     capabilities.sort();
     capabilities.dedup();
     extensions.sort();
@@ -131,6 +136,8 @@ pub fn capture_target(context: &Context) -> Target {
     // No query tells these. Compilers emit both, so they are taken as on `desktop`.
     target.bool_uniforms = true;
     target.interpolation_on_any_varying = true;
+    // Nor does one tell how the driver counts, so only what every driver counts is refused.
+    target.worst_case_counting = false;
     for limit in Limit::ALL {
         target.limits[limit] = context.limit(limit);
     }

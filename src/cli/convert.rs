@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Status};
 use crate::files;
-use crate::linking::{self};
+use crate::linking;
 use crate::load::{Loaded, Sources};
 use crate::output::{self, GOOD, Output};
 use crate::text::table::Table;
@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Keeps the GL bindings in this file: some pins, or an earlier bindings.json
     #[arg(long, value_name = "FILE")]
     bindings: Option<PathBuf>,
+    /// Writes nothing and fails if there are warnings
+    #[arg(long)]
+    deny_warnings: bool,
     #[command(flatten)]
     output: Output,
 }
@@ -49,6 +52,9 @@ fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
         pinned: arguments.bindings.as_deref().map(read_bindings).transpose()?.unwrap_or_default(),
     };
     let converted = convert(&arguments.sources.load(&Target::vulkan())?, &options)?;
+    if arguments.deny_warnings {
+        linking::deny(&converted.warnings)?;
+    }
     let mut json = Vec::new();
     output::write_json(&mut json, &converted.bindings)
         .map_err(|error| Failure::of_file(&arguments.folder, error))?;

@@ -34,7 +34,8 @@ fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Resul
         let modules = code.emit(options).map_err(|errors| linking::name_files(stages, errors))?;
         let modules: Vec<_> =
             modules.iter().map(|(stage, words)| files::module(*stage, words)).collect();
-        files::write_all(folder, &modules, &arguments.sources.files)?;
+        let inputs = arguments.sources.files.iter().chain(&arguments.options.target.target);
+        files::write_all(folder, &modules, &inputs.cloned().collect::<Vec<_>>())?;
     }
     let program = code.program();
     let names = !arguments.options.linking.no_names;

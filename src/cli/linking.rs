@@ -27,19 +27,22 @@ impl Linking {
     pub fn link(self, stages: &[Loaded], target: &Target) -> Result<ProgramCode, Diagnostics> {
         let shaders = stages.iter().map(|stage| &stage.shader);
         let code = ProgramCode::link(shaders, target, self.options());
-        let code = code.and_then(|code| self.judge(code.program().warnings()).map(|()| code));
-        code.map_err(|errors| name_files(stages, errors))
+        let judge = |code: ProgramCode| match self.deny_warnings {
+            true => deny(code.program().warnings()).map(|()| code),
+            false => Ok(code),
+        };
+        code.and_then(judge).map_err(|errors| name_files(stages, errors))
     }
+}
 
-    /// Fails if there are `warnings`, and they are denied.
-    fn judge(self, warnings: &Diagnostics) -> Result<(), Diagnostics> {
-        if !self.deny_warnings || warnings.is_empty() {
-            return Ok(());
-        }
-        let mut errors = warnings.clone();
-        errors.push(Code::DeniedWarning.error("there are warnings, and --deny-warnings is given"));
-        Err(errors)
+/// Fails if there are `warnings`.
+pub fn deny(warnings: &Diagnostics) -> Result<(), Diagnostics> {
+    if warnings.is_empty() {
+        return Ok(());
     }
+    let mut errors = warnings.clone();
+    errors.push(Code::DeniedWarning.error("there are warnings, and --deny-warnings is given"));
+    Err(errors)
 }
 
 /// The warnings of a program that was linked from `stages`, each with its file.

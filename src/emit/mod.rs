@@ -75,9 +75,9 @@ pub(crate) fn emit_stage(
     write(&executable, &Requirements::of(&executable))
 }
 
-/// The passes that rewrite what the IR allows but SPIR-V 1.0 does not.
+/// The passes that rewrite what the IR allows but GL's SPIR-V 1.0 does not.
 pub(crate) const BEFORE_WRITING: &[passes::Pass] =
-    &[passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS];
+    &[passes::STEADY_HELPER_BUILT_IN, passes::SPLIT_SELECTS, passes::CLOSE_DEAD_ENDS];
 
 /// The words of a valid executable that has one function and no offsets into blocks.
 pub(crate) fn write(

@@ -181,6 +181,29 @@ fn warnings_leave_the_status_0_unless_they_are_denied() {
 }
 
 #[test]
+fn the_warnings_of_convert_can_be_denied_too() {
+    let folder = Folder::new();
+    let source =
+        "layout(constant_id = 0) const int N = 2; layout(binding = 0) uniform sampler2D s[N];
+        void main() { gl_Position = texture(s[1], vec2(0)); }";
+    folder.compile("sized.spv", Stage::Vertex, source);
+    folder.fails("convert sized.spv -o out --deny-warnings", 1, "warning[fixed-length]");
+    assert!(!folder.path("out").exists());
+    folder.run("convert sized.spv -o out", 0);
+}
+
+#[test]
+fn a_target_file_is_not_overwritten() {
+    let folder = Folder::new();
+    folder.write("out/vertex.spv", "()");
+    folder.fails(
+        &format!("link {LIT} --target out/vertex.spv --emit out"),
+        2,
+        "overwrite the input",
+    );
+}
+
+#[test]
 fn gl_modules_are_told_the_cause_and_not_to_convert() {
     let folder = Folder::new();
     for (vertex, fragment, cause) in [

@@ -102,6 +102,27 @@ fn a_demote_in_a_loop_holds_back_the_stores_of_later_rounds() {
 }
 
 #[test]
+fn a_demoted_pixel_does_not_wait_for_an_atomic() {
+    let add_one = "uint seen; do { seen = count; }
+        while (atomicCompSwap(count, seen, floatBitsToUint(uintBitsToFloat(seen) + 1)) != seen);";
+    let through_local = "bool done = false;
+        while (!done) { done = atomicExchange(count, 0x3F800000u) != 0; }";
+    for waiting in [add_one, through_local] {
+        let body = format!(
+            "leave_first(x); color = vec4(dFdx(2. * x)); if (gl_FragCoord.y < 1) {{ {waiting} }}"
+        );
+        assert_draws(demoting(&body), [0., 2.], &[1., 1., 0., 1.]);
+    }
+}
+
+#[test]
+fn the_helper_built_in_can_be_read_with_or_without_a_demote() {
+    let read = "color = vec4(gl_HelperInvocation ? 2 : 3);";
+    assert_draws(demoting(read), [3., 3.], &[]);
+    assert_draws(demoting(&format!("leave_first(x); {read}")), [0., 3.], &[]);
+}
+
+#[test]
 fn each_pixel_gets_the_texture_of_its_own_index() {
     for look_up in [
         "texture(maps[nonuniformEXT(2 * x)], vec2(0))",

@@ -47,4 +47,8 @@ fn the_captured_target_has_every_limit() {
         assert!(target.limits[limit] >= Target::gl46_min().limits[limit].min(1), "{limit:?}");
     }
     assert!(target.has_extension("SPV_KHR_shader_draw_parameters"), "{:?}", target.extensions);
+    assert!(
+        !target.worst_case_counting
+            && !target.has_capability(glspv::ir::Capability::AtomicStorageOps)
+    );
 }

@@ -158,3 +158,18 @@ fn each_fault_shows_where_it_is_excused_and_nowhere_else() {
     }
     assert!(wrong.is_empty(), "{wrong}");
 }
+
+#[test]
+fn an_initializer_that_only_an_idle_stage_has_is_not_witnessed() {
+    let vertex = glsl(Vertex, "layout(location = 0) uniform float gain = 2; void main() {}");
+    let fragment = glsl(
+        Fragment,
+        "layout(location = 0) uniform float gain; layout(location = 0) out float o;
+        void main() { o = gain; }",
+    );
+    let stages = [SpirvStage::new(Vertex, &vertex), SpirvStage::new(Fragment, &fragment)];
+    let program = link(&stages, LinkOptions::default()).unwrap();
+    let verdict = check(&Context::new().unwrap(), &program, &stages);
+    assert!(!verdict.failed(), "{verdict}");
+    assert!(verdict.findings.iter().any(|it| it.reason.contains("initializer")), "{verdict}");
+}

@@ -47,6 +47,8 @@ pub(super) struct Variable {
 pub(super) struct Declared {
     variables: HashMap<Numbering, Vec<Variable>>,
     evaluation_modes: HashSet<ExecutionMode>,
+    /// The locations of each loose uniform with an initializer, and whether its stage uses it.
+    initializers: Vec<(Range<u32>, bool)>,
     /// Such a module neither excuses a difference nor shows that a resource is made up.
     has_unreadable_module: bool,
 }
@@ -74,6 +76,14 @@ impl Declared {
                     StorageClass::Output => stages().max() != Some(stage),
                     _ => false,
                 };
+                if let (StorageClass::UniformConstant, [_, _], &[first]) = (
+                    class,
+                    &global.operands[..],
+                    &globals.decorations(id, Decoration::Location)[..],
+                ) {
+                    let locations = first..first.saturating_add(globals.type_of(id).values);
+                    declared.initializers.push((locations, used.contains(&id)));
+                }
                 if used.contains(&id) && !is_between_stages {
                     declared.add(stage, &globals, id, class, assigned.get(&id).copied());
                 }
@@ -148,6 +158,12 @@ impl Declared {
             }
             _ => {}
         }
+    }
+
+    /// Whether `location` has an initializer, but only in stages that do not use it.
+    pub fn is_initialized_only_unused(&self, location: u32) -> bool {
+        let here = self.initializers.iter().filter(|(locations, _)| locations.contains(&location));
+        here.map(|&(_, is_used)| is_used).max() == Some(false)
     }
 
     fn all(&self, numbering: Numbering) -> &[Variable] {

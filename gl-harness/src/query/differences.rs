@@ -14,7 +14,11 @@ pub(super) enum Difference<'a> {
     Value(Property, &'a [i32], &'a [i32]),
     /// The driver gives it this other name.
     Name(&'a str),
-    InitialValue(String),
+    /// How the first values differ, and whether the driver's are all 0.
+    InitialValue {
+        detail: String,
+        is_zero: bool,
+    },
     NoInitialValue,
 }
 
@@ -40,7 +44,7 @@ impl fmt::Display for Difference<'_> {
             Difference::Extra => f.write_str("only the driver lists it"),
             Difference::Name(name) => write!(f, "the driver calls it `{name}`"),
             Difference::NoInitialValue => f.write_str("the driver does not tell its initial value"),
-            Difference::InitialValue(ref detail) => f.write_str(detail),
+            Difference::InitialValue { ref detail, .. } => f.write_str(detail),
             Difference::Value(Property::Type, [ours], [theirs]) => {
                 write!(f, "type is {ours:#06x} for glspv, {theirs:#06x} for the driver")
             }

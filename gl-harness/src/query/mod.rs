@@ -82,10 +82,13 @@ fn compare_initial_values(
         let difference = match initial_values::of_driver(driver_program, location + element) {
             None => Some(Difference::NoInitialValue),
             Some(theirs) if ours.iter().zip(&theirs).all(is_equal) => None,
-            Some(theirs) => Some(Difference::InitialValue(format!(
-                "element {element} starts as {ours:?} for glspv, {:?} for the driver",
-                &theirs[..ours.len()]
-            ))),
+            Some(theirs) => Some(Difference::InitialValue {
+                detail: format!(
+                    "element {element} starts as {ours:?} for glspv, {:?} for the driver",
+                    &theirs[..ours.len()]
+                ),
+                is_zero: theirs[..ours.len()].iter().all(|&value| value == 0.0),
+            }),
         };
         comparisons.push(difference);
         if comparisons.last().is_some_and(Option::is_some) {

@@ -1,10 +1,12 @@
 //! Demoting an invocation to a helper, in core GL, which can only discard it.
 //!
 //! A demoted invocation runs on, so that its neighbours still get derivatives. So a flag holds its
-//! stores back, and it is discarded at the end.
+//! stores back, and it is discarded at the end. Only an atomic on which a loop depends ends it
+//! sooner: without that result, the loop might never end.
 
 use crate::diagnostic::Fault;
 use crate::ir::*;
+use hashbrown::HashMap;
 
 const DEMOTE: Op = Op::Intrinsic(Intrinsic::DemoteToHelperInvocation, None);
 const IS_HELPER: Op = Op::Intrinsic(Intrinsic::IsHelperInvocationEXT, None);
@@ -24,6 +26,7 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
         let effects = editor.function.instructions[value].op.info().effects;
         may_follow.values[value] && (effects.needs_derivatives || effects.needs_subgroup)
     });
+    let steers_loop = loop_inputs(&editor)?;
     let flag = needs_helpers.then(|| editor.new_local(Type::BOOL));
     let (blocks, entry) = (editor.function.blocks.handles(), editor.function.entry);
     editor.rewrite_blocks(blocks, |editor, block, body| {
@@ -32,6 +35,15 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
             editor.store_local(flag, no);
         }
         editor.edit_all(body, |editor, value| {
+            let flag_here = flag.filter(|_| may_follow.values[value] && steers_loop[value]);
+            if let Some(flag) = flag_here.filter(|_| writes_memory(editor, value)) {
+                let is_demoted = editor.load_local(flag);
+                editor.if_then(is_demoted, |editor| {
+                    editor.emit(Op::Discard, Type::VOID, &[]);
+                    Ok(None)
+                })?;
+                return Ok(Edit::Keep);
+            }
             edit(editor, value, helper, flag, may_follow.values[value])
         })?;
         let returns = matches!(editor.function.blocks[editor.block()].exit, Exit::Return(_));
@@ -112,6 +124,60 @@ fn writes_memory(builder: &Builder<'_>, value: Value) -> bool {
         }
         writes => matches!(writes, Memory::BUFFERS | Memory::IMAGES),
     }
+}
+
+/// The instructions whose results can reach a branch in a loop, directly or through variables.
+fn loop_inputs(builder: &Builder<'_>) -> Result<Arena<Value, bool>, Fault> {
+    let function = &*builder.function;
+    let cfg = Cfg::new(function);
+    let structure = Structure::new(function, &cfg)?;
+    let mut stores: HashMap<Op, Vec<Value>> = HashMap::new();
+    for value in function.scheduled().filter(|&value| function.op(value) == Some(Op::Store)) {
+        let root = function.root(function.operands(value)[0]);
+        if let Some(root) = root.filter(|_| !writes_memory(builder, value)) {
+            stores.entry(root).or_default().push(value);
+        }
+    }
+    let in_loops =
+        cfg.order().iter().filter(|&&block| structure.nest(block).innermost_loop.is_some());
+    let condition = |&block: &Block| { function.blocks[block].exit }.operand().copied();
+    let mut pending: Vec<_> = in_loops.filter_map(condition).collect();
+    let mut reaches = Arena::filled(false, function.instructions.len());
+    while let Some(value) = pending.pop() {
+        let Some(op) = function.op(value) else { continue };
+        if std::mem::replace(&mut reaches[value], true) {
+            continue;
+        }
+        pending.extend(function.operands(value));
+        pending.extend(stores.remove(&op).unwrap_or_default());
+    }
+    Ok(reaches)
+}
+
+/// SPIR-V 1.6 makes `HelperInvocation` volatile, since a demote changes it. Without a demote it
+/// cannot change, and Mesa's GL crashes on a volatile read of it.
+pub(super) fn steady_helper_built_in(executable: &mut Executable) -> Result<(), Fault> {
+    let is_helper =
+        |data: &VariableData| data.placement.built_in == Some(BuiltIn::HelperInvocation);
+    if !executable.declarations.variables.values().iter().any(is_helper)
+        || executable.has_instruction(|instruction| instruction.op == DEMOTE)
+    {
+        return Ok(());
+    }
+    let editor = &mut executable.entry_editor();
+    for variable in editor.declarations.variables.handles() {
+        let data = &mut editor.declarations.variables[variable];
+        if is_helper(data) {
+            data.qualifiers.remove(Qualifiers::VOLATILE);
+        }
+    }
+    let is_read = |&value: &Value| {
+        editor.function.op(value) == Some(Op::Load) && loads_helper_built_in(editor, value)
+    };
+    for load in editor.function.scheduled().filter(is_read).collect::<Vec<_>>() {
+        editor.function.instructions[load].qualifiers.remove(Qualifiers::VOLATILE);
+    }
+    Ok(())
 }
 
 /// The instructions and exits that can run after a demote.

@@ -79,6 +79,10 @@ pub const REMOVE_STRAY_LAYOUTS: Pass = Pass::new("remove stray layouts", stray_l
 /// Turns each demote into a discard: at once, or at the end if derivatives are still to be taken.
 pub const REMOVE_DEMOTES: Pass = Pass::new("remove demotes", demote::remove);
 
+/// After [`INLINE`], takes `Volatile` off `HelperInvocation` if no demote is left to change it.
+pub const STEADY_HELPER_BUILT_IN: Pass =
+    Pass::new("steady helper built-in", demote::steady_helper_built_in);
+
 /// Turns each non-uniform index into an array of textures, images or blocks into constant ones.
 pub const REMOVE_NON_UNIFORM_INDICES: Pass =
     Pass::new("remove non-uniform indices", non_uniform::remove);
@@ -122,5 +126,6 @@ pub const ALL: &[Pass] = &[
     STORE_SHARED_INITIALIZERS,
     REMOVE_STRAY_LAYOUTS,
     REMOVE_DEMOTES,
+    STEADY_HELPER_BUILT_IN,
     REMOVE_NON_UNIFORM_INDICES,
 ];

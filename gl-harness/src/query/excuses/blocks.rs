@@ -76,7 +76,7 @@ fn misplaced_member(case: &Case<'_>, block: (BufferKind, u32)) -> Option<Ruling>
         _ if case.entry.get(Offset).is_none() => false,
         Missing => true,
         Extra | Value(..) => case.theirs.is_some_and(is_copy_of_a_member),
-        Name(_) | InitialValue(_) | NoInitialValue => false,
+        Name(_) | InitialValue { .. } | NoInitialValue => false,
     };
     (is_known && has_aggregate_arrays).then_some(MISPLACED_MEMBERS)
 }

@@ -34,6 +34,10 @@ pub(super) fn excuse(case: &Case<'_>) -> Option<Ruling> {
     match *case.difference {
         Value(Location, &[ours], _) if is_movable(ours as u32) => Some(FREE_LOCATION),
         Extra => evidence.program.uniforms().iter().any(is_merged_copy).then_some(FREE_LOCATION),
+        InitialValue { is_zero: true, .. } if !evidence.is_glsl => {
+            let is_lent = evidence.declared.is_initialized_only_unused(entry.get(Location)?);
+            is_lent.then_some(UNUSED_INITIALIZER.unconfirmed())
+        }
         NoInitialValue => Some(WITHHELD),
         Value(ArraySize, [ours], [theirs]) if evidence.is_glsl && theirs < ours => {
             Some(SHORTENED.unconfirmed())
