@@ -27,12 +27,13 @@ pub(super) struct Coordinates {
 
 impl Coordinates {
     pub fn adjust(self, executable: &mut Executable) -> Result<(), Fault> {
+        // With both origins, both stay for the link to refuse.
+        let moves_origin = self.y_axis == YAxis::Keep
+            && !executable.entry.has_mode(ExecutionMode::OriginLowerLeft);
         for (mode, _) in &mut executable.entry.modes {
             *mode = match *mode {
                 // Unflipped, Vulkan's first row is GL's bottom row.
-                ExecutionMode::OriginUpperLeft if self.y_axis == YAxis::Keep => {
-                    ExecutionMode::OriginLowerLeft
-                }
+                ExecutionMode::OriginUpperLeft if moves_origin => ExecutionMode::OriginLowerLeft,
                 // Vulkan's domain has its origin at the upper left and GL's at the lower left.
                 ExecutionMode::VertexOrderCw => ExecutionMode::VertexOrderCcw,
                 ExecutionMode::VertexOrderCcw => ExecutionMode::VertexOrderCw,

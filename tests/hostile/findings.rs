@@ -30,6 +30,31 @@ fn no_separate_sampler_is_left_in_converted_code() {
     assert_eq!(convert("UniformConstant", "%x = OpLoad %sampler %v Volatile"), Ok(()));
     assert_eq!(
         convert("Private", "%x = OpLoad %sampler %v\nOpStore %v %x"),
-        Err(Code::Unconvertible)
+        Err(Code::InvalidType)
     );
+}
+
+#[test]
+fn a_struct_that_loses_a_stray_offset_keeps_its_initializer_and_whole_loads() {
+    let module = support::assembly(
+        r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %out
+        OpDecorate %out Location 0
+        OpMemberDecorate %Pair 0 Offset 0
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %Pair = OpTypeStruct %float %float
+        %zero = OpConstantNull %Pair
+        %to_pair = OpTypePointer Output %Pair
+        %out = OpVariable %to_pair Output %zero
+        %main = OpFunction %void None %action
+        %start = OpLabel
+        %whole = OpLoad %Pair %out
+        OpStore %out %whole
+        OpReturn
+        OpFunctionEnd"#,
+    );
+    assert_eq!(crate::exercise::emitted(&module).len(), 2);
 }

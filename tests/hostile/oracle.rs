@@ -11,8 +11,11 @@ use std::sync::Mutex;
 const UNCHECKED_BY_THE_ORACLE: &[&str] = &[
     // A variable of the class `Image`, which holds only texels (3.7).
     "which is not a type of data",
-    // OpGroupNonUniformIAdd and its kin: it is a power of 2.
+    // OpGroupNonUniformIAdd and its kin: only a clustered reduction has a size, a power of 2.
     "cannot have the cluster size",
+    "has a group operation or cluster size that does not suit it",
+    // SPV_AMD_shader_explicit_vertex_parameter: the operand is a pointer to an input.
+    "`interpolate_at_vertex` cannot give",
     // OpReadClockKHR: the scope is a subgroup or the device.
     "`read_clock_khr` cannot have the scope",
     // SPV_KHR_subgroup_vote: the predicate is a Boolean.

@@ -34,6 +34,8 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("%order = OpConstant %uint 66", "%order = OpConstant %uint 68", "release, where nothing"),
     ("%order = OpConstant %uint 66", "%order = OpConstant %uint 8258", "`VulkanMemoryModel`"),
     ("; code", "OpMemoryBarrier %u1 %x", "is not a constant"),
+    ("; code", "%a = OpAtomicCompareExchange %uint %word %u1 %u0 %order %x %x", "more strongly"),
+    ("; code", "%a = OpGroupNonUniformIAdd %uint %u3 Reduce %x %u2", "does not suit it"),
     ("; code", "OpControlBarrier %u2 %u2 %u0", "has scope 2"),
     ("; code", "%a = OpGroupNonUniformIAdd %uint %u2 Reduce %x", "has scope 2"),
     ("; code", "%a = OpGroupNonUniformFAdd %uint %u3 Reduce %x", "cannot give `uint`"),

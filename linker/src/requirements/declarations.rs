@@ -71,6 +71,10 @@ impl<N: Needs> Walk<'_, N> {
                 self.needs
                     .need_vulkan("`VertexIndex` or `InstanceIndex` other than as a vertex input");
             }
+            (BuiltIn::ViewIndex | BuiltIn::DeviceIndex, _) => {
+                self.needs.need_vulkan("multiview or device groups");
+                self.enumerant(built_in.into());
+            }
             _ => self.enumerant(built_in.into()),
         }
     }

@@ -80,13 +80,25 @@ impl Types {
         ty: Type,
         mut change: impl FnMut(&mut Types, &mut Member),
     ) -> Type {
-        let Some(structure) = self.as_struct(self.without_arrays(ty).0) else { return ty };
+        let old = self.without_arrays(ty).0;
+        let Some(structure) = self.as_struct(old) else { return ty };
         let mut members = self.members(structure).to_vec();
         members.iter_mut().for_each(|member| change(self, member));
         if members == self.members(structure) {
             return ty;
         }
-        let changed = self.add_struct(structure.name, structure.is_block, &members);
+        let mut changed = self.add_struct(structure.name, structure.is_block, &members);
+        // If only the layout has changed, values and initializers of the old struct still fit.
+        let bare = self.bare(old);
+        let keeps_values = members.iter().enumerate().all(|(index, member)| {
+            let Member { name, ty, .. } = self.members_of(bare)[index];
+            (name, ty) == (member.name, self.bare(member.ty))
+        });
+        match (keeps_values, self.facts(changed).contains.has_layout()) {
+            (true, true) => self.set_bare(changed, bare),
+            (true, false) if bare != old => changed = bare,
+            _ => {}
+        }
         self.with_innermost(ty, changed)
     }
 }

@@ -30,7 +30,9 @@ pub(crate) fn exists(built_in: BuiltIn, stage: Stage, is_output: bool) -> bool {
         }
         SampleMask => stage == Fragment,
         FragDepth | FragStencilRefEXT => writes(&[Fragment]),
-        NumWorkgroups | WorkgroupSize | WorkgroupId | LocalInvocationId | GlobalInvocationId
+        // It decorates a constant.
+        WorkgroupSize => false,
+        NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId
         | LocalInvocationIndex | NumSubgroups | SubgroupId => {
             !is_output && properties.has_work_groups
         }
@@ -85,9 +87,7 @@ pub(crate) fn has_right_type(built_in: BuiltIn, types: &Types, ty: Type) -> bool
         | NumSubgroups
         | SubgroupId
         | FragStencilRefEXT => (I32, 1, false),
-        NumWorkgroups | WorkgroupSize | WorkgroupId | LocalInvocationId | GlobalInvocationId => {
-            (I32, 3, false)
-        }
+        NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId => (I32, 3, false),
         VertexId | InstanceId | BaseVertex | BaseInstance | DrawIndex | PrimitiveId
         | InvocationId | Layer | ViewportIndex | PatchVertices | SampleId
         | LocalInvocationIndex => (I32, 1, false),

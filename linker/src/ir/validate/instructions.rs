@@ -2,6 +2,7 @@
 
 use super::Validator;
 use super::interface::INTERLOCKS;
+use super::intrinsics::takes_group_operation;
 
 use crate::diagnostic::Fault;
 use crate::ir::signature::{floats, integers, is_integer_scalar, is_word, vector_of};
@@ -103,6 +104,14 @@ impl Validator<'_> {
                     .all(|shape| shape.is_vector() && shape.scalar == result.scalar)
                     && picks[..result.rows.into()].iter().all(|&pick| pick < a.rows + b.rows)
             }
+            (Op::Intrinsic(intrinsic, operation), _)
+                if !takes_group_operation(intrinsic, operation, of.len()) =>
+            {
+                let name = print::mnemonic(instruction.op);
+                return Some(Err(invalid(format!(
+                    "`{name}` has a group operation or cluster size that does not suit it"
+                ))));
+            }
             _ => {
                 return self
                     .is_typed(instruction, operands, of)?
@@ -151,7 +160,7 @@ impl Validator<'_> {
                 } else {
                     floats(ty)?.scalar != Scalar::F64
                 };
-                has_operand && self.deref(operands[0])? == (Mode::Input, ty) && is_interpolant
+                has_operand && self.deref(operands[0])?.1 == ty && is_interpolant
             }
             (Op::ComparePointers(_), &[a, b]) => {
                 a == b && types.pointee(a).is_some() && ty == Type::BOOL
@@ -218,6 +227,11 @@ impl Validator<'_> {
                 if !matches!(mode(), Mode::StorageBlock | Mode::Shared | Mode::AtomicCounter) =>
             {
                 Err(invalid(format!("an atomic operation acts on `{}` memory", mode().name())))
+            }
+            Op::Interpolate(_) if mode() != Mode::Input => {
+                let rule =
+                    "only an input from the stage before is interpolated (GLSL 4.60, 8.14.2)";
+                Err(invalid(format!("`{}` memory is interpolated", mode().name())).rule(rule))
             }
             Op::Atomic(Atomic::AtomicStore) if mode() == Mode::AtomicCounter => {
                 let rule = "a counter is read, or changed by an atomic function (GLSL 4.60, 8.10)";

@@ -32,16 +32,15 @@ impl BuiltInStructs {
 }
 
 impl Executable {
-    /// Forgets the built-in variables of other stages that the entry point lists, but does not use.
+    /// Forgets the built-in variables, of other stages or of Vulkan, that are listed but not used.
     pub(crate) fn drop_foreign_built_ins(&mut self) {
         let (variables, stage) = (&self.declarations.variables, self.entry.stage);
         self.entry.uses.retain(|usage| {
             let data = &variables[usage.variable];
-            usage.is_active()
-                || data
-                    .placement
-                    .built_in
-                    .is_none_or(|built_in| exists(built_in, stage, data.mode == Mode::Output))
+            match data.placement.built_in.filter(|_| !usage.is_active()) {
+                Some(BuiltIn::ViewIndex | BuiltIn::DeviceIndex) => false,
+                built_in => built_in.is_none_or(|it| exists(it, stage, data.mode == Mode::Output)),
+            }
         });
     }
 
@@ -134,6 +133,7 @@ impl Executable {
             return self.check_unused_built_ins(usage, data, built_ins);
         }
         let contains = types.facts(data.ty).contains;
+        let is_internal = matches!(data.mode, Mode::Shared | Mode::Private);
         let mut place = Placement { location: None, ..data.placement };
         // ARB_shader_ballot declares it as a uniform, and glslang follows.
         if data.mode == Mode::Uniform && data.ty == Type::U32 {
@@ -149,12 +149,10 @@ impl Executable {
         } else if data.mode == Mode::Shared && !self.entry.stage.properties().has_work_groups {
             let rule = "only compute shaders have shared variables (GLSL 4.60, 4.3.8)";
             refuse(Code::Environment, "is in a stage without work groups", rule)
-        } else if data.mode == Mode::Shared && contains.contains(Contains::OPAQUE) {
+        } else if is_internal && contains.contains(Contains::OPAQUE) {
             let rule = "textures and images are uniforms (GLSL 4.60, 4.1.7)";
             refuse(Code::InvalidType, "holds an opaque type", rule)
-        } else if matches!(data.mode, Mode::Shared | Mode::Private)
-            && contains.contains(Contains::RUNTIME_ARRAY)
-        {
+        } else if is_internal && contains.contains(Contains::RUNTIME_ARRAY) {
             let rule = "only a storage block ends in a runtime array (OpenGL 4.6, C.4)";
             refuse(Code::InvalidType, "holds a runtime array", rule)
         } else {

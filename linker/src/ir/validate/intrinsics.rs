@@ -83,32 +83,15 @@ impl Validator<'_> {
         result: Type,
         operands: &[Type],
     ) -> bool {
-        use GroupOperation::*;
-        let kinds = intrinsic.kinds();
-        let is_arithmetic = matches!(
-            kinds.0,
-            OperandKind::IntegerData
-                | OperandKind::UnsignedData
-                | OperandKind::FloatData
-                | OperandKind::BoolData
-        );
-        let scans = is_arithmetic || intrinsic == Intrinsic::GroupNonUniformBallotBitCount;
         let is_clock =
             result == Type::vector(Scalar::U64, 1) || result == Type::vector(Scalar::U32, 2);
-        match (operation, operands) {
-            (Some(ClusteredReduce), &[ref rest @ .., Type::U32]) => {
-                is_arithmetic && are_all_of_kind(kinds, result, rest)
-            }
-            (Some(Reduce | InclusiveScan | ExclusiveScan), _) => {
-                scans && are_all_of_kind(kinds, result, operands)
-            }
-            (Some(_), _) => false,
-            (None, _) => {
-                !scans
-                    && are_all_of_kind(kinds, result, operands)
-                    && (is_clock || intrinsic != Intrinsic::ReadClockKHR)
-            }
-        }
+        let operands = match (operation, operands) {
+            (Some(GroupOperation::ClusteredReduce), [rest @ .., Type::U32]) => rest,
+            (Some(GroupOperation::ClusteredReduce), _) => return false,
+            _ => operands,
+        };
+        are_all_of_kind(intrinsic.kinds(), result, operands)
+            && (is_clock || intrinsic != Intrinsic::ReadClockKHR)
     }
 
     /// Checks the operands that must be constants, and their values.
@@ -119,7 +102,7 @@ impl Validator<'_> {
         operands: &[Value],
     ) -> Result<(), Fault> {
         use OperandKind::{Constant, ExecutionScope, MemoryScope, Semantics};
-        let mut has_semantics = false;
+        let mut on_match = None;
         for (kind, &operand) in info.operands.kinds().zip(operands) {
             if !matches!(kind, Constant | ExecutionScope | MemoryScope | Semantics) {
                 continue;
@@ -134,9 +117,7 @@ impl Validator<'_> {
         })?;
             match kind {
                 Constant => self.check_parameter(op, value)?,
-                Semantics => {
-                    self.check_semantics(op, value, std::mem::replace(&mut has_semantics, true))?
-                }
+                Semantics => self.check_semantics(op, value, on_match.replace(value))?,
                 _ => self.check_scope(op, kind, value)?,
             }
         }
@@ -173,22 +154,23 @@ impl Validator<'_> {
         Err(Code::Environment.error(message).rule(rule))
     }
 
-    /// `is_on_mismatch` marks the second semantics of a compare-exchange, for when it only reads.
-    fn check_semantics(&self, op: Op, bits: u32, is_on_mismatch: bool) -> Result<(), Fault> {
+    /// For the second semantics of a compare-exchange, when it only reads, `on_match` is the first.
+    fn check_semantics(&self, op: Op, bits: u32, on_match: Option<u32>) -> Result<(), Fault> {
         use MemorySemantics as M;
         let refuse = |why| Err(invalid(format!("the memory semantics {bits:#x} {why}")));
         let Some(semantics) = M::from_bits(bits) else {
             return refuse("have a bit with no meaning");
         };
-        let order =
-            semantics & (M::ACQUIRE | M::RELEASE | M::ACQUIRE_RELEASE | M::SEQUENTIALLY_CONSISTENT);
+        let orders = M::ACQUIRE | M::RELEASE | M::ACQUIRE_RELEASE | M::SEQUENTIALLY_CONSISTENT;
+        // The orders have their bits from the weakest to the strongest.
+        let order = semantics & orders;
         let atomic = match op {
             Op::Atomic(atomic) | Op::ImageAtomic(atomic) | Op::BlockAtomic(_, atomic) => {
                 Some(atomic)
             }
             _ => None,
         };
-        let only_reads = is_on_mismatch || atomic == Some(Atomic::AtomicLoad);
+        let only_reads = on_match.is_some() || atomic == Some(Atomic::AtomicLoad);
         if order.bits().count_ones() > 1 {
             refuse("have more than one order")
         } else if semantics.intersects(VULKAN_SEMANTICS)
@@ -201,6 +183,8 @@ impl Validator<'_> {
             && order.intersects(M::ACQUIRE | M::ACQUIRE_RELEASE)
         {
             refuse("acquire, where nothing is read")
+        } else if on_match.is_some_and(|first| order.bits() > first & orders.bits()) {
+            refuse("order a failed comparison more strongly than a successful one")
         } else {
             Ok(())
         }
@@ -236,5 +220,24 @@ impl Validator<'_> {
             );
         }
         Ok(())
+    }
+}
+
+/// Whether `intrinsic` with `count` operands takes `operation`, and a cluster size only with a cluster.
+pub(super) fn takes_group_operation(
+    intrinsic: Intrinsic,
+    operation: Option<GroupOperation>,
+    count: usize,
+) -> bool {
+    use GroupOperation::*;
+    use OperandKind::{BoolData, FloatData, IntegerData, UnsignedData};
+    let (result, operands) = intrinsic.kinds();
+    let is_arithmetic = matches!(result, IntegerData | UnsignedData | FloatData | BoolData);
+    let scans = is_arithmetic || intrinsic == Intrinsic::GroupNonUniformBallotBitCount;
+    match operation {
+        Some(ClusteredReduce) => is_arithmetic && count == operands.len() + 1,
+        Some(Reduce | InclusiveScan | ExclusiveScan) => scans && count == operands.len(),
+        Some(_) => false,
+        None => !scans,
     }
 }
