@@ -1,6 +1,6 @@
 //! A linked program together with the code of all its stages.
 
-use crate::emit::emit_stage;
+use crate::emit::{EmittedSize, emit_stage};
 use crate::ir::Executable;
 use crate::passes::Pass;
 use crate::{Code, Diagnostics, EmitOptions, Fault, LinkOptions, Program, Shader, Stage, Target};
@@ -118,9 +118,10 @@ impl ProgramCode {
     /// or lower a clone.
     pub fn emit(&self, options: EmitOptions) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
         let stages = self.stages.as_ref().map_err(Diagnostics::clone)?.iter();
+        let mut size = EmittedSize::new();
         all_or_errors(stages.map(|stage| {
             emit_stage(stage.clone(), options, self.driver_is_known)
-                .map(|words| (stage.entry.stage, words))
+                .and_then(|words| size.admit((stage.entry.stage, words)))
         }))
     }
 

@@ -41,10 +41,10 @@ pub const CONVERTED_NAME_BYTES: Ceiling =
     Ceiling { most: 16 << 20, what: "bytes of names in a conversion" };
 /// The members that one conversion describes for its flat blocks, with the arrays around each.
 pub const FLAT_MEMBERS: Ceiling = Ceiling { most: 1 << 17, what: "members of flat blocks" };
-/// The size of one stage's IR as text.
+/// The size of IR as text: of one stage, or of all that the command prints for a lowered program.
 pub const IR_TEXT_BYTES: Ceiling = Ceiling { most: 128 << 20, what: "bytes of IR text" };
-/// The size of one emitted module.
-pub const EMITTED_BYTES: Ceiling = Ceiling { most: 64 << 20, what: "bytes of an emitted module" };
+/// The size of the modules that one call emits or converts.
+pub const EMITTED_BYTES: Ceiling = Ceiling { most: 64 << 20, what: "bytes of emitted code" };
 /// The id bound of an emitted module. This and the next six are SPIR-V's universal limits (2.17).
 pub const EMITTED_IDS: Ceiling = Ceiling { most: 4_194_303, what: "ids of an emitted module" };
 /// The words of one emitted instruction.

@@ -8,7 +8,7 @@ use crate::output;
 use crate::target::TargetOption;
 use glspv::ir::{Executable, Text};
 use glspv::{Code, Diagnostics, Printable, Target, passes};
-use glspv_linker::ceiling::Budget;
+use glspv_linker::ceiling::{self, Budget};
 use std::collections::HashSet;
 use std::rc::Rc;
 
@@ -74,7 +74,11 @@ fn lower(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Text>), Failure> {
     let mut code = arguments.linking.link(&stages, &target)?;
     output::complain(&linking::warnings(&stages, &code).to_string());
     code.run(passes::LOWER).map_err(|errors| linking::name_files(&stages, errors))?;
-    let texts: Result<_, _> = code.stages().iter().map(Executable::text).collect();
+    let mut size = Budget::new(ceiling::IR_TEXT_BYTES);
+    let print = |stage: &Executable| {
+        stage.text().and_then(|text| size.spend(text.size() as u64).map(|()| text))
+    };
+    let texts: Result<_, _> = code.stages().iter().map(print).collect();
     let texts = texts.map_err(|fault| linking::name_files(&stages, fault.into()))?;
     Ok((stages, texts))
 }

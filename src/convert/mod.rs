@@ -36,7 +36,7 @@ pub use bindings::{
 pub use coordinates::YAxis;
 
 use crate::code::all_or_errors;
-use crate::emit::{BEFORE_WRITING, write};
+use crate::emit::{BEFORE_WRITING, EmittedSize, write};
 use crate::ir::Executable;
 use crate::{Code, Diagnostics, Fault, LinkOptions, Program, Shader, Stage, Stages, Target};
 use coordinates::Coordinates;
@@ -102,10 +102,12 @@ pub fn convert<'s, 'm: 's>(
 
     let mut stages: Vec<_> = stages.into_iter().map(|stage| stage.executable).collect();
     let pipeline = |stage: &Executable| stage.entry.stage.properties().pipeline;
-    let mut modules = Vec::new();
+    let (mut modules, mut size) = (Vec::new(), EmittedSize::new());
     for stages in stages.chunk_by_mut(|a, b| pipeline(a) == pipeline(b)) {
         let program = link(stages, &mut warnings)?;
-        modules.extend(all_or_errors(stages.iter_mut().map(|stage| write_stage(stage, &program)))?);
+        modules.extend(all_or_errors(
+            stages.iter_mut().map(|stage| size.admit(write_stage(stage, &program)?)),
+        )?);
     }
     Ok(Converted { modules, bindings, warnings })
 }

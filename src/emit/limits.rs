@@ -1,8 +1,24 @@
 //! Keeping a module within SPIR-V's universal limits (2.17), and within glspv's limit on its size.
 
 use super::{Section, Writer};
-use crate::{Fault, ceiling};
+use crate::{Fault, Stage};
+use glspv_linker::ceiling::{self, Budget};
 use rspirv::spirv::Op;
+
+/// Holds the modules of a program to the limit on their size together.
+pub(crate) struct EmittedSize(Budget);
+
+impl EmittedSize {
+    pub fn new() -> Self {
+        EmittedSize(Budget::new(ceiling::EMITTED_BYTES))
+    }
+
+    /// Passes `module` on, if there is still room for it.
+    pub fn admit(&mut self, module: (Stage, Vec<u32>)) -> Result<(Stage, Vec<u32>), Fault> {
+        self.0.spend(4 * module.1.len() as u64).map_err(|fault| fault.in_stage(module.0))?;
+        Ok(module)
+    }
+}
 
 impl Writer<'_> {
     /// Checks the module after an instruction of `length` words has been added to it.

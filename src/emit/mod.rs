@@ -8,6 +8,8 @@ mod limits;
 mod types;
 mod variables;
 
+pub(crate) use limits::EmittedSize;
+
 use crate::binary::grammar_of;
 use crate::{Diagnostics, Program, Shader, ceiling};
 use glspv_linker::diagnostic::Fault;

@@ -58,6 +58,7 @@ pub const QUICK: &[Shape] = shapes! {
     blocks_times_type_name Convert Some("bytes of names in a conversion"),
     sampler_pairs_with_long_names Convert Some("bytes of names in a conversion"),
     members_of_a_flat_block Convert Some("members of flat blocks"),
+    array_of_wide_attributes Convert Some("global variables"),
     inputs_times_members Report Some("more errors"),
     privates_times_members Emit None,
     copies_of_a_large_constant Report Some("expanding constants"),
@@ -75,14 +76,21 @@ pub const QUICK: &[Shape] = shapes! {
 pub const SLOW: &[Shape] = shapes! {
     vector_loads Flat Some("code growth"),
     vector_loads Emit None,
-    long_name_in_each_copy Emit Some("bytes of an emitted module"),
+    long_name_in_each_copy Emit Some("bytes of emitted code"),
     long_name_in_each_copy Ir None,
-    deep_chains Emit Some("bytes of an emitted module"),
+    long_names_in_two_stages Emit Some("bytes of emitted code"),
+    branches_in_each_copy Flat None,
+    branches_in_each_copy Ir None,
+    deep_chains Emit Some("bytes of emitted code"),
     deep_chains_in_copies Ir Some("bytes of IR text"),
     many_rows Report None,
     many_rows Json None,
     long_name_in_each_row Report None,
 };
+
+/// The type of a local's pointer, and a variable that keeps code from being dead.
+const LOCALS_AND_KEPT: &str = "%local = OpTypePointer Function %t0
+    %to_kept = OpTypePointer Private %t0\n%kept = OpVariable %to_kept Private\n";
 
 fn compute(module: Compute) -> Stages {
     vec![(Stage::Compute, module)]
@@ -341,9 +349,7 @@ fn breaks(count: usize, condition: &str, locals: usize) -> Compute {
         repeat(count, |n, _| format!("OpBranchConditional {condition} %end %b{n}\n%b{n} = OpLabel")),
         each(|n| format!("%y{n} = OpLoad %t0 %i{n}\nOpStore %kept %y{n}\n")),
     );
-    let declarations = "%local = OpTypePointer Function %t0\n%to_kept = OpTypePointer Private %t0
-        %kept = OpVariable %to_kept Private\n";
-    Compute { declarations: declarations.into(), main, ..Compute::default() }
+    Compute { declarations: LOCALS_AND_KEPT.into(), main, ..Compute::default() }
 }
 
 fn locals_times_breaks() -> Stages {
@@ -407,8 +413,17 @@ fn vector_loads() -> Stages {
     compute(module.with_storage_block("%b").with_copies(13, &body))
 }
 
-/// A local that stays in memory has a long name, which each inlined copy repeats.
 fn long_name_in_each_copy() -> Stages {
+    compute(copies_of_a_long_name(15))
+}
+
+/// Each stage alone stays within the limit.
+fn long_names_in_two_stages() -> Stages {
+    [Stage::Vertex, Stage::Fragment].map(|stage| (stage, copies_of_a_long_name(10))).into()
+}
+
+/// A local that stays in memory has a long name, which each inlined copy repeats.
+fn copies_of_a_long_name(doublings: usize) -> Compute {
     let declarations = "%two = OpConstant %t0 2\n%array = OpTypeArray %t0 %two
         %to_array = OpTypePointer Function %array\n%to_word = OpTypePointer Function %t0
         %to_kept = OpTypePointer Private %t0\n%kept = OpVariable %to_kept Private";
@@ -419,7 +434,7 @@ fn long_name_in_each_copy() -> Stages {
         declarations: declarations.into(),
         ..Compute::default()
     };
-    compute(module.with_copies(15, body))
+    module.with_copies(doublings, body)
 }
 
 /// Each number of an array is copied on its own, through a chain of 60 indices.
@@ -441,4 +456,32 @@ fn deep_chains_in_copies() -> Stages {
         format!("%word = OpAccessChain %to_word %v1 {}\nOpStore %word %one", "%zero ".repeat(62));
     let module = Compute { declarations, ..Compute::default() };
     compute(module.with_variables(1, "Private", "%t62", |_| String::new()).with_copies(13, &body))
+}
+
+/// Nearly all the code that the budget allows, in small blocks with a phi each.
+fn branches_in_each_copy() -> Stages {
+    let branch = |n, _| {
+        format!(
+            "OpSelectionMerge %m{n} None\nOpBranchConditional %maybe %a{n} %m{n}
+             %a{n} = OpLabel\nOpStore %i %one\nOpBranch %m{n}\n%m{n} = OpLabel"
+        )
+    };
+    let body = format!(
+        "%i = OpVariable %local Function\n{}%y = OpLoad %t0 %i\nOpStore %kept %y",
+        repeat(8, branch)
+    );
+    let declarations = LOCALS_AND_KEPT.into();
+    compute(Compute { declarations, ..Compute::default() }.with_copies(14, &body))
+}
+
+/// Each element becomes an input of its own.
+fn array_of_wide_attributes() -> Stages {
+    let declarations = "%double = OpTypeFloat 64\n%dvec4 = OpTypeVector %double 4
+        %n = OpConstant %t0 100000\n%a = OpTypeArray %dvec4 %n";
+    let module = Compute {
+        capabilities: "OpCapability Float64",
+        declarations: declarations.into(),
+        ..Compute::default()
+    };
+    vec![(Stage::Vertex, module.with_variables(1, "Input", "%a", located))]
 }

@@ -1,11 +1,9 @@
 //! A first pass over all variables: the rules that hold for every kind, and how much there is to list.
 
+use super::walk_cost::DEEP;
 use super::{Global, Linker, WalkCost};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Contains, Mode, Qualifiers};
-
-/// Below this depth of types, the ceiling on resources bounds a walk closely enough.
-const DEEP: u8 = 5;
 
 /// A set of variable modes.
 #[derive(Clone, Copy, Default)]

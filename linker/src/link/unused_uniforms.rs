@@ -4,6 +4,7 @@
 //! declaration of the same uniform its initial value (GLSL 4.60, 4.3.5).
 
 use super::uniforms::Needs;
+use super::walk_cost::DEEP;
 use super::{Linker, WalkCost};
 use crate::ceiling;
 use crate::diagnostic::Fault;
@@ -31,7 +32,7 @@ impl<'a> Linker<'a> {
                 };
                 let usage = uses.binary_search_by_key(&variable, |usage| usage.variable);
                 if !usage.is_ok_and(|at| uses[at].is_active()) {
-                    if declarations.types.facts(data.ty).depth > 0 {
+                    if declarations.types.facts(data.ty).depth >= DEEP {
                         cost.get_or_insert_with(WalkCost::default)
                             .spend(&declarations.types, data)?;
                     }

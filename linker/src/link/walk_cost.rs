@@ -7,6 +7,9 @@ use crate::diagnostic::Fault;
 use crate::ir::{Mode, Type, Types, VariableData};
 use hashbrown::HashMap;
 
+/// Below this depth of types, the ceiling on resources bounds a walk closely enough.
+pub(super) const DEEP: u8 = 9;
+
 /// Holds variables to [`ceiling::NESTED_MEMBERS`], all together.
 #[derive(Debug)]
 pub struct WalkCost {
