@@ -1,11 +1,14 @@
 //! Time and peak heap, as modules grow and against their size.
 
 use crate::cost::Cost;
+use crate::materials::{Style, materials};
 use crate::shapes::{self, MEMBERS};
 use crate::steps;
 use crate::table::Table;
 use anyhow::Result;
+use glspv::Stage;
 use glspv_benches::inputs::Input;
+use glspv_harness::tools;
 
 /// For ten times the input.
 pub const LINEAR: f64 = 13.0;
@@ -19,6 +22,23 @@ pub fn shapes(table: &mut Table) -> Result<()> {
     for shape in shapes::ALL {
         let case = format!("{} {} to {}", shape.name, shape.count, 10 * shape.count);
         compare(table, &case, LINEAR, || shape.small_and_large())?;
+    }
+    Ok(())
+}
+
+pub fn material_shaders(table: &mut Table) -> Result<()> {
+    for style in Style::ALL {
+        // Each `else if` nests one level deeper, and SPIR-V has 1,023.
+        let count = if matches!(style, Style::Chain) { 100 } else { 500 };
+        let build = |count| -> Result<Input> {
+            let bytes = tools::compile(Stage::Fragment, &materials(style, count), &["-G"])?;
+            Ok(Input {
+                name: String::new(),
+                words: bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+            })
+        };
+        let case = format!("materials {style:?} {count} to {}", 10 * count);
+        compare(table, &case, LINEAR, || Ok([build(count)?, build(10 * count)?]))?;
     }
     Ok(())
 }

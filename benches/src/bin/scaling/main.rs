@@ -1,5 +1,13 @@
 //! Measures how glspv's time and memory grow, and holds each ratio against its bound.
 
+#[path = "../../../../tests/hostile/materials.rs"]
+mod materials;
+#[path = "../../../../tests/hostile/modules.rs"]
+mod modules;
+
+#[path = "../../../../tests/hostile/shapes.rs"]
+mod costly_shapes;
+
 mod commands;
 mod cost;
 mod growth;
@@ -19,7 +27,7 @@ struct Arguments {
     #[arg(value_name = "DIR")]
     folders: Vec<PathBuf>,
     /// Measure only the rows whose names hold all of these words, such as "ifs translate", "footprint",
-    /// "query" or "command". Repeat it to pick more rows
+    /// "query", "command" or "costly". Repeat it to pick more rows
     #[arg(short, long, value_name = "WORDS")]
     filter: Vec<String>,
 }
@@ -29,11 +37,13 @@ fn main() -> anyhow::Result<()> {
     let inputs = Inputs::gather(&arguments.folders)?;
     let mut table = table::Table::new(arguments.filter);
     growth::shapes(&mut table)?;
+    growth::material_shaders(&mut table)?;
     growth::id_bounds(&mut table)?;
     growth::footprints(&mut table)?;
     queries::queries(&mut table)?;
     queries::specializing(&mut table, &inputs.link)?;
     commands::commands(&mut table)?;
+    commands::costly(&mut table)?;
     table.finish();
     Ok(())
 }

@@ -47,7 +47,9 @@ fn job<T>(
 
 fn linked(bytes: &[u8]) -> Result<(Shader<'_>, Program)> {
     let target = roomy_target();
-    let shader = Module::parse(bytes, &target)?.specialize(Stage::Compute, "main", &[])?;
+    let module = Module::parse(bytes, &target)?;
+    let stage = module.entry_points().next().map_or(Stage::Compute, |entry| entry.0);
+    let shader = module.specialize(stage, "main", &[])?;
     let program = glspv::link([&shader], &target, SEPARABLE)?;
     Ok((shader, program))
 }

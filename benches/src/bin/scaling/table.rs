@@ -28,6 +28,11 @@ impl Table {
         self.ratio(label, bytes.map(|bytes| scaled(bytes, &["B", "kB", "MB"])), bytes, bound);
     }
 
+    /// A time that has to stay below `bound` seconds.
+    pub fn within(&mut self, label: &str, seconds: f64, bound: f64) {
+        self.print(format!("{label:58} {seconds:29.2} s  ≤ {bound}"), seconds <= bound);
+    }
+
     /// A count that has to be zero.
     pub fn none(&mut self, label: &str, count: u64) {
         self.print(format!("{label:58} {count:31}  = 0"), count == 0);
