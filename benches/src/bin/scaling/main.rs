@@ -2,6 +2,7 @@
 
 #[path = "../../../../tests/hostile/materials.rs"]
 mod materials;
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../../../tests/hostile/modules.rs"]
 mod modules;
 
