@@ -28,6 +28,18 @@ impl Writer<'_> {
         }
     }
 
+    /// The constant that picks member `index` in an access chain.
+    pub(super) fn member_index(&mut self, index: u32) -> Word {
+        let at = index as usize;
+        if self.member_indices.len() <= at {
+            self.member_indices.resize(at + 1, 0);
+        }
+        if self.member_indices[at] == 0 {
+            self.member_indices[at] = self.scalar(Scalar::I32, index.into());
+        }
+        self.member_indices[at]
+    }
+
     pub(super) fn constant(&mut self, constant: Constant) -> Word {
         if self.constant_ids[constant] == 0 {
             self.constant_ids[constant] =

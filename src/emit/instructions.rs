@@ -70,7 +70,7 @@ impl FunctionWriter<'_, '_> {
     fn chain(&mut self, deref: Value) -> Words {
         let mut operands: Words = (self.function.chain(deref))
             .map(|link| match self.function.instructions[link].op {
-                ir::Op::Member(index) => self.writer.scalar(Scalar::I32, index.into()),
+                ir::Op::Member(index) => self.writer.member_index(index),
                 ir::Op::Element => self.index(self.function.operands(link)[1]),
                 _ => self.id(link),
             })

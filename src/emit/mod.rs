@@ -108,6 +108,7 @@ pub(crate) fn write(
         type_ids: HashMap::with_capacity(56),
         constant_ids: Arena::filled(0, declarations.constants.len()),
         retyped_constants: HashMap::new(),
+        member_indices: SmallVec::new(),
         variable_ids: Arena::filled(0, declarations.variables.len()),
         pointer_strides: HashMap::new(),
         imports: SmallVec::new(),
@@ -143,6 +144,8 @@ struct Writer<'a> {
     constant_ids: Arena<Constant, Word>,
     /// Initializers, whose type is the variable's and not the bare one.
     retyped_constants: HashMap<(Constant, Type), Word>,
+    /// The constant for each member index, or 0. Long access chains are made of little else.
+    member_indices: SmallVec<[Word; 16]>,
     variable_ids: Arena<Variable, Word>,
     pointer_strides: HashMap<Word, u32>,
     /// The name and id of each extended instruction set that is in use.
