@@ -19,7 +19,7 @@ static int refuse(const GlspvBuffer *error) {
 int main(int count, char **arguments) {
     const char *job = arguments[1];
     bool converts = !strcmp(job, "Convert");
-    GlspvContext *context = glspvCreateContext(NULL);
+    GlspvContext *context = glspvCreateContext(glspvCreateTarget("desktop"));
     GlspvConverter *converter = glspvCreateConverter();
     GLuint program = glspvCreateProgram(context);
     GLenum stage = 0;
