@@ -23,6 +23,7 @@ int main(int count, char **arguments) {
     GlspvConverter *converter = glspvCreateConverter();
     GLuint program = glspvCreateProgram(context);
     GLenum stage = 0;
+    static char log[1 << 20];
     for (int at = 2; at < count; at += 2) {
         GLsizei size;
         void *bytes = read_file(arguments[at + 1], &size);
@@ -33,6 +34,8 @@ int main(int count, char **arguments) {
             GLuint shader = glspvCreateShader(context, stage);
             glspvShaderBinary(context, 1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, bytes, size);
             glspvSpecializeShader(context, shader, "main", 0, NULL, NULL);
+            glspvGetShaderInfoLog(context, shader, sizeof log, NULL, log);
+            fputs(log, stderr);
             glspvAttachShader(context, program, shader);
         }
         free(bytes);
@@ -43,7 +46,6 @@ int main(int count, char **arguments) {
     glspvLinkProgram(context, program);
     GlspvLinked *linked = glspvGetLinked(context, program);
     if (!linked) {
-        static char log[1 << 20];
         glspvGetProgramInfoLog(context, program, sizeof log, NULL, log);
         fputs(log, stderr);
         return 1;
