@@ -1,9 +1,11 @@
 //! A linked program together with the code of all its stages.
 
 use crate::emit::{EmittedSize, emit_stage};
-use crate::ir::Executable;
+use crate::ir::{Executable, Interface};
 use crate::passes::Pass;
+use crate::query::StagePair;
 use crate::{Code, Diagnostics, EmitOptions, Fault, LinkOptions, Program, Shader, Stage, Target};
+use glspv_linker::link::varyings_between;
 use glspv_linker::passes::{adopt, check_edit};
 use std::sync::Arc;
 
@@ -38,6 +40,7 @@ pub struct ProgramCode {
     /// In pipeline order; or the error of the pass that left them invalid.
     stages: Result<Vec<Executable>, Diagnostics>,
     driver_is_known: bool,
+    pub(crate) reports_names: bool,
 }
 
 impl ProgramCode {
@@ -64,6 +67,7 @@ impl ProgramCode {
             program: Arc::new(program),
             stages: Ok(stages),
             driver_is_known: target.describes_driver,
+            reports_names: options.names,
         })
     }
 
@@ -80,6 +84,19 @@ impl ProgramCode {
     /// The code of `stage`, if the program has that.
     pub fn stage(&self, stage: Stage) -> Option<&Executable> {
         self.stages().iter().find(|executable| executable.entry.stage == stage)
+    }
+
+    /// For each stage but the last, its outputs and the inputs of the next stage that they feed.
+    ///
+    /// This puts names to the [slot map](Program::slot_map) on each call, so that no link pays for them.
+    pub fn varyings(&self) -> Result<Vec<StagePair>, Diagnostics> {
+        Ok(varyings_between(&self.program, &self.interfaces()?, self.reports_names)?)
+    }
+
+    /// The declarations of each stage, in pipeline order.
+    pub(crate) fn interfaces(&self) -> Result<Vec<Interface<'_>>, Diagnostics> {
+        let stages = self.stages.as_ref().map_err(Diagnostics::clone)?;
+        Ok(stages.iter().map(Executable::interface).collect())
     }
 
     /// Runs glspv's `passes`, in order, on every stage.

@@ -31,7 +31,8 @@
 //!
 //! [`service`] wraps the same in GL's shader and program objects, and [`convert`] rewrites
 //! Vulkan-flavoured shaders for GL. [`ProgramCode`] holds a program with the [`ir`] of all its
-//! stages, to run glspv's [`passes`] and your own on.
+//! stages, to run glspv's [`passes`] and your own on. [`check_pipeline`] says whether
+//! separable programs fit together.
 
 mod binary;
 pub mod ceiling;
@@ -42,18 +43,20 @@ mod frontend;
 pub mod ir;
 mod link;
 pub mod passes;
+mod pipeline;
 pub mod service;
 
 pub use code::ProgramCode;
 pub use emit::{EmitOptions, emit};
 pub use frontend::{Module, Shader, SpecConstant, SpecValue};
 pub use glspv_linker::diagnostic::{Code, Diagnostic, Diagnostics, Fault, Severity, Subject};
-pub use glspv_linker::link::LinkOptions;
+pub use glspv_linker::link::{LinkOptions, Pipeline};
 pub use glspv_linker::query::{Program, ProgramInterface, Property};
 pub use glspv_linker::target::Target;
 pub use glspv_linker::{PerStage, PipelineKind, StageLimits, StageProperties};
 pub use glspv_linker::{Printable, Stage, Stages, query, target};
 pub use link::link;
+pub use pipeline::check_pipeline;
 
 /// Lowers a translated stage of `program` for a back end.
 ///

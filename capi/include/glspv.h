@@ -362,6 +362,16 @@ void glspvGetTransformFeedbackVarying(const GlspvContext *context,
                                       GlspvEnum *type,
                                       char *name);
 
+// Whether `count` linked programs, each with all its stages, make a pipeline: their stages are in
+// order, their interfaces match, and they keep to the combined limits. A name that is 0 or is
+// repeated is skipped, so `programs` can hold the program of each stage. `*infoLog` gets the errors
+// or else any warnings, in a buffer to destroy, or null after a GL error. A program that is not
+// linked is GL_INVALID_OPERATION. No lock is held while it checks.
+GlspvBoolean glspvCheckPipeline(const GlspvContext *context,
+                                GlspvSizei count,
+                                const GlspvUint *programs,
+                                GlspvBuffer **infoLog);
+
 // glCreateProgram.
 GlspvUint glspvCreateProgram(const GlspvContext *context);
 

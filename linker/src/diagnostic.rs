@@ -72,6 +72,8 @@ codes! {
     BindingConflict "binding-conflict",
     SharedDescriptor "shared-descriptor",
     FixedLength "fixed-length",
+    InexactBuiltIns "inexact-built-ins",
+    SharedUnit "shared-unit",
 }
 
 impl Code {

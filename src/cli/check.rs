@@ -3,10 +3,9 @@
 use crate::failure::{Failure, Status};
 use crate::load::{Loaded, Sources};
 use crate::options::Options;
-use glspv::query::Report;
-use glspv::{Program, SpecValue};
-use glspv_harness::{Context, SpirvStage, Verdict};
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use crate::report::LinkReport;
+use glspv::{ProgramCode, SpecValue};
+use glspv_harness::{Context, SpirvStage};
 use std::env;
 use std::process::{self, Command};
 
@@ -62,12 +61,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let Ok(parent) = env::var(PARENT) else { return run_in_child() };
     end_with(&parent)?;
     // A driver can crash on an invalid program, so it gets only one that has linked.
-    arguments
-        .options
-        .link(&arguments.sources, |stages, code| check(arguments, stages, code.program()))
+    arguments.options.link(&arguments.sources, |stages, code| check(arguments, stages, code))
 }
 
-fn check(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<Status, Failure> {
+fn check(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Result<Status, Failure> {
+    let (program, varyings) = (code.program(), code.varyings()?);
     let constants: Vec<_> = stages.iter().map(constants).collect::<Result<_, _>>()?;
     let modules: Vec<_> = (stages.iter().zip(&constants))
         .map(|(stage, constants)| SpirvStage {
@@ -79,10 +77,8 @@ fn check(arguments: &Arguments, stages: &[Loaded], program: &Program) -> Result<
         .collect();
     let context = arguments.device.map_or_else(Context::new, Context::on_device)?;
     let verdict = glspv_harness::check(&context, program, &modules);
-    arguments
-        .options
-        .output
-        .print(&Checked(Report(Ok(program)), &verdict), |out| write!(out, "{verdict}"))?;
+    let report = LinkReport::linked(program, &varyings).with_check(&verdict);
+    arguments.options.output.print(&report, |out| write!(out, "{verdict}"))?;
     Ok(if verdict.failed() { Status::Rejected } else { Status::Success })
 }
 
@@ -94,15 +90,4 @@ fn constants(stage: &Loaded) -> Result<Vec<(u32, u32)>, Failure> {
         Ok((id, bits.try_into().map_err(|_| Failure::of_file(&stage.source.path, cause()))?))
     };
     stage.values.iter().map(narrow).collect()
-}
-
-struct Checked<'a>(Report<'a>, &'a Verdict);
-
-impl Serialize for Checked<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut report = serializer.serialize_struct("Report", Report::FIELDS + 1)?;
-        self.0.serialize_fields(&mut report)?;
-        report.serialize_field("check", self.1)?;
-        report.end()
-    }
 }

@@ -4,8 +4,8 @@ use crate::failure::{Failure, Status};
 use crate::linking;
 use crate::load::{Loaded, Sources};
 use crate::options::Options;
+use crate::report::LinkReport;
 use crate::{files, text};
-use glspv::query::Report;
 use glspv::{EmitOptions, ProgramCode};
 use std::path::PathBuf;
 
@@ -29,6 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 
 fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Result<Status, Failure> {
     arguments.options.output.check_size(code.program())?;
+    let varyings = code.varyings()?;
     if let Some(folder) = &arguments.emit {
         let options = EmitOptions::default().with_flat_blocks(arguments.flat_blocks);
         let modules = code.emit(options).map_err(|errors| linking::name_files(stages, errors))?;
@@ -39,9 +40,8 @@ fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Resul
     }
     let program = code.program();
     let names = !arguments.options.linking.no_names;
-    arguments
-        .options
-        .output
-        .print(&Report(Ok(program)), |out| text::write(out, program, stages, names))?;
+    arguments.options.output.print(&LinkReport::linked(program, &varyings), |out| {
+        text::write(out, program, &varyings, stages, names)
+    })?;
     Ok(Status::Success)
 }

@@ -14,6 +14,8 @@ mod load;
 mod manifest;
 mod options;
 mod output;
+mod pipeline;
+mod report;
 mod selection;
 mod target;
 mod text;
@@ -30,6 +32,8 @@ enum Command {
     Link(link::Arguments),
     /// Links, then holds the result against this machine's GL driver
     Check(check::Arguments),
+    /// Says whether separable programs fit together
+    Pipeline(pipeline::Arguments),
     /// Prints the validated IR
     Ir(ir::Arguments),
     /// Turns Vulkan-flavoured modules into GL ones
@@ -44,6 +48,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Link(arguments) => link::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Ir(arguments) => ir::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),

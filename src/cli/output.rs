@@ -2,8 +2,8 @@
 
 use crate::ceilings::REPORTED_INDICES;
 use crate::failure::{Failure, Status};
+use crate::report::LinkReport;
 use anstyle::{AnsiColor, Style};
-use glspv::query::Report;
 use glspv::{Diagnostics, Printable, Program};
 use serde::Serialize;
 use std::fmt;
@@ -75,7 +75,7 @@ impl Output {
     pub fn fail(self, failure: Failure) -> Result<Status, Failure> {
         match failure {
             Failure::Rejected(errors) if self.format != Format::Text => {
-                self.print(&Report(Err(&errors)), |_| Ok(()))?;
+                self.print(&LinkReport::rejected(&errors), |_| Ok(()))?;
                 Ok(Status::Rejected)
             }
             failure => Err(failure),

@@ -11,5 +11,6 @@ mod driver;
 mod files;
 mod folder;
 mod link;
+mod pipeline;
 mod selection;
 mod text;

@@ -76,7 +76,7 @@ fn names_cannot_steer_a_terminal() {
 fn each_subcommand_s_help_starts_with_its_description() {
     let folder = Folder::new();
     let overview = folder.run("--help", 0).out;
-    for name in ["link", "check", "ir", "convert", "batch", "target"] {
+    for name in ["link", "check", "pipeline", "ir", "convert", "batch", "target"] {
         let listed = overview.lines().find_map(|line| line.strip_prefix(&format!("  {name} ")));
         assert_eq!(
             folder.run(&format!("{name} --help"), 0).out.lines().next(),

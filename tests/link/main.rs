@@ -8,6 +8,7 @@ mod initial_values;
 mod layouts;
 mod limits;
 mod modules;
+mod pipelines;
 mod queries;
 mod reports;
 mod rules;

@@ -4,6 +4,7 @@
 //! with a [`Sketch`] in which `{{good|bad}}` marks the difference between the two programs. A line
 //! `!break OLD => NEW` is a patch for the broken one.
 
+use crate::pipelines::stage_by_stage;
 use crate::sketch::Sketch;
 use crate::support;
 use glspv::Code;
@@ -36,7 +37,17 @@ fn fault(heading: &str, case: &str) -> Option<String> {
     }
 }
 
-fn run(topic: &str) {
+/// Like [`fault`], with each stage as a separable program of a pipeline.
+fn pipeline_fault(_: &str, case: &str) -> Option<String> {
+    let vertex = if case.contains("[vertex]") { "" } else { "[vertex]\nvoid main() {}\n" };
+    [false, true].into_iter().find_map(|is_broken| {
+        let sketch = Sketch::new(&(variant(case, is_broken) + vertex));
+        let (linked, checked) = (sketch.link().err(), stage_by_stage(&sketch).err());
+        (linked != checked).then(|| format!("the link gives {linked:?}, the pipeline {checked:?}"))
+    })
+}
+
+fn run(topic: &str, fault: fn(&str, &str) -> Option<String>) {
     let text =
         std::fs::read_to_string(support::repository(&format!("tests/link/rules/{topic}.txt")))
             .unwrap();
@@ -54,12 +65,17 @@ macro_rules! topics {
     ($($topic:ident)*) => {$(
         #[test]
         fn $topic() {
-            run(stringify!($topic));
+            run(stringify!($topic), fault);
         }
     )*};
 }
 
 topics!(blocks built_ins capture environment extensions matching stages uniforms varyings);
+
+#[test]
+fn a_pipeline_matches_interfaces_with_the_errors_of_a_link() {
+    run("matching", pipeline_fault);
+}
 
 #[test]
 fn a_program_without_shaders_is_refused() {

@@ -10,6 +10,13 @@ fn the_interface_works_without_gl() {
 }
 
 #[test]
+fn pipelines_get_the_driver_s_verdicts() {
+    let pipeline = build("pipeline");
+    run(&mut valgrind(On::Mesa, &pipeline));
+    run(command(On::Mesa, &pipeline).arg("driver"));
+}
+
+#[test]
 fn an_unmodified_application_draws_through_the_driver() {
     let application = build("application");
     run(&mut valgrind(On::Driver, &application));

@@ -80,8 +80,9 @@ impl<'a> User<'a> {
         User { stage: None, variable: Some(global) }
     }
 
-    fn error(self, code: Code, complaint: String) -> Fault {
+    fn error(self, is_pipeline: bool, code: Code, complaint: String) -> Fault {
         match (self.variable, self.stage) {
+            (None, None) if is_pipeline => code.error(format!("the pipeline {complaint}")),
             (None, None) => code.error(format!("the program {complaint}")),
             (None, Some(stage)) => {
                 code.error(format!("the {stage} stage {complaint}")).in_stage(stage)
@@ -136,13 +137,13 @@ impl Linker<'_> {
         let allowed = self.target.limits[limit].min(Limits::UNLIMITED[limit]);
         if can_fail && needed > allowed.into() {
             let complaint = || excess(needed, what, limit, allowed, &self.target.name);
-            self.errors.report(|| user.error(Code::Limit, complaint()));
+            self.errors.report(|| user.error(self.is_pipeline, Code::Limit, complaint()));
             return false;
         }
         let portable = Limits::PORTABLE[limit];
         if needed > portable.into() && self.is_new_warning(limit) {
             let complaint = excess(needed, what, limit, portable, "portable");
-            self.program.warn(user.error(Code::NotPortable, complaint));
+            self.program.warn(user.error(self.is_pipeline, Code::NotPortable, complaint));
         }
         true
     }

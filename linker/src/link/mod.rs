@@ -6,6 +6,7 @@ mod block_mismatch;
 mod blocks;
 mod built_ins;
 mod capture;
+mod connections;
 mod counters;
 mod extension_rules;
 mod free_ranges;
@@ -16,6 +17,7 @@ mod limits;
 mod locations;
 mod matching;
 mod parts;
+mod pipeline;
 mod port_rules;
 mod same_type;
 mod shared_memory;
@@ -26,8 +28,10 @@ mod unused_uniforms;
 mod varyings;
 mod walk_cost;
 
+pub use connections::varyings_between;
 pub use free_ranges::FreeRanges;
 pub(crate) use initial_values::adopt_initial_value;
+pub use pipeline::{Pipeline, PipelineProgram, check_pipeline};
 pub use same_type::{Layouts, same_type};
 pub use walk_cost::WalkCost;
 
@@ -103,20 +107,7 @@ fn link_sorted(
 ) -> Result<Program, Diagnostics> {
     let mut program = Program { separable: options.separable, ..Program::default() };
     stages.iter().for_each(|stage| program.sources[stage.entry.stage] = stage.entry.source);
-    let mut linker = Linker {
-        stages,
-        target,
-        options,
-        program: &mut program,
-        errors: Diagnostics::default(),
-        resources: Budget::new(ceiling::RESOURCES),
-        totals: Default::default(),
-        warning_thresholds: limits::warning_thresholds(target),
-        warned: Vec::new(),
-        is_passthrough: false,
-        has_unused_variables: false,
-        name_room: if options.names { ceiling::NAME_BYTES.most as usize + 1 } else { 0 },
-    };
+    let mut linker = Linker::new(stages, target, options, &mut program);
     if let Err(fault) = linker.run() {
         linker.errors.push(fault);
     }
@@ -135,6 +126,8 @@ struct Linker<'a> {
     totals: limits::Totals,
     warning_thresholds: &'static Limits,
     warned: Vec<Limit>,
+    /// Whether the stages are those of several programs, and `program` only holds the findings.
+    is_pipeline: bool,
     /// Whether the geometry stage passes inputs through.
     is_passthrough: bool,
     /// Whether a module declares a variable that its stage neither uses nor has in its interface.
@@ -144,6 +137,30 @@ struct Linker<'a> {
 }
 
 impl<'a> Linker<'a> {
+    #[inline]
+    fn new(
+        stages: &'a [Interface<'a>],
+        target: &'a Target,
+        options: LinkOptions,
+        program: &'a mut Program,
+    ) -> Self {
+        Linker {
+            stages,
+            target,
+            options,
+            program,
+            errors: Diagnostics::default(),
+            resources: Budget::new(ceiling::RESOURCES),
+            totals: Default::default(),
+            warning_thresholds: limits::warning_thresholds(target),
+            warned: Vec::new(),
+            is_pipeline: false,
+            is_passthrough: false,
+            has_unused_variables: false,
+            name_room: if options.names { ceiling::NAME_BYTES.most as usize + 1 } else { 0 },
+        }
+    }
+
     /// Most errors are collected in `self.errors`. One that is returned stops the link.
     fn run(&mut self) -> Result<(), Fault> {
         if !self.check_stage_combination() {

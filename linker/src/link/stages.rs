@@ -11,7 +11,7 @@ use crate::target::Limit;
 
 const CONFLICT: &str = "has conflicting execution modes for its";
 
-const DOMAINS: [(M, Primitive); 3] = [
+pub(super) const DOMAINS: [(M, Primitive); 3] = [
     (M::Triangles, Primitive::Triangles),
     (M::Quads, Primitive::Quads),
     (M::Isolines, Primitive::Isolines),

@@ -1,5 +1,6 @@
 //! A linked program, and GL's queries on it.
 
+mod connections;
 mod gl_type;
 pub(crate) mod name_index;
 mod program;
@@ -9,6 +10,7 @@ mod resources;
 mod slots;
 mod state;
 
+pub use connections::{Connection, Endpoint, StagePair};
 pub use gl_type::{GlType, Texels};
 pub use program::Program;
 pub use property::{Answer, ProgramInterface, Property, Resource};

@@ -4,22 +4,27 @@ use super::stage_list;
 use super::table::Table;
 use glspv::Program;
 use glspv::ir::Scalar;
-use glspv::query::{GlType, Uniform, UniformStorage, Varying};
+use glspv::query::{GlType, StagePair, Uniform, UniformStorage, Varying};
 use std::io::{self, Write};
 
 /// How many components of an initializer are shown.
 const SHOWN: usize = 4;
 
-pub fn write(out: &mut dyn Write, program: &Program) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    program: &Program,
+    between_stages: &[StagePair],
+) -> io::Result<()> {
     uniforms(program).write(out, "uniforms")?;
     counters(program).write(out, "atomic counters")?;
     varyings(program, program.inputs()).write(out, "inputs")?;
+    super::varyings::write(out, between_stages)?;
     varyings(program, program.outputs()).write(out, "outputs")?;
     captures(program).write(out, "transform feedback")
 }
 
 /// GLSL for a resource, with its length where GL's name has `[0]`.
-fn declaration(ty: GlType, name: &str, array_size: u32) -> String {
+pub(super) fn declaration(ty: GlType, name: &str, array_size: u32) -> String {
     let (stem, length) = match name.strip_suffix("[0]") {
         None if array_size == 1 => (name, String::new()),
         stem => (stem.unwrap_or(name), format!("[{array_size}]")),
@@ -27,7 +32,7 @@ fn declaration(ty: GlType, name: &str, array_size: u32) -> String {
     format!("{}{}{stem}{length}", ty.glsl(), if stem.is_empty() { "" } else { " " })
 }
 
-fn optional(value: Option<impl ToString>) -> String {
+pub(super) fn optional(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
