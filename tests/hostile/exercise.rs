@@ -8,8 +8,8 @@ use super::oracle;
 use glspv::convert::{ConvertOptions, YAxis};
 use glspv::ir::Executable;
 use glspv::{
-    Diagnostics, EmitOptions, LinkOptions, Module, Program, ProgramInterface, Property, Shader,
-    SpecValue, Target,
+    Diagnostics, EmitOptions, LinkOptions, Module, Program, ProgramCode, ProgramInterface,
+    Property, Shader, SpecValue, Target,
 };
 
 use glspv_linker::requirements::Requirements;
@@ -114,6 +114,9 @@ pub fn link_many(bytes: &[u8]) -> bool {
     let target = Target::desktop();
     let shaders: Vec<_> =
         modules(bytes).into_iter().filter_map(|module| shader(module, &target)).collect();
+    let separate = |shader| refused(ProgramCode::link([shader], &target, SEPARABLE));
+    let programs: Vec<_> = shaders.iter().filter_map(separate).collect();
+    refused(glspv::check_pipeline(&programs, &target));
     refused(glspv::link(&shaders, &target, LinkOptions::default())).inspect(query).is_some()
 }
 
