@@ -32,8 +32,9 @@
 //! [`service`] wraps the same in GL's shader and program objects, and [`convert`] rewrites
 //! Vulkan-flavoured shaders for GL. [`ProgramCode`] holds a program with the [`ir`] of all its
 //! stages, to run glspv's [`passes`] and your own on. [`check_pipeline`] says whether
-//! separable programs fit together.
+//! separable programs fit together, and [`assign`] numbers stages that were compiled apart by name.
 
+pub mod assign;
 mod binary;
 pub mod ceiling;
 mod code;

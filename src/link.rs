@@ -15,13 +15,10 @@ pub fn link<'s, 'm: 's>(
     options: LinkOptions,
 ) -> Result<Program, Diagnostics> {
     let mut shaders: SmallVec<[_; 6]> = shaders.into_iter().collect();
-    let mut outcome = link_stages(
-        &shaders,
-        |shader| shader.interface(),
-        |shader| shader.translate().ok(),
-        target,
-        options,
-    );
+    let mut outcome = link_shaders(&shaders, target, options);
+    if let Err(errors) = &mut outcome {
+        *errors = crate::assign::advise(std::mem::take(errors), &shaders, target, options);
+    }
     if let Ok(program) = &mut outcome
         && target.portability_warnings
     {
@@ -30,6 +27,15 @@ pub fn link<'s, 'm: 's>(
         warnings.for_each(|warning| program.warn(warning));
     }
     outcome
+}
+
+#[inline]
+pub(crate) fn link_shaders(
+    shaders: &[&Shader<'_>],
+    target: &Target,
+    options: LinkOptions,
+) -> Result<Program, Diagnostics> {
+    link_stages(shaders, |it| it.interface(), |it| it.translate().ok(), target, options)
 }
 
 /// Links `stages`. If that fails, it tries again without the uses that specialization makes dead.

@@ -67,6 +67,9 @@ typedef int GlspvInt;
 // The IR after the passes for a back end, as text.
 #define GLSPV_CODE_LOWERED_IR 3
 
+// The module that was linked: the application's own, with the numbers that glspvAssignByName gave.
+#define GLSPV_CODE_MODULE 4
+
 // Each row of the framebuffer holds what it would in Vulkan, so a window shows it upside down.
 #define GLSPV_Y_KEEP 0
 
@@ -157,6 +160,9 @@ GlspvBuffer *glspvGetCode(const GlspvLinked *linked,
                           GlspvEnum form,
                           GlspvBuffer **error);
 
+// The numbers that glspvAssignByName changed, as the `moves` of `glspv assign --format json`.
+GlspvBuffer *glspvGetMovesJson(const GlspvLinked *linked);
+
 // The first context of a share group. It copies `target`.
 GlspvContext *glspvCreateContext(const GlspvTarget *target);
 
@@ -168,6 +174,10 @@ void glspvDestroyContext(GlspvContext *context);
 
 // Sets whether the group's later links report the names that modules have. They do at first.
 void glspvReportNames(const GlspvContext *context, GlspvBoolean enabled);
+
+// Sets whether the group's later links first number by name, as GLSL's linker does. They do not at
+// first. A program without names is linked as it is.
+void glspvAssignByName(const GlspvContext *context, GlspvBoolean enabled);
 
 // glGetError.
 GlspvEnum glspvGetError(const GlspvContext *context);

@@ -1,5 +1,6 @@
 //! Each stage's code, for a back end or for people.
 
+use crate::boundary::guard;
 use crate::buffer::made_or_explained;
 use crate::{GLenum, GlspvBuffer, GlspvLinked};
 use glspv::ir::Executable;
@@ -15,6 +16,8 @@ pub const GLSPV_CODE_FLAT_SPIRV: GLenum = 1;
 pub const GLSPV_CODE_IR: GLenum = 2;
 /// The IR after the passes for a back end, as text.
 pub const GLSPV_CODE_LOWERED_IR: GLenum = 3;
+/// The module that was linked: the application's own, with the numbers that glspvAssignByName gave.
+pub const GLSPV_CODE_MODULE: GLenum = 4;
 
 type Modules = Result<Vec<(Stage, Vec<u32>)>, Diagnostics>;
 
@@ -47,6 +50,9 @@ pub extern "C" fn glspvGetCode(
                 let (_, words) = modules.find(|module| module.0 == stage).ok_or_else(absent)?;
                 Ok(GlspvBuffer::of_words(words.clone()))
             }
+            GLSPV_CODE_MODULE => {
+                Ok(GlspvBuffer::of_words(linked.shader(stage).ok_or_else(absent)?.words().to_vec()))
+            }
             GLSPV_CODE_IR => text_of(executable),
             GLSPV_CODE_LOWERED_IR => {
                 let mut lowered = executable.clone();
@@ -56,6 +62,13 @@ pub extern "C" fn glspvGetCode(
             _ => Err(format!("{form} is not a form of code")),
         }
     })
+}
+
+/// The numbers that glspvAssignByName changed, as the `moves` of `glspv assign --format json`.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvGetMovesJson(linked: Option<&GlspvLinked>) -> Option<Box<GlspvBuffer>> {
+    let json = guard(|| serde_json::to_string_pretty(linked?.linked.moves()).ok())?;
+    Some(Box::new(GlspvBuffer::of_text(json)))
 }
 
 fn text_of(executable: &Executable) -> Result<GlspvBuffer, String> {

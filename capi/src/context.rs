@@ -126,6 +126,16 @@ pub extern "C" fn glspvReportNames(context: Option<&GlspvContext>, enabled: GLbo
     });
 }
 
+/// Sets whether the group's later links first number by name, as GLSL's linker does. They do not at
+/// first. A program without names is linked as it is.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvAssignByName(context: Option<&GlspvContext>, enabled: GLboolean) {
+    call(context, |context| {
+        context.write().assign_by_name(enabled != 0);
+        Ok(())
+    });
+}
+
 /// glGetError.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetError(context: Option<&GlspvContext>) -> GLenum {

@@ -35,5 +35,6 @@ GlspvContext *create_objects(void) {
     GlspvContext *objects = glspvCreateContext(target);
     glspvDestroyTarget(target);
     glspvReportNames(objects, setting("GLSPV_NAMES", true));
+    glspvAssignByName(objects, setting("GLSPV_ASSIGN", false));
     return objects;
 }

@@ -68,6 +68,9 @@ pub const LOCATIONS: Ceiling = Ceiling { most: 1 << 20, what: "uniform locations
 /// The locations of one stage's inputs, or of its outputs.
 pub const VARYING_LOCATIONS: Ceiling =
     Ceiling { most: 1 << 16, what: "input and output locations" };
+/// The locations of one stage's inputs, or of its outputs, that `assign` places.
+pub const ASSIGNED_LOCATIONS: Ceiling =
+    Ceiling { most: 1024, what: "input or output locations to assign" };
 /// The text of all of a program's resource names.
 pub const NAME_BYTES: Ceiling = Ceiling { most: 64 << 20, what: "bytes of resource names" };
 /// Errors past this many are counted, not described.

@@ -74,6 +74,9 @@ codes! {
     FixedLength "fixed-length",
     InexactBuiltIns "inexact-built-ins",
     SharedUnit "shared-unit",
+    NameMismatch "name-mismatch",
+    NameType "name-type",
+    NoNames "no-names",
 }
 
 impl Code {

@@ -1,12 +1,14 @@
 //! The `glspv` command. Each subcommand has a file; `load` and `output` serve them all.
 
 mod advice;
+mod assign;
 mod batch;
 mod ceilings;
 mod check;
 mod convert;
 mod failure;
 mod files;
+mod groups;
 mod ir;
 mod link;
 mod linking;
@@ -36,6 +38,8 @@ enum Command {
     Pipeline(pipeline::Arguments),
     /// Prints the validated IR
     Ir(ir::Arguments),
+    /// Numbers the stages' uniforms and varyings by name, as GLSL's linker does
+    Assign(assign::Arguments),
     /// Turns Vulkan-flavoured modules into GL ones
     Convert(convert::Arguments),
     /// Links every program that a RON manifest lists
@@ -50,6 +54,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Pipeline(arguments) => pipeline::run(&arguments),
         Command::Ir(arguments) => ir::run(&arguments),
+        Command::Assign(arguments) => assign::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),
         Command::Target(arguments) => target::run(&arguments),

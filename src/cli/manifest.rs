@@ -10,7 +10,7 @@ use glspv::Target;
 use ron::value::RawValue;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -21,6 +21,9 @@ struct Manifest {
     #[serde(default)]
     separable: bool,
     names: Option<bool>,
+    /// The file of pins of each group that has one.
+    #[serde(default)]
+    pins: HashMap<String, LocatedPath>,
     programs: NotEmpty<Program>,
 }
 
@@ -28,6 +31,7 @@ struct Manifest {
 #[serde(deny_unknown_fields)]
 struct Program {
     name: Option<String>,
+    group: Option<String>,
     files: NotEmpty<LocatedPath>,
     target: Option<LocatedPath>,
     separable: Option<bool>,
@@ -69,6 +73,10 @@ impl<'de> Deserialize<'de> for LocatedPath {
 /// One program, with all of its options decided.
 pub struct Job {
     pub name: String,
+    /// Whether the manifest gives the name, which is otherwise made of the files'.
+    pub is_named: bool,
+    pub group: Option<String>,
+    pub pins: Option<PathBuf>,
     pub sources: Sources,
     pub linking: Linking,
     pub target: Arc<Target>,
@@ -109,13 +117,24 @@ pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
     let separable = options.linking.separable || manifest.separable;
     let names = !options.linking.no_names && manifest.names.unwrap_or(true);
 
+    let groups: HashSet<_> =
+        manifest.programs.0.iter().filter_map(|it| it.group.as_ref()).collect();
+    if let Some((group, file)) = manifest.pins.iter().find(|(group, _)| !groups.contains(group)) {
+        let cause = format!("no program has the group `{}`", glspv::Printable(group));
+        return Err(Failure::Trouble(cause).at_line(path, line(file)));
+    }
+
     let job = |program: Program| {
         let files = &program.files.0;
         let listed = files.iter().map(|file| file.path.to_string_lossy());
         let mut linking = options.linking;
         linking.separable = program.separable.unwrap_or(separable);
         linking.no_names = !program.names.unwrap_or(names);
+        let pins = program.group.as_ref().and_then(|group| manifest.pins.get(group));
         Ok(Job {
+            is_named: program.name.is_some(),
+            pins: pins.map(|file| folder.join(&file.path)),
+            group: program.group,
             name: program.name.unwrap_or_else(|| listed.collect::<Vec<_>>().join(" + ")),
             sources: Sources {
                 files: files.iter().map(|file| folder.join(&file.path)).collect(),

@@ -1,6 +1,7 @@
 //! A module's declarations under one specialization.
 
 use super::ids::{Definition, Ids};
+use super::specialization::SpecValue;
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Constant, Declarations, Name, Variable};
 
@@ -8,6 +9,8 @@ use glspv_linker::ir::{Constant, Declarations, Name, Variable};
 pub(super) struct Evaluated {
     pub declarations: Declarations,
     pub ids: Ids,
+    /// The constants that are set.
+    pub values: Vec<SpecValue>,
     /// The offset of the first function, or the module's end.
     pub functions_start: u32,
     /// Only a module with debug information has these.

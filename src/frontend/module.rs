@@ -147,7 +147,7 @@ impl<'a> Module<'a> {
             &mut evaluated,
             &mut Diagnostics::default(),
         )?;
-        Ok(evaluated)
+        Ok(Evaluated { values, ..evaluated })
     }
 
     #[cold]
@@ -160,5 +160,18 @@ impl<'a> Module<'a> {
             "the module has no {stage} entry point `{name}`; it has {}",
             known.join(", ")
         ))
+    }
+}
+
+impl Shader<'_> {
+    /// The same entry point and constants, in a module that has other decorations.
+    pub(crate) fn with_words(
+        &self,
+        words: Vec<u32>,
+        target: &Target,
+    ) -> Result<Shader<'static>, Diagnostics> {
+        let values = self.specialized.as_ref().map_or(&[][..], |evaluated| &evaluated.values);
+        let name = text(self.parsed.entry_name(&self.entry));
+        Module::from_words(words.into(), target)?.specialize(self.stage(), &name, values)
     }
 }

@@ -39,6 +39,11 @@ impl Shader<'_> {
         self.entry.stage
     }
 
+    /// Its whole module, in this machine's byte order.
+    pub fn words(&self) -> &[u32] {
+        &self.parsed.words
+    }
+
     /// The shader's declarations, and what its entry point uses of them.
     #[inline]
     pub fn interface(&self) -> Interface<'_> {

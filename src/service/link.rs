@@ -3,6 +3,7 @@
 use super::programs::{LastLink, Settings};
 use super::shaders::Specialized;
 use super::{GlResult, Handle, InfoLog, Service};
+use crate::assign::{Assigned, Move, Pins, assign};
 use crate::ir::Executable;
 use crate::{Code, Diagnostics, LinkOptions, Program, ProgramCode, Shader, Stage, Target};
 use std::sync::Arc;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 pub struct Linked {
     code: ProgramCode,
     shaders: Vec<Arc<Specialized>>,
+    /// What was linked in their place, if the service assigns.
+    assigned: Option<Assigned>,
 }
 
 impl Linked {
@@ -26,9 +29,35 @@ impl Linked {
         &self.code
     }
 
-    /// A stage's shader as it was when the link began.
+    /// A stage's shader as it was when the link began, or as [assigning](Service::assign_by_name) left it.
     pub fn shader(&self, stage: Stage) -> Option<&Shader<'static>> {
-        self.shaders.iter().map(|held| &held.shader).find(|shader| shader.stage() == stage)
+        let assigned = self.assigned.iter().flat_map(|assigned| &assigned.shaders);
+        let mut shaders = assigned.chain(self.shaders.iter().map(|held| &held.shader));
+        shaders.find(|shader| shader.stage() == stage)
+    }
+
+    /// The numbers that [assigning](Service::assign_by_name) changed.
+    pub fn moves(&self) -> &[Move] {
+        self.assigned.as_ref().map_or(&[], |assigned| &assigned.moves)
+    }
+
+    fn new(
+        shaders: Vec<Arc<Specialized>>,
+        target: &Target,
+        options: LinkOptions,
+        assigns: bool,
+    ) -> Result<Linked, Diagnostics> {
+        let given = || shaders.iter().map(|held| &held.shader);
+        let assigned = match assigns.then(|| assign(given(), target, &mut Pins::default())) {
+            // A program without names was numbered by its author.
+            Some(Err(errors)) if errors.has(Code::NoNames) => None,
+            other => other.transpose()?,
+        };
+        let code = match &assigned {
+            Some(assigned) => ProgramCode::link(&assigned.shaders, target, options)?,
+            None => ProgramCode::link(given(), target, options)?,
+        };
+        Ok(Linked { code, shaders, assigned })
     }
 }
 
@@ -41,6 +70,7 @@ pub struct Link {
     is_owned: bool,
     settings: Settings,
     reports_names: bool,
+    assigns: bool,
     target: Arc<Target>,
     shaders: Vec<Arc<Specialized>>,
     /// What was made, or the info log.
@@ -57,11 +87,8 @@ impl Link {
             let options = LinkOptions::new()
                 .with_separable(self.settings.separable)
                 .with_names(self.reports_names);
-            match ProgramCode::link(shaders.iter().map(|held| &held.shader), &self.target, options)
-            {
-                Ok(code) => Ok(Arc::new(Linked { code, shaders })),
-                Err(errors) => Err(InfoLog(errors.to_string().into())),
-            }
+            let linked = Linked::new(shaders, &self.target, options, self.assigns);
+            linked.map(Arc::new).map_err(|errors| InfoLog(errors.to_string().into()))
         });
         outcome.as_ref().map_err(InfoLog::clone)
     }
@@ -101,6 +128,7 @@ impl Service {
             is_owned: object.shaders.iter().any(|&shader| self.owns(shader)),
             settings: object.settings,
             reports_names: self.reports_names,
+            assigns: self.assigns,
             target: self.target.clone(),
             shaders: Vec::with_capacity(object.shaders.len()),
             outcome: None,

@@ -47,6 +47,7 @@ use std::sync::Arc;
 pub struct Service {
     target: Arc<Target>,
     reports_names: bool,
+    assigns: bool,
     objects: objects::Objects,
     parser: BinaryParser,
 }
@@ -59,6 +60,7 @@ impl Service {
             parser: BinaryParser::new(target.clone()),
             target,
             reports_names: true,
+            assigns: false,
             objects: Default::default(),
         }
     }
@@ -71,5 +73,11 @@ impl Service {
     /// Sets whether later links give resources the names that their modules have. They do at first.
     pub fn report_names(&mut self, enabled: bool) {
         self.reports_names = enabled;
+    }
+
+    /// Sets whether later links first [number by name](crate::assign), as GLSL's linker does.
+    /// They do not at first. A program without names is linked as it is.
+    pub fn assign_by_name(&mut self, enabled: bool) {
+        self.assigns = enabled;
     }
 }

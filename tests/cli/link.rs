@@ -207,8 +207,12 @@ fn a_target_file_is_not_overwritten() {
 fn gl_modules_are_told_the_cause_and_not_to_convert() {
     let folder = Folder::new();
     for (vertex, fragment, cause) in [
-        ("uniform Camera { mat4 a; };", "uniform Paint { vec4 b; };", "`--amb` numbers each stage"),
-        ("uniform mat4 a;", "uniform vec4 b;", "`--aml` numbers each stage"),
+        (
+            "uniform Camera { mat4 a; };",
+            "uniform Paint { vec4 b; };",
+            "`--amb`, which numbers each stage",
+        ),
+        ("uniform mat4 a;", "uniform vec4 b;", "`--aml`, which numbers each stage"),
     ] {
         for (file, stage, declaration, name) in
             [("v", Stage::Vertex, vertex, "a"), ("f", Stage::Fragment, fragment, "b")]

@@ -5,6 +5,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod assign;
 mod batch;
 mod code;
 mod driver;

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod assign;
 mod constants;
 mod initial_values;
 mod layouts;

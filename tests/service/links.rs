@@ -161,3 +161,23 @@ fn errors_print_plainly_when_main_returns_them() {
     assert_eq!(printed(object.outcome().unwrap_err().into()), object.info_log());
     assert_eq!(printed(GlError::InvalidValue.into()), "GL_INVALID_VALUE");
 }
+
+#[test]
+fn a_service_can_number_by_name() {
+    let mut service = service();
+    let program = service.create_program();
+    for (stage, name) in [(Stage::Vertex, "zoom"), (Stage::Fragment, "alpha")] {
+        let source =
+            format!("layout(location = 0) uniform float {name}; void main() {{ {name} == 1; }}");
+        let shader = loaded(&mut service, stage, &support::glsl(stage, &source));
+        service.specialize_shader(shader, "main", &[]).unwrap();
+        service.attach_shader(program, shader).unwrap();
+    }
+    for (assigns, alpha) in [(false, None), (true, Some(1))] {
+        service.assign_by_name(assigns);
+        service.link_program(program).unwrap();
+        let linked = service.program(program).unwrap().outcome().unwrap();
+        assert_eq!(linked.program().location(glspv::ProgramInterface::Uniform, "alpha"), alpha);
+        assert_eq!(linked.moves().len(), usize::from(assigns));
+    }
+}

@@ -1,7 +1,6 @@
 //! The error for two layouts at one binding, which shows the first member in which they differ.
 
 use super::Global;
-use super::global::names_agree;
 use super::same_type::TypeComparer;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::{Kind, Member, Type};
@@ -15,11 +14,7 @@ pub(super) fn error(globals: [Global<'_>; 2], binding: u32, layouts: &mut TypeCo
         difference(globals, blocks, layouts)
     );
     let rule = "stages that share a binding declare the same layout (ARB_gl_spirv, issue 21)";
-    let mut fault = later.clash(earlier, Code::BlockMismatch, &later.noun(), complaint).rule(rule);
-    let [a, b] = globals.map(|it| &it.declarations.names[it.block_name().unwrap_or_default()]);
-    let advice = "two different blocks have one binding, as when glslang's `--amb` numbers each stage from 0: give each its own";
-    fault.advice = (!names_agree(a, b)).then_some(advice);
-    fault
+    later.clash(earlier, Code::BlockMismatch, &later.noun(), complaint).rule(rule)
 }
 
 /// How two structs differ. Each pair holds the earlier stage's, then the later one's.

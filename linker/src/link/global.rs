@@ -25,7 +25,7 @@ impl<'a> Global<'a> {
 
     // Measured with `Walk`, which says why.
     #[inline(always)]
-    fn new(stage: &Interface<'a>, usage: &'a Use) -> Global<'a> {
+    pub fn new(stage: &Interface<'a>, usage: &'a Use) -> Global<'a> {
         let Interface { declarations, entry } = *stage;
         let data = &declarations.variables[usage.variable];
         Global { stage: entry.stage, declarations, data, usage }
@@ -53,9 +53,19 @@ impl<'a> Global<'a> {
         if self.data.name.is_empty() { Path::anonymous() } else { Path::root(block_name) }
     }
 
+    /// The name by which GLSL links it: that of its block, or else its own.
+    pub fn linked_name(&self) -> &'a str {
+        let block = self.block_name().filter(|name| !name.is_empty());
+        &self.declarations.names[block.unwrap_or(self.data.name)]
+    }
+
     /// "vertex output" or the like.
     pub fn noun(&self) -> String {
-        let kind = match self.data.mode {
+        format!("{} {}", self.stage, self.kind())
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self.data.mode {
             Mode::Input | Mode::SystemValue => "input",
             Mode::Output => "output",
             Mode::Uniform => "uniform",
@@ -63,14 +73,12 @@ impl<'a> Global<'a> {
             Mode::StorageBlock => "storage block",
             Mode::AtomicCounter => "atomic counter",
             Mode::PushConstant | Mode::Shared | Mode::Private | Mode::Function => "variable",
-        };
-        format!("{} {kind}", self.stage)
+        }
     }
 
     /// How messages refer to the variable.
     pub fn label(&self) -> String {
-        let name = self.block_name().filter(|name| !name.is_empty()).unwrap_or(self.data.name);
-        match &self.declarations.names[name] {
+        match self.linked_name() {
             "" => format!("(unnamed, word {})", self.data.word_offset),
             name => format!("`{}`", abridged(name)),
         }

@@ -122,6 +122,19 @@ impl LocationTable {
     }
 }
 
+/// The components that a vector or a column takes.
+#[inline]
+pub(super) fn column_components(shape: Shape) -> u32 {
+    u32::from(shape.rows) << (shape.scalar.bytes() / 8)
+}
+
+/// What everything at one location must share (GLSL 4.60, 4.4.1). It is never 0.
+#[inline]
+pub(super) fn sharing_kind(qualifiers: Qualifiers, shape: Shape) -> u32 {
+    let qualifiers = qualifiers & (Qualifiers::INTERPOLATION | Qualifiers::PATCH);
+    qualifiers.bits() << 8 | shape.scalar.bytes() << 1 | u32::from(shape.scalar.is_float())
+}
+
 #[inline]
 fn cells_up_to<const N: usize>(cells: &mut SmallVec<[Cell; N]>, end: usize) -> &mut [Cell] {
     for _ in cells.len()..end {
@@ -145,7 +158,7 @@ impl<'a> Linker<'a> {
         let is_active = port.is_active | table.faces_program;
         let (first, bytes) =
             (u32::from(part.placement.component.unwrap_or(0)), shape.scalar.bytes());
-        let width = u32::from(shape.rows) << (bytes / 8);
+        let width = column_components(shape);
         if first > 0 && (first + width > 4 || bytes == 8 && first % 2 == 1 || shape.is_matrix()) {
             let complaint = format!("is a `{shape}`, which cannot start at component {first}");
             let rule = "a scalar or vector with a component fits its location, and a double starts at 0 or 2 (GLSL 4.60, 4.4.1)";
@@ -175,8 +188,7 @@ impl<'a> Linker<'a> {
             Some(1) => cells_up_to(&mut table.second_cells, end as usize),
             _ => cells_up_to(&mut table.cells, end as usize),
         };
-        let qualifiers = part.qualifiers & (Qualifiers::INTERPOLATION | Qualifiers::PATCH);
-        let kind = qualifiers.bits() << 8 | bytes << 1 | u32::from(shape.scalar.is_float());
+        let kind = sharing_kind(part.qualifiers, shape);
         // The components of a column, of which those past the fourth lie in a second location.
         let column = ((1 << width) - 1) << first;
         let owner = ports.len() as u32;

@@ -2,6 +2,7 @@
 //!
 //! Each kind of resource has a module, which checks it, merges it across stages and lists it.
 
+pub mod assign;
 mod block_mismatch;
 mod blocks;
 mod built_ins;
@@ -16,6 +17,7 @@ pub mod layout_rules;
 mod limits;
 mod locations;
 mod matching;
+mod name_warnings;
 mod parts;
 mod pipeline;
 mod port_rules;
@@ -185,6 +187,9 @@ impl<'a> Linker<'a> {
             self.link_varyings();
         }
         self.check_totals();
+        if self.stages.len() > 1 && self.options.names && self.errors.is_empty() {
+            self.warn_of_names();
+        }
         ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)?;
         NameIndex::finish(self.program);
         Ok(())

@@ -397,11 +397,7 @@ fn unused_declarations<'a>(
 
 fn location_clash(earlier: Global<'_>, later: Global<'_>, complaint: String) -> Fault {
     let rule = "a location holds one uniform, the same in every stage (OpenGL 4.6, 7.6)";
-    let mut fault = later.clash(earlier, Code::UniformClash, "uniform", complaint).rule(rule);
-    let advice = "two different uniforms have one location, as when glslang's `--aml` numbers each stage from 0: give each its own";
-    let are_unrelated = earlier.stage != later.stage && !names_agree(earlier.name(), later.name());
-    fault.advice = are_unrelated.then_some(advice);
-    fault
+    later.clash(earlier, Code::UniformClash, "uniform", complaint).rule(rule)
 }
 
 /// Why two declarations at one location are not the same uniform.

@@ -38,6 +38,17 @@ pub fn write_all(folder: &Path, files: &[Contents], inputs: &[PathBuf]) -> Resul
     without_signals(|| replace(folder, &old, files))
 }
 
+/// Replaces the file at `path`, or the one that it links to, whole or not at all.
+pub fn write_one(path: &Path, bytes: Vec<u8>) -> Result<(), Failure> {
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
+    let write = || {
+        let scratch = tempfile::TempDir::with_prefix_in(".glspv-", path.parent().unwrap_or(&path))?;
+        fs::write(scratch.path().join("new"), bytes)?;
+        fs::rename(scratch.path().join("new"), &path)
+    };
+    without_signals(|| write().map_err(|error| Failure::of_file(&path, error)))
+}
+
 /// Why the file at `path` must stay as it is.
 fn objection(path: &Path, is_replaced: bool, inputs: &[PathBuf]) -> Option<String> {
     // Comparing opens both files, which could wait for ever on a pipe.

@@ -1,0 +1,121 @@
+//! `glspv assign`.
+
+use crate::failure::{Failure, Status};
+use crate::files;
+use crate::linking::{self, Linking};
+use crate::load::{Loaded, Sources};
+use crate::options::Options;
+use crate::output::GOOD;
+use crate::text::table::Table;
+use glspv::assign::{Assigned, Move, Pins};
+use glspv::{Diagnostic, Diagnostics, Target};
+use serde::Serialize;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Debug)]
+pub struct Arguments {
+    #[command(flatten)]
+    sources: Sources,
+    /// The folder for <stage>.spv
+    #[arg(short = 'o', long = "output", value_name = "DIR")]
+    folder: PathBuf,
+    /// A RON file of numbers to keep. It is made if need be, and gains every new name
+    #[arg(long, value_name = "FILE")]
+    pins: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    link_status: bool,
+    moves: &'a [Move],
+    warnings: &'a [Diagnostic],
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
+    assign_files(arguments).or_else(|failure| arguments.options.output.fail(failure))
+}
+
+fn assign_files(arguments: &Arguments) -> Result<Status, Failure> {
+    let Arguments { sources, folder, options, .. } = arguments;
+    let target = options.target.or(Target::desktop)?;
+    let mut pins = PinFile::read(arguments.pins.as_deref())?;
+    let mut stages = sources.load(&target)?;
+    let Assigned { shaders, moves, .. } = assign(&stages, &target, &mut pins.pins)?;
+    stages.iter_mut().zip(shaders).for_each(|(stage, shader)| stage.shader = shader);
+    let inputs = sources.files.iter().chain(&options.target.target).chain(&arguments.pins);
+    let inputs: Vec<_> = inputs.cloned().collect();
+    let warnings = link_and_write(&stages, &target, options.linking, folder, &inputs)?;
+    pins.write()?;
+    options.output.warn(&warnings);
+    let report = Report { link_status: true, moves: &moves, warnings: &warnings };
+    options.output.print(&report, |out| describe(out, &stages, &moves))?;
+    Ok(Status::Success)
+}
+
+pub fn assign(
+    stages: &[Loaded],
+    target: &Target,
+    pins: &mut Pins,
+) -> Result<Assigned, Diagnostics> {
+    let assigned = glspv::assign::assign(stages.iter().map(|stage| &stage.shader), target, pins);
+    assigned.map_err(|errors| linking::name_files(stages, errors))
+}
+
+/// Writes `stages` to `folder` if they link, and gives the link's warnings.
+pub fn link_and_write(
+    stages: &[Loaded],
+    target: &Target,
+    linking: Linking,
+    folder: &Path,
+    inputs: &[PathBuf],
+) -> Result<Diagnostics, Failure> {
+    let code = linking.link(stages, target)?;
+    let module = |stage: &Loaded| files::module(stage.shader.stage(), stage.shader.words());
+    files::write_all(folder, &stages.iter().map(module).collect::<Vec<_>>(), inputs)?;
+    Ok(linking::warnings(stages, &code))
+}
+
+/// Pins, and the file that keeps them between builds.
+pub struct PinFile<'a> {
+    pub pins: Pins,
+    file: Option<(&'a Path, Option<Pins>)>,
+}
+
+impl<'a> PinFile<'a> {
+    pub fn read(path: Option<&'a Path>) -> Result<PinFile<'a>, Failure> {
+        let read = |path| files::parse_ron(path, &files::read_text(path)?, Pins::from_ron);
+        let stored = path.filter(|path| path.exists()).map(read).transpose()?;
+        Ok(PinFile { pins: stored.clone().unwrap_or_default(), file: path.zip(Some(stored)) })
+    }
+
+    /// A file that has all the pins already keeps its comments and its date.
+    pub fn write(&self) -> Result<(), Failure> {
+        match &self.file {
+            Some((path, stored)) if stored.as_ref() != Some(&self.pins) => {
+                files::write_one(path, self.pins.to_ron().into_bytes())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn describe(out: &mut dyn Write, stages: &[Loaded], moves: &[Move]) -> io::Result<()> {
+    let names: Vec<_> = stages.iter().map(|stage| stage.shader.stage().name()).collect();
+    let idle = if moves.is_empty() { "; nothing moved" } else { "" };
+    writeln!(out, "{GOOD}assigned{GOOD:#} {}{idle}", names.join(" + "))?;
+    let mut table = Table::new(["stage", "variable", "number", ">from", ">to"]);
+    for moved in moves {
+        let member = moved.member.map(|index| format!(", member {index}")).unwrap_or_default();
+        table.push([
+            moved.stage.name().to_owned(),
+            format!("{} {}{member}", moved.kind, moved.name),
+            format!("{:?}", moved.number).to_lowercase(),
+            moved.from.map_or("-".to_owned(), |from| from.to_string()),
+            moved.to.to_string(),
+        ]);
+    }
+    table.write(out, "moved")
+}
