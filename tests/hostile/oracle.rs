@@ -30,6 +30,10 @@ const UNCHECKED_BY_THE_ORACLE: &[&str] = &[
     "have a bit with no meaning",
     // OpConstantComposite: each part has the type of its place, which older releases do not check.
     "has parts that do not fit its type",
+    // The built-in is a vector of three integers.
+    "is a `WorkgroupSize` that is not three integers",
+    // OpImageSampleExplicitLod: there is a `Lod` or a `Grad`.
+    "has a level of detail that does not suit it",
     // OpSwitch: no two literals are equal.
     "two cases of a switch have the same value",
 ];

@@ -7,7 +7,7 @@ use crate::ir::*;
 
 impl Validator<'_> {
     /// A texture without its sampler, or if `storage` a storage image.
-    fn image(&self, ty: Type, storage: bool) -> Option<Image> {
+    pub(super) fn image(&self, ty: Type, storage: bool) -> Option<Image> {
         match self.types().kind(ty) {
             Kind::Image(image) if image.storage == storage => Some(image),
             _ => None,

@@ -104,6 +104,18 @@ impl Validator<'_> {
                     .all(|shape| shape.is_vector() && shape.scalar == result.scalar)
                     && picks[..result.rows.into()].iter().all(|&pick| pick < a.rows + b.rows)
             }
+            (Op::Texture(texture), &[_, coordinate, ..])
+                if texture.kind != TextureKind::Fetch && integers(coordinate).is_some() =>
+            {
+                let rule = "only a fetch has integer coordinates (GLSL 4.60, 8.9)";
+                return Some(
+                    Err(invalid("a texture is sampled at integer coordinates").rule(rule)),
+                );
+            }
+            (Op::ImageAtomic(_), &[image, ..]) if self.image(image, false).is_some() => {
+                let rule = "atomics act on storage images (GLSL 4.60, 8.12)";
+                return Some(Err(invalid("an atomic operation acts on a texture").rule(rule)));
+            }
             (Op::Intrinsic(intrinsic, operation), _)
                 if !takes_group_operation(intrinsic, operation, of.len()) =>
             {

@@ -129,6 +129,10 @@ impl Executable {
                 rule,
             );
         }
+        if data.placement.built_in.is_some() && types.as_struct(inner).is_some() {
+            let rule = "a built-in has the type of its GLSL variable (GLSL 4.60, 7.1)";
+            return refuse(Code::BuiltIn, "is a struct, and decorated `BuiltIn` as a whole", rule);
+        }
         if data.mode.is_input() || data.mode == Mode::Output {
             return self.check_unused_built_ins(usage, data, built_ins);
         }
