@@ -112,6 +112,14 @@ impl Validator<'_> {
                     Err(invalid("a texture is sampled at integer coordinates").rule(rule)),
                 );
             }
+            (Op::ImageLoad { .. } | Op::ImageStore, &[_, coordinates, ..])
+                if floats(coordinates).is_some() =>
+            {
+                let rule = "an image has integer coordinates (GLSL 4.60, 8.12)";
+                return Some(Err(
+                    invalid("an image is accessed at floating-point coordinates").rule(rule)
+                ));
+            }
             (Op::ImageAtomic(_), &[image, ..]) if self.image(image, false).is_some() => {
                 let rule = "atomics act on storage images (GLSL 4.60, 8.12)";
                 return Some(Err(invalid("an atomic operation acts on a texture").rule(rule)));
