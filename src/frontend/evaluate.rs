@@ -67,10 +67,10 @@ impl<'a> Evaluator<'a> {
         repairs_names: bool,
     ) -> Result<bool, Fault> {
         // This is room enough for most modules, and costs less than counting their declarations.
-        let (room, declarations) = ((words.len() / 32).clamp(8, 256), &mut out.declarations);
+        let (room, declarations) = ((words.len() / 32).clamp(16, 256), &mut out.declarations);
         declarations.types.reserve(room / 2, room);
-        declarations.constants.reserve(room, if room > 16 { room } else { 0 });
-        declarations.variables = Arena::with_capacity(room.min(12));
+        declarations.constants.reserve(room + 16, room + 16);
+        declarations.variables = Arena::with_capacity(12);
         let names = NameCopier::new(words, preamble.annotations.name_words as usize, repairs_names);
         let growth = Budget::new(ceiling::CONSTANT_GROWTH);
         let vulkan = VulkanFeatures { are_taken: preamble.takes_vulkan, refusals };
