@@ -17,7 +17,8 @@ pub fn link<'s, 'm: 's>(
     let mut shaders: SmallVec<[_; 6]> = shaders.into_iter().collect();
     let mut outcome = link_shaders(&shaders, target, options);
     if let Err(errors) = &mut outcome {
-        *errors = crate::assign::advise(std::mem::take(errors), &shaders, target, options);
+        let link = |shaders: &[&Shader<'_>]| link_shaders(shaders, target, options);
+        *errors = crate::assign::advise(std::mem::take(errors), &shaders, target, link);
     }
     if let Ok(program) = &mut outcome
         && target.portability_warnings
@@ -30,7 +31,7 @@ pub fn link<'s, 'm: 's>(
 }
 
 #[inline]
-pub(crate) fn link_shaders(
+fn link_shaders(
     shaders: &[&Shader<'_>],
     target: &Target,
     options: LinkOptions,

@@ -274,10 +274,7 @@ fn field_of(bindings: &Bindings, space: GLenum, index: GLuint, field: GLenum) ->
         GLSPV_FIELD_SAMPLER_ELEMENT => entry.sampler?.element,
         GLSPV_FIELD_SAMPLER_COUNT => entry.sampler?.count,
         GLSPV_FIELD_SAMPLER_COMPARES => entry.sampler?.compares.into(),
-        GLSPV_FIELD_STAGES => {
-            const SHADER_BITS: [GLuint; 6] = [0x1, 0x8, 0x10, 0x4, 0x2, 0x20];
-            entry.stages.iter().map(|&stage| SHADER_BITS[stage as usize]).sum()
-        }
+        GLSPV_FIELD_STAGES => entry.stages.iter().map(|stage| stage.properties().gl_bit).sum(),
         _ => return None,
     })
 }

@@ -32,7 +32,14 @@ fn run(tool: &'static str, name: &str, input: &[u8], flags: &[&str]) -> Result<V
 
 /// Compiles GLSL. `flags` hold `-G` for GL or `-V` for Vulkan.
 pub fn compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u8>, ToolError> {
-    let extension = ["vert", "tesc", "tese", "geom", "frag", "comp"][stage as usize];
+    let extension = match stage {
+        Stage::Vertex => "vert",
+        Stage::TessControl => "tesc",
+        Stage::TessEvaluation => "tese",
+        Stage::Geometry => "geom",
+        Stage::Fragment => "frag",
+        Stage::Compute => "comp",
+    };
     let flags = [flags, &["-o", "out.spv"]].concat();
     run("glslangValidator", &format!("shader.{extension}"), source.as_bytes(), &flags)
 }

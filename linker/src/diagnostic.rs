@@ -77,6 +77,7 @@ codes! {
     NameMismatch "name-mismatch",
     NameType "name-type",
     NoNames "no-names",
+    GuessedNumber "guessed-number",
 }
 
 impl Code {

@@ -1,8 +1,7 @@
 //! Telling which errors of a link `assign` mends.
 
 use super::{Pins, assign};
-use crate::link::link_shaders;
-use crate::{Code, Diagnostic, Diagnostics, LinkOptions, Shader, Target};
+use crate::{Code, Diagnostic, Diagnostics, Program, Shader, Target};
 
 const OF_LOCATIONS: &str =
     "`glspv assign` mends this; the likely cause is `--aml`, which numbers each stage from 0";
@@ -26,7 +25,7 @@ pub(crate) fn advise(
     errors: Diagnostics,
     shaders: &[&Shader<'_>],
     target: &Target,
-    options: LinkOptions,
+    link: impl Fn(&[&Shader<'_>]) -> Result<Program, Diagnostics>,
 ) -> Diagnostics {
     if errors.iter().all(|error| advice_for(error.code).is_none()) {
         return errors;
@@ -35,7 +34,7 @@ pub(crate) fn advise(
         return errors;
     };
     let shaders: Vec<_> = assigned.shaders.iter().collect();
-    let remaining = link_shaders(&shaders, target, options).err().unwrap_or_default();
+    let remaining = link(&shaders).err().unwrap_or_default();
     let at_fault =
         |error: &Diagnostic| error.subjects.last().map(|it| (it.stage, it.declaration.clone()));
     errors.map(|error| {

@@ -12,7 +12,7 @@
 //!     Module::parse(&fragment, &target)?.specialize(Stage::Fragment, "main", &[])?,
 //! ];
 //! let mut pins = Pins::default();
-//! pins.uniform_blocks.insert("Scene".into(), 3);
+//! pins.uniform_blocks.insert("Scene".into(), 3.into());
 //! let assigned = assign(&shaders, &target, &mut pins)?;
 //! let program = glspv::link(&assigned.shaders, &target, LinkOptions::default())?;
 //! assert_eq!(program.uniform_blocks()[0].binding, 3);
@@ -23,7 +23,7 @@ mod advice;
 mod renumber;
 
 pub(crate) use advice::advise;
-pub use glspv_linker::link::assign::{Move, Number, Pins};
+pub use glspv_linker::link::assign::{Move, Number, Pin, Pins};
 
 use crate::code::all_or_errors;
 use crate::{Code, Diagnostics, Shader, Target};
@@ -37,6 +37,8 @@ pub struct Assigned {
     pub shaders: Vec<Shader<'static>>,
     /// Each number that changed.
     pub moves: Vec<Move>,
+    /// The moves that are a guess.
+    pub warnings: Diagnostics,
 }
 
 /// Gives each name one location or binding in all of `shaders`, and different names different ones.
@@ -61,20 +63,21 @@ pub fn assign_group<'s, 'm: 's>(
     let interfaces =
         |shaders: &Vec<&'s Shader<'m>>| shaders.iter().map(|it| it.interface()).collect();
     let plan = plan(&programs.iter().map(interfaces).collect::<Vec<_>>(), target, pins)?;
-    let assigned = programs.iter().zip(plan.moves).map(|(shaders, moves)| {
-        let renumbered = |shader: &&Shader<'_>| {
-            // The stages of one module get the same words, so that each file can stand for all.
-            let is_in_module = |moved: &&Move| {
-                shaders
-                    .iter()
-                    .any(|it| it.stage() == moved.stage && std::ptr::eq(it.words(), shader.words()))
+    let assigned =
+        programs.iter().zip(plan.moves).zip(plan.warnings).map(|((shaders, moves), warnings)| {
+            let renumbered = |shader: &&Shader<'_>| {
+                // The stages of one module get the same words, so that each file can stand for all.
+                let is_in_module = |moved: &&Move| {
+                    shaders.iter().any(|it| {
+                        it.stage() == moved.stage && std::ptr::eq(it.words(), shader.words())
+                    })
+                };
+                let words = renumber::apply(shader.words(), moves.iter().filter(is_in_module));
+                shader.with_words(words.map_err(|fault| fault.in_stage(shader.stage()))?, target)
             };
-            let words = renumber::apply(shader.words(), moves.iter().filter(is_in_module));
-            shader.with_words(words.map_err(|fault| fault.in_stage(shader.stage()))?, target)
-        };
-        let shaders = all_or_errors(shaders.iter().map(renumbered))?;
-        Ok::<_, Diagnostics>(Assigned { shaders, moves })
-    });
+            let shaders = all_or_errors(shaders.iter().map(renumbered))?;
+            Ok::<_, Diagnostics>(Assigned { shaders, moves, warnings })
+        });
     let assigned = all_or_errors(assigned)?;
     *pins = plan.pins;
     Ok(assigned)

@@ -67,7 +67,7 @@ impl<'a> Instructions<'a> {
     }
 
     /// The next instruction, or the error for one whose length is wrong.
-    #[inline(always)]
+    #[inline]
     pub fn next(&mut self) -> Result<Option<Instruction<'a>>, Fault> {
         match self.next_if(|_| true) {
             None if self.next < self.words.len() => {
@@ -91,7 +91,7 @@ impl<'a> Instructions<'a> {
             .is_some_and(|&first| self.grammar.form(first as u16).group == group)
     }
 
-    #[inline(always)]
+    #[inline]
     fn next_if(&mut self, is_wanted: impl Fn(&Form) -> bool) -> Option<Instruction<'a>> {
         let offset = self.next;
         let &first = self.words.get(offset)?;

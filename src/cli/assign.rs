@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::output::GOOD;
 use crate::text::table::Table;
 use glspv::assign::{Assigned, Move, Pins};
-use glspv::{Diagnostic, Diagnostics, Target};
+use glspv::{Code, Diagnostic, Diagnostics, Target};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -43,11 +43,11 @@ fn assign_files(arguments: &Arguments) -> Result<Status, Failure> {
     let target = options.target.or(Target::desktop)?;
     let mut pins = PinFile::read(arguments.pins.as_deref())?;
     let mut stages = sources.load(&target)?;
-    let Assigned { shaders, moves, .. } = assign(&stages, &target, &mut pins.pins)?;
-    stages.iter_mut().zip(shaders).for_each(|(stage, shader)| stage.shader = shader);
+    let assigned = assign(&stages, &target, &mut pins.pins)?;
     let inputs = sources.files.iter().chain(&options.target.target).chain(&arguments.pins);
     let inputs: Vec<_> = inputs.cloned().collect();
-    let warnings = link_and_write(&stages, &target, options.linking, folder, &inputs)?;
+    let (warnings, moves) =
+        link_and_write(&mut stages, assigned, &target, options.linking, folder, &inputs)?;
     pins.write()?;
     options.output.warn(&warnings);
     let report = Report { link_status: true, moves: &moves, warnings: &warnings };
@@ -64,18 +64,34 @@ pub fn assign(
     assigned.map_err(|errors| linking::name_files(stages, errors))
 }
 
-/// Writes `stages` to `folder` if they link, and gives the link's warnings.
+const AFTER_ASSIGNING: &str =
+    "no output has its name, or is free at its location; the numbers are those after assigning";
+
+/// Makes `stages` the `assigned` ones and writes them to `folder` if they link.
+/// Gives the warnings of both steps, and what moved.
 pub fn link_and_write(
-    stages: &[Loaded],
+    stages: &mut [Loaded],
+    assigned: Assigned,
     target: &Target,
     linking: Linking,
     folder: &Path,
     inputs: &[PathBuf],
-) -> Result<Diagnostics, Failure> {
-    let code = linking.link(stages, target)?;
+) -> Result<(Diagnostics, Vec<Move>), Failure> {
+    stages.iter_mut().zip(assigned.shaders).for_each(|(stage, shader)| stage.shader = shader);
+    let explain = |error: &mut Diagnostic| {
+        if error.code == Code::InterfaceMissing && error.subjects.len() == 1 {
+            error.advice = Some(AFTER_ASSIGNING);
+        }
+    };
+    let code = linking.link(stages, target).map_err(|errors| errors.map(explain))?;
+    let mut warnings = linking::name_files(stages, assigned.warnings);
+    if linking.deny_warnings {
+        linking::deny(&warnings)?;
+    }
     let module = |stage: &Loaded| files::module(stage.shader.stage(), stage.shader.words());
     files::write_all(folder, &stages.iter().map(module).collect::<Vec<_>>(), inputs)?;
-    Ok(linking::warnings(stages, &code))
+    warnings.append(linking::warnings(stages, &code));
+    Ok((warnings, assigned.moves))
 }
 
 /// Pins, and the file that keeps them between builds.

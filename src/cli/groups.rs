@@ -2,9 +2,10 @@
 
 use crate::assign::{PinFile, assign, link_and_write};
 use crate::failure::Failure;
+use crate::load::Loaded;
 use crate::manifest::Job;
 use glspv::Diagnostics;
-use glspv::assign::{Move, assign_group};
+use glspv::assign::{Move, Pins, assign_group};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
@@ -53,18 +54,24 @@ fn assign_members(
     for &index in members {
         let job = &jobs[index];
         let stages = job.sources.load(&job.target).map_err(|failure| job.locate(manifest, failure));
-        // A program with errors of its own is left out, so that they are not everyone's.
-        let tried = stages.and_then(|stages| {
-            assign(&stages, &job.target, &mut Default::default())?;
-            Ok(stages)
-        });
-        match tried {
+        match stages {
             Ok(stages) => programs.push((index, stages)),
             Err(failure) => attempts.push((index, Err(failure))),
         }
     }
-    let shaders = programs.iter().map(|(_, stages)| stages.iter().map(|stage| &stage.shader));
-    let group = match assign_group(shaders, &leader.target, &mut pins.pins) {
+    let together = |programs: &[(usize, Vec<Loaded>)], pins: &mut Pins| {
+        let shaders = programs.iter().map(|(_, stages)| stages.iter().map(|stage| &stage.shader));
+        assign_group(shaders, &leader.target, pins)
+    };
+    let group = together(&programs, &mut pins.pins).or_else(|_| {
+        // A program with errors of its own is left out, so that they are not everyone's.
+        programs.retain(|(index, stages)| {
+            let alone = assign(stages, &leader.target, &mut pins.pins.clone());
+            alone.map_err(|errors| attempts.push((*index, Err(errors.into())))).is_ok()
+        });
+        together(&programs, &mut pins.pins)
+    });
+    let group = match group {
         Ok(group) => group,
         Err(errors) => {
             attempts.extend(programs.iter().map(|program| (program.0, Err(errors.clone().into()))));
@@ -74,11 +81,11 @@ fn assign_members(
     pins.write()?;
     for ((index, mut stages), assigned) in programs.into_iter().zip(group) {
         let (job, folder) = (&jobs[index], folder.join(&jobs[index].name));
-        stages.iter_mut().zip(assigned.shaders).for_each(|(stage, shader)| stage.shader = shader);
         let inputs = folder.canonicalize().ok().and_then(|folder| inputs.get(&folder));
         let inputs = inputs.map_or(&[][..], Vec::as_slice);
-        let warnings = link_and_write(&stages, &job.target, job.linking, &folder, inputs);
-        attempts.push((index, warnings.map(|warnings| (warnings, assigned.moves))));
+        let attempt =
+            link_and_write(&mut stages, assigned, &job.target, job.linking, &folder, inputs);
+        attempts.push((index, attempt));
     }
     Ok(attempts)
 }

@@ -1,4 +1,6 @@
 //! The table of SPIR-V ids, whose size follows the module's length and not its id bound.
+//!
+//! The forced inlining here is measured with `evaluate`, which says why.
 
 use crate::binary::{Header, Instruction, Site};
 use glspv_linker::diagnostic::Fault;

@@ -168,7 +168,9 @@ impl Service {
         let settings = link.settings;
         program.last_link = match link.run() {
             Ok(linked) => {
-                let log = linked.program().warnings().to_string();
+                let guesses = linked.assigned.iter().map(|assigned| &assigned.warnings);
+                let log =
+                    guesses.chain([linked.program().warnings()]).map(ToString::to_string).collect();
                 LastLink { linked: Some(linked.clone()), settings, log, ..base }
             }
             Err(log) => LastLink { log: log.to_string(), ..base },

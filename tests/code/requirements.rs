@@ -107,6 +107,14 @@ fn the_functions_that_amd_extends_to_16_bits_keep_their_extensions() {
 }
 
 #[test]
+fn an_implied_capability_keeps_its_extension() {
+    let extensions = ["NV_stereo_view_rendering", "NV_viewport_array2"];
+    let source = "void main() { gl_SecondaryPositionNV = vec4(1); gl_ViewportMask[0] = 1; }";
+    let (_, names) = needs(&compiled(Stage::Vertex, &extensions, source), &Target::desktop());
+    assert!(names.contains("SPV_NV_viewport_array2"), "{names}");
+}
+
+#[test]
 fn a_feature_stays_for_a_driver_that_is_known_to_have_it() {
     let module =
         compiled(Stage::Fragment, &["EXT_demote_to_helper_invocation"], "void main() { demote; }");

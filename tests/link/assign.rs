@@ -193,6 +193,8 @@ fn one_name_with_two_types_shows_both() {
     for (vertex, fragment) in [
         ("uniform vec3 x;", "uniform vec4 x;"),
         ("out vec4 x;", "in vec3 x;"),
+        ("out B { vec4 x, y; };", "in B { vec4 y, x; };"),
+        ("struct S { int a, b; }; uniform S x;", "struct S { int b, a; }; uniform S x;"),
         ("uniform B { vec4 x; };", "uniform B { float pad; vec4 x; };"),
     ] {
         let errors = refusal(&format!(
@@ -224,10 +226,10 @@ fn pins_hold_and_no_other_name_takes_one() {
         assigned(&apart(text), &mut pins).1,
         ["vertex Camera Binding 4", "vertex Model Binding 2"]
     );
-    assert_eq!((pins.uniform_blocks["Model"], pins.uniform_blocks["Absent"]), (2, 1));
+    assert_eq!((pins.uniform_blocks["Model"].first, pins.uniform_blocks["Absent"].first), (2, 1));
     assert_eq!(Pins::from_ron(&pins.to_ron()).unwrap(), pins);
 
-    pins.uniform_blocks.insert("Model".into(), 4);
+    pins.uniform_blocks.insert("Model".into(), 4.into());
     let sketch = apart(text);
     assert!(
         assign(&sketch.shaders().unwrap(), &sketch.target, &mut pins)
@@ -264,7 +266,12 @@ fn two_stages(vertex: &str, fragment: &str) -> Sketch {
             .filter(|it| it.len() == 1 && *it != "}");
         format!(
             "{declared} void main() {{ {} }}",
-            reads.map(|name| format!("READ({name});")).collect::<String>()
+            reads
+                .map(|name| match declared.contains("atomic") {
+                    true => format!("atomicCounter({name});"),
+                    false => format!("READ({name});"),
+                })
+                .collect::<String>()
         )
     };
     apart(&format!("[vertex]\n{}\n[fragment]\n{}", main(vertex), main(fragment)))
@@ -279,6 +286,9 @@ fn a_link_warns_where_names_and_numbers_disagree() {
         ("AT(0) uniform float a;", "AT(1) uniform float a;", 1),
         ("out vec3 a; out vec3 b;", "in vec3 b; in vec3 a;", 2),
         ("out vec3 a; out vec3 b;", "in vec3 b;", 1),
+        ("BIND(0) uniform atomic_uint a;", "BIND(0) uniform atomic_uint b;", 1),
+        ("buffer A { vec4 a; };", "buffer B { vec4 a; };", 1),
+        ("BIND(0) uniform A { vec4 a; };", "BIND(1) uniform A { vec2 a; };", 0),
         ("out vec3 a;", "in vec3 b;", 0),
         ("uniform A { vec4 a; };", "uniform B { vec4 a; };", 0),
         ("BIND(0) uniform A { vec4 a; };", "BIND(1) uniform A { vec2 b; };", 0),
@@ -307,4 +317,66 @@ fn an_error_names_assign_only_if_that_mends_it() {
             .is_some_and(|it| it.contains("glspv assign") && it.contains("--aml"))
     );
     assert_eq!(advice(Code::InterfaceMissing), None);
+}
+
+#[test]
+fn a_link_warns_of_members_in_another_order() {
+    for kind in [["out", "in"], ["uniform"; 2]] {
+        let [vertex, fragment] = [(kind[0], "a; vec4 b"), (kind[1], "b; vec4 a")]
+            .map(|(kind, members)| format!("{kind} B {{ vec4 {members}; }};"));
+        assert!(two_stages(&vertex, &fragment).link().unwrap().warnings().has(Code::NameMismatch));
+    }
+}
+
+#[test]
+fn a_binding_that_both_sources_give_stays_shared() {
+    let stage = |tag: &str, location: u32| {
+        format!(
+            "BIND(5) uniform Camera{tag} {{ mat4 m; }}; AT({location}) BIND(7) uniform sampler2D map{tag};
+            void main() {{ READ(m); textureSize(map{tag}, 0); }}"
+        )
+    };
+    assert!(
+        moves(&format!("[vertex]\n{}\n[fragment]\n{}", stage("V", 0), stage("F", 1))).is_empty()
+    );
+}
+
+#[test]
+fn a_pin_keeps_all_the_numbers_of_an_absent_array() {
+    let mut pins = Pins::default();
+    let mut run = |declared: &str, read: &str| {
+        let sketch =
+            apart(&format!("[vertex]\n{declared} void main() {{ gl_Position = {read}; }}"));
+        let moved = assigned(&sketch, &mut pins).1;
+        pins = Pins::from_ron(&pins.to_ron()).unwrap();
+        moved
+    };
+    assert!(run("uniform vec4 list[4];", "list[3]").is_empty());
+    assert_eq!(run("uniform vec4 p;", "p"), ["vertex p 4"]);
+    assert_eq!(run("uniform vec4 p; uniform vec4 list[4];", "list[3] + p").len(), 2);
+}
+
+#[test]
+fn two_views_cannot_have_two_pins() {
+    let sketch = apart(
+        "[vertex]\nBIND(0) buffer A { int a; }; BIND(0) buffer B { int b; }; void main() { a = b; }",
+    );
+    let mut pins = Pins::from_ron(r#"(storage_blocks: {"A": 2, "B": 5})"#).unwrap();
+    let log =
+        assign(&sketch.shaders().unwrap(), &sketch.target, &mut pins).unwrap_err().to_string();
+    assert!(log.contains("`A`") && log.contains("`B`"), "{log}");
+}
+
+#[test]
+fn which_of_two_colliding_colours_moves_is_a_guess_until_one_is_pinned() {
+    let sketch = apart(
+        "[fragment]\nout vec4 a; AT(0) out vec4 b; void main() { a = vec4(1); b = vec4(2); }",
+    );
+    let run = |pins: &str| {
+        assign(&sketch.shaders().unwrap(), &sketch.target, &mut Pins::from_ron(pins).unwrap())
+    };
+    assert!(run("()").unwrap().warnings.has(Code::GuessedNumber));
+    let pinned = run(r#"(fragment_outputs: {"b": 0, "a": 1})"#).unwrap();
+    assert!(pinned.warnings.is_empty() && pinned.moves.iter().map(|it| &it.name).eq(["a"]));
+    assert!(run(r#"(fragment_outputs: {"b": 0, "a": 0})"#).unwrap_err().has(Code::BindingConflict));
 }

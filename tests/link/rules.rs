@@ -43,6 +43,8 @@ fn pipeline_fault(_: &str, case: &str) -> Option<String> {
     [false, true].into_iter().find_map(|is_broken| {
         let sketch = Sketch::new(&(variant(case, is_broken) + vertex));
         let (linked, checked) = (sketch.link().err(), stage_by_stage(&sketch).err());
+        // `assign` numbers one program, so it is no cure between two.
+        let linked = linked.map(|errors| errors.map(|error| error.advice = None));
         (linked != checked).then(|| format!("the link gives {linked:?}, the pipeline {checked:?}"))
     })
 }

@@ -25,6 +25,7 @@ mod same_type;
 mod shared_memory;
 mod stages;
 mod survey;
+mod uniform_needs;
 mod uniforms;
 mod unused_uniforms;
 mod varyings;

@@ -1,5 +1,7 @@
 //! Warning where a program links by number, but its names say that it was meant otherwise.
 
+use super::global::names_agree;
+use super::same_type::{Layouts, same_type};
 use super::{Global, Linker};
 use crate::diagnostic::Code;
 use crate::ir::{Handle, Mode, Variable};
@@ -19,31 +21,43 @@ const BY_BINDING: &str =
 struct Numbered<'a> {
     global: Global<'a>,
     name: &'a str,
-    number: (Mode, u32),
+    /// Its location, or its binding and then a counter's offset.
+    number: (Mode, u32, u32),
+}
+
+/// Whether the first members of two structs or blocks have the same names, as far as they have any.
+fn members_agree(a: &Global<'_>, b: &Global<'_>) -> bool {
+    let [ours, theirs] = [a, b].map(|global| {
+        let members = global.types().members_of(global.types().without_arrays(global.data.ty).0);
+        members.iter().take(COMPARED).map(|member| &global.declarations.names[member.name])
+    });
+    ours.zip(theirs).all(|(ours, theirs)| names_agree(ours, theirs))
 }
 
 impl Numbered<'_> {
-    fn has_members_of(&self, other: &Numbered<'_>) -> bool {
-        let [ours, theirs] = [self, other].map(|Numbered { global, .. }| {
-            let members =
-                global.types().members_of(global.types().without_arrays(global.data.ty).0);
-            members.iter().take(COMPARED).map(|member| &global.declarations.names[member.name])
-        });
-        ours.eq(theirs)
-    }
-
-    /// Blocks whose members have the same names are one, whatever they are called.
+    /// Uniform blocks whose members have the same names are one, whatever they are called. Many
+    /// storage blocks have one member, with a name that says nothing.
     fn is_meant_as(&self, other: &Numbered<'_>) -> bool {
-        self.name == other.name || self.number.0.is_block() && self.has_members_of(other)
+        self.name == other.name
+            || self.number.0 == Mode::UniformBlock && members_agree(&self.global, &other.global)
     }
 
-    fn elements(&self) -> u32 {
-        self.global.types().without_arrays(self.global.data.ty).1
+    /// Some compilers give unrelated blocks one name.
+    fn is_declared_like(&self, other: &Numbered<'_>) -> bool {
+        let [ours, theirs] = [self, other].map(|it| (it.global.types(), it.global.data.ty));
+        !self.number.0.is_block()
+            || members_agree(&self.global, &other.global)
+                && same_type(ours, theirs, Layouts::Compared)
     }
 
     fn place(&self) -> String {
-        let noun = if self.number.0.is_block() { "binding" } else { "location" };
-        format!("{noun} {}", self.number.1)
+        match self.number {
+            (Mode::Uniform, location, _) => format!("location {location}"),
+            (Mode::AtomicCounter, binding, offset) => {
+                format!("offset {offset} at binding {binding}")
+            }
+            (_, binding, _) => format!("binding {binding}"),
+        }
     }
 }
 
@@ -53,11 +67,15 @@ impl<'a> Linker<'a> {
             let (data, name) = (global.data, global.linked_name());
             let number = match data.mode {
                 Mode::Uniform => data.placement.location?,
-                Mode::UniformBlock | Mode::StorageBlock => data.binding?,
+                Mode::UniformBlock | Mode::StorageBlock | Mode::AtomicCounter => data.binding?,
                 _ => return None,
             };
             let is_wanted = global.usage.is_active() && !name.is_empty();
-            is_wanted.then_some(Numbered { global, name, number: (data.mode, number) })
+            is_wanted.then_some(Numbered {
+                global,
+                name,
+                number: (data.mode, number, data.offset.unwrap_or(0)),
+            })
         };
         let mut all: SmallVec<[_; 16]> =
             self.stages.iter().flat_map(Global::all).filter_map(numbered).collect();
@@ -83,6 +101,8 @@ impl<'a> Linker<'a> {
                 let complaint =
                     format!("is one with the {noun} {label}, as both have {}", first[0].place());
                 self.warn_of(&first[0].global, &later[0].global, complaint);
+            } else if let ([earlier], [later]) = (first, later) {
+                self.compare_members(&earlier.global, &later.global);
             }
         }
     }
@@ -94,8 +114,7 @@ impl<'a> Linker<'a> {
         let (first, last) = (&namesakes[0], &namesakes[namesakes.len() - 1]);
         if first.number != last.number
             && namesakes.iter().all(|it| counts[it.global.stage] == 1)
-            && first.has_members_of(last)
-            && first.elements() == last.elements()
+            && first.is_declared_like(last)
         {
             let (noun, place) = (first.global.noun(), first.place());
             let complaint =
@@ -105,7 +124,7 @@ impl<'a> Linker<'a> {
     }
 
     /// Warns of an input that is fed by another output than its namesake, and of the reverse.
-    fn warn_of_crossed_wires(&mut self) {
+    pub(super) fn warn_of_crossed_wires(&mut self) {
         let mut last = None;
         for index in 0..self.program.slot_map.slots.len() {
             let slots = &self.program.slot_map.slots;
@@ -127,7 +146,23 @@ impl<'a> Linker<'a> {
             if is_named && given != wanted && (has(&output, wanted) || has(&input, given)) {
                 let complaint = format!("is fed by the {} {}", output.noun(), output.label());
                 self.warn_of(&output, &input, complaint);
+            } else if is_named && given == wanted {
+                self.compare_members(&output, &input);
             }
+        }
+    }
+
+    fn compare_members(&mut self, earlier: &Global<'_>, later: &Global<'_>) {
+        if !members_agree(earlier, later) {
+            self.program.warnings.report(|| {
+                let complaint = format!("names its members otherwise than the {}", earlier.noun());
+                let rule =
+                    "SPIR-V matches members by their order, never by name (OpenGL 4.6, 7.4.2)";
+                later
+                    .clash(*earlier, Code::NameMismatch, &later.noun(), complaint)
+                    .rule(rule)
+                    .into_warning()
+            });
         }
     }
 
@@ -143,7 +178,8 @@ impl<'a> Linker<'a> {
     fn warn_of(&mut self, earlier: &Global<'_>, later: &Global<'_>, complaint: String) {
         self.program.warnings.report(|| {
             let mut fault = later.clash(*earlier, Code::NameMismatch, &later.noun(), complaint);
-            fault.advice = Some(if later.data.mode.is_block() { BY_BINDING } else { BY_LOCATION });
+            let has_binding = later.data.mode.is_block() || later.data.mode == Mode::AtomicCounter;
+            fault.advice = Some(if has_binding { BY_BINDING } else { BY_LOCATION });
             fault.into_warning()
         });
     }

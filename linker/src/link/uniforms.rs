@@ -4,12 +4,13 @@ use super::free_ranges::FreeRanges;
 use super::global::names_agree;
 use super::limits::{Counted, User};
 use super::same_type::{Layouts, same_type};
+use super::uniform_needs::Needs;
 use super::unused_uniforms::Unused;
 use super::{Global, Linker};
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Path, Place};
-use crate::ir::{Contains, Declarations, Mode, Span, Type, Types, VariableData};
+use crate::ir::{Contains, Declarations, Mode, Span, VariableData};
 use crate::query::{AssignedResource, GlType, Program, ProgramInterface, Uniform, UniformStorage};
 use crate::target::Limit;
 use crate::{Stage, Stages};
@@ -72,42 +73,6 @@ impl Loose<'_> {
         let (types, data) = (self.global.types(), self.global.data);
         let ty = GlType::of(types.kind(types.without_arrays(data.ty).0))?;
         Some((data.binding.filter(|_| ty.shape().is_none())?, ty.gl_enum(), self.locations))
-    }
-}
-
-/// What the leaves of a uniform add up to.
-#[derive(Default)]
-pub(super) struct Needs {
-    pub locations: u64,
-    samplers: u64,
-    images: u64,
-    components: u64,
-    /// How many more components GL lets a driver count for its matrices (OpenGL 4.6, 7.6).
-    matrix_padding: u64,
-    has_foreign_type: bool,
-}
-
-impl Needs {
-    pub fn of(types: &Types, ty: Type) -> Needs {
-        let mut needs = Needs::default();
-        layout::walk(types, Place::root(ty), &Path::anonymous(), &mut |leaf| {
-            let count = u64::from(leaf.array_size());
-            needs.locations += count;
-            match GlType::of(leaf.kind) {
-                Some(GlType::Numeric(shape)) => {
-                    let words = count * u64::from(shape.scalar.bytes().div_ceil(4));
-                    needs.components += words * u64::from(shape.components());
-                    if shape.is_matrix() {
-                        let padded = 4 * u32::from(shape.rows.min(shape.columns));
-                        needs.matrix_padding += words * u64::from(padded - shape.components());
-                    }
-                }
-                Some(GlType::Sampler(_)) => needs.samplers += count,
-                Some(GlType::Image(_)) => needs.images += count,
-                _ => needs.has_foreign_type = true,
-            }
-        });
-        needs
     }
 }
 

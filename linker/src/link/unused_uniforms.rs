@@ -3,7 +3,7 @@
 //! They are no resources, but keep their locations (GLSL 4.60, 4.4.3), and can give another stage's
 //! declaration of the same uniform its initial value (GLSL 4.60, 4.3.5).
 
-use super::uniforms::Needs;
+use super::uniform_needs::Needs;
 use super::walk_cost::DEEP;
 use super::{Linker, WalkCost};
 use crate::ceiling;

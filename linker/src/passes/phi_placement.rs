@@ -30,7 +30,7 @@ pub(super) struct Accesses {
 
 /// What a block is to the local that is being searched.
 #[derive(Clone, Copy, Default)]
-struct Role {
+struct BlockMark {
     stores: bool,
     is_join: bool,
     is_live: bool,
@@ -42,8 +42,8 @@ pub(super) struct PhiPlacement<'a> {
     frontiers: Lists<Block, Block>,
     /// The positions that each block's subtree has in a depth-first walk of the dominator tree.
     subtrees: Arena<Block, (u32, u32)>,
-    roles: Arena<Block, Role>,
-    /// The blocks that have a role.
+    marks: Arena<Block, BlockMark>,
+    /// The blocks that have a mark.
     definitions: Vec<Block>,
     /// From each of these positions of that walk on, the nearest of `definitions` that dominates.
     nearest: Vec<(u32, Option<Block>)>,
@@ -67,7 +67,7 @@ impl<'a> PhiPlacement<'a> {
             entry: function.entry,
             frontiers: frontiers(cfg, count, growth)?,
             subtrees,
-            roles: Arena::filled(Role::default(), count),
+            marks: Arena::filled(BlockMark::default(), count),
             definitions: Vec::new(),
             nearest: Vec::new(),
             pending: Vec::new(),
@@ -85,12 +85,12 @@ impl<'a> PhiPlacement<'a> {
         if self.search(accesses, root)? && root != self.entry {
             self.search(accesses, self.entry)?;
         }
-        Some(self.definitions.iter().copied().filter(|&block| self.roles[block].is_live))
+        Some(self.definitions.iter().copied().filter(|&block| self.marks[block].is_live))
     }
 
     /// Marks the live joins under `root`, and says whether the local is live on entry to `root`.
     fn search(&mut self, accesses: &Accesses, root: Block) -> Option<bool> {
-        self.definitions.drain(..).for_each(|block| self.roles[block] = Role::default());
+        self.definitions.drain(..).for_each(|block| self.marks[block] = BlockMark::default());
         self.find_joins(accesses, root)?;
         self.index_definitions();
         self.pending.clear();
@@ -98,9 +98,9 @@ impl<'a> PhiPlacement<'a> {
         let (cfg, mut is_live_at_root) = (self.cfg, false);
         // The local is live on entry to each pending block.
         while let Some(block) = self.pending.pop() {
-            if !self.roles[block].is_join {
+            if !self.marks[block].is_join {
                 is_live_at_root |= !cfg.dominator(block).is_some_and(|above| self.trace(above));
-            } else if !std::mem::replace(&mut self.roles[block].is_live, true) {
+            } else if !std::mem::replace(&mut self.marks[block].is_live, true) {
                 let predecessors =
                     Some(cfg.predecessors(block)).filter(|all| all.len() <= WIDEST_PHI)?;
                 self.steps_left = self.steps_left.checked_sub(predecessors.len())?;
@@ -114,7 +114,7 @@ impl<'a> PhiPlacement<'a> {
 
     /// Lists the blocks that store, and their iterated dominance frontier as far as it is under `root`.
     fn find_joins(&mut self, accesses: &Accesses, root: Block) -> Option<()> {
-        accesses.stored_in.iter().for_each(|&block| self.roles[block].stores = true);
+        accesses.stored_in.iter().for_each(|&block| self.marks[block].stores = true);
         self.definitions.extend_from_slice(&accesses.stored_in);
         let mut next = 0;
         while let Some(&block) = self.definitions.get(next) {
@@ -123,8 +123,8 @@ impl<'a> PhiPlacement<'a> {
             for &join in
                 frontier.iter().filter(|&&join| join != root && self.cfg.dominates(root, join))
             {
-                let role = &mut self.roles[join];
-                if !std::mem::replace(&mut role.is_join, true) && !role.stores {
+                let mark = &mut self.marks[join];
+                if !std::mem::replace(&mut mark.is_join, true) && !mark.stores {
                     self.definitions.push(join);
                 }
             }
@@ -152,7 +152,7 @@ impl<'a> PhiPlacement<'a> {
     fn trace(&mut self, block: Block) -> bool {
         let before = self.nearest.partition_point(|run| run.0 <= self.subtrees[block].0);
         let definition = self.nearest[..before].last().and_then(|run| run.1);
-        self.pending.extend(definition.filter(|&block| !self.roles[block].stores));
+        self.pending.extend(definition.filter(|&block| !self.marks[block].stores));
         definition.is_some()
     }
 }

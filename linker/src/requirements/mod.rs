@@ -97,7 +97,12 @@ impl Collector<'_> {
             let is_there = |&choice: &Capability| {
                 self.found.capabilities.iter().any(|&had| implies(had, choice))
             };
-            if !choices.iter().any(is_there) {
+            if let Some(implied) = choices.iter().copied().find(is_there) {
+                // Implying a capability does not bring its extension.
+                if !Operand::Capability(implied).required_extensions().is_empty() {
+                    self.need(implied);
+                }
+            } else {
                 let mut usable = choices.iter().copied().filter(|&choice| choice != Kernel);
                 let declared = usable.clone().find(|&choice| self.source_declares(choice));
                 declared.or(usable.next()).into_iter().for_each(|choice| self.need(choice));

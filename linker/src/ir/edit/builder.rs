@@ -1,4 +1,6 @@
 //! Appending instructions to a function.
+//!
+//! The forced inlining here is measured with the frontend's translator, which says why.
 
 use crate::ceiling::Budget;
 use crate::diagnostic::{Code, Fault};

@@ -3,11 +3,12 @@
 //! SPIR-V links by number, and a compiler that sees one stage numbers it from 0. This decides which
 //! numbers must change, and changes no others. Writing them into modules is the caller's job.
 
+mod declarations;
 mod pins;
 mod resources;
 mod varyings;
 
-pub use pins::Pins;
+pub use pins::{Pin, Pins};
 
 use super::Global;
 use crate::Stage;
@@ -62,6 +63,8 @@ pub struct Plan {
     pub moves: Vec<Vec<Move>>,
     /// The given pins, and the number of every other resource.
     pub pins: Pins,
+    /// For each program, the moves that are a guess.
+    pub warnings: Vec<Diagnostics>,
 }
 
 /// Decides the numbers of `programs`, in all of which a resource's name gets one number.
@@ -73,7 +76,11 @@ pub fn plan(
 ) -> Result<Plan, Diagnostics> {
     let mut planner = Planner {
         target,
-        plan: Plan { moves: vec![Vec::new(); programs.len()], pins: pins.clone() },
+        plan: Plan {
+            moves: vec![Vec::new(); programs.len()],
+            pins: pins.clone(),
+            warnings: vec![Diagnostics::default(); programs.len()],
+        },
         errors: Diagnostics::default(),
     };
     let uses: Vec<Vec<_>> =
@@ -150,9 +157,9 @@ impl Planner<'_> {
 }
 
 fn two_types(earlier: &Global<'_>, later: &Global<'_>) -> Fault {
-    let complaint = format!("has another type than the {} of that name", earlier.noun());
-    let rule =
-        "declarations of one name have one type and layout (GLSL 4.60, 4.3.4, 4.3.5 and 4.3.9)";
+    let complaint =
+        format!("has another type or other members than the {} of that name", earlier.noun());
+    let rule = "declarations of one name have one type, layout and list of members (GLSL 4.60, 4.3.4, 4.3.5 and 4.3.9)";
     later.clash(*earlier, Code::NameType, &later.noun(), complaint).rule(rule)
 }
 

@@ -1,11 +1,12 @@
 //! Giving each name one location or binding: loose uniforms, blocks, samplers, images and counters.
 
-use super::{Decorated, Number, Pins, Planner, end_of_automatic};
+use super::declarations::DeclarationComparer;
+use super::{Decorated, Number, Pin, Pins, Planner, end_of_automatic};
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Code, Fault};
-use crate::ir::Mode;
-use crate::link::same_type::{Layouts, TypeComparer};
-use crate::link::uniforms::Needs;
+use crate::ir::{Declarations, Mode, Type};
+use crate::link::same_type::Layouts;
+use crate::link::uniform_needs::Needs;
 use crate::link::{FreeRanges, Global};
 use crate::query::GlType;
 use crate::target::Limit;
@@ -54,7 +55,7 @@ impl Space {
         })
     }
 
-    fn pins(self, pins: &mut Pins) -> Option<&mut BTreeMap<String, u32>> {
+    fn pins(self, pins: &mut Pins) -> Option<&mut BTreeMap<String, Pin>> {
         Some(match self {
             Space::Locations => &mut pins.locations,
             Space::UniformBlocks => &mut pins.uniform_blocks,
@@ -78,7 +79,11 @@ struct Claim<'a> {
     is_explicit: bool,
 }
 
-impl Claim<'_> {
+impl<'a> Claim<'a> {
+    fn ty(&self) -> (&'a Declarations, Type) {
+        (self.global.declarations, self.global.data.ty)
+    }
+
     fn is_active(&self) -> bool {
         self.global.usage.is_active()
     }
@@ -135,10 +140,12 @@ impl Planner<'_> {
         stages: &[Declared<'a>],
     ) -> Result<Vec<Resource<'a>>, Fault> {
         let layouts = if space == Space::Locations { Layouts::Ignored } else { Layouts::Compared };
-        let mut types = TypeComparer::new(layouts);
+        let mut types = DeclarationComparer::new(layouts);
         let mut resources = Vec::<Resource<'a>>::new();
         // For each name and its repetition in a module, the last declaration of each of its types.
         let mut known = HashMap::<(&str, u32), Vec<(Claim<'a>, usize)>>::new();
+        // The bindings that a program's sources are seen to give, which its stages may share.
+        let mut explicit = HashMap::<(usize, u64), (Claim<'a>, usize)>::new();
         for (program, globals) in stages {
             let mut repetitions = HashMap::<&str, u32>::new();
             // A compiler gives two used resources one binding only if the source does.
@@ -158,10 +165,8 @@ impl Planner<'_> {
                 }
                 let repetition = *repetitions.entry(name).and_modify(|it| *it += 1).or_default();
                 let namesakes = known.entry((name, repetition)).or_default();
-                let ty = (claim.global.types(), claim.global.data.ty);
                 let twin = namesakes.iter().position(|(other, _)| {
-                    other.program != claim.program
-                        || types.same((other.global.types(), other.global.data.ty), ty)
+                    other.program != claim.program || types.same(other.ty(), claim.ty())
                 });
                 let mut rivals = namesakes.iter().enumerate().filter(|(at, (other, _))| {
                     Some(*at) != twin && other.program == claim.program && other.is_active()
@@ -179,10 +184,19 @@ impl Planner<'_> {
             let mut numbers = HashMap::<usize, Claim<'a>>::new();
             for (claim, key, twin) in found {
                 let namesakes = known.entry(key).or_default();
-                let view = view_of(&claim).and_then(|first| views.get(&first).copied());
+                let given = view_of(&claim)
+                    .filter(|_| claim.is_explicit && space != Space::Counters)
+                    .map(|first| (*program, first));
+                let sharer = given.and_then(|key| explicit.get(&key)).filter(|(other, _)| {
+                    !claim.global.data.mode.is_block() || types.same(other.ty(), claim.ty())
+                });
+                let view = view_of(&claim)
+                    .and_then(|first| views.get(&first).copied())
+                    .or(sharer.map(|sharer| sharer.1));
                 let resource = twin.map(|at| namesakes[at].1).or(view).unwrap_or(resources.len());
                 resources.resize_with(resources.len().max(resource + 1), Resource::default);
                 resources[resource].claims.push(claim);
+                explicit.extend(given.map(|key| (key, (claim, resource))));
                 views.extend(view_of(&claim).map(|first| (first, resource)));
                 match twin.map(|at| &mut namesakes[at].0) {
                     Some(last) if claim.is_active() || last.program != claim.program => {
@@ -250,23 +264,44 @@ impl Planner<'_> {
     fn place_pinned(&mut self, space: Space, resources: &mut [Resource<'_>]) -> Taken {
         let mut taken = Taken::default();
         let Some(pins) = space.pins(&mut self.plan.pins) else { return taken };
-        for resource in resources {
-            let mut owners = resource.claims.iter().filter(|claim| claim.owns_name);
-            let pin_of = |claim: &Claim<'_>| pins.get(claim.global.linked_name()).copied();
-            let Some((global, pin)) = owners.find_map(|it| Some((it.global, pin_of(it)?))) else {
-                continue;
+        let mut runs: BTreeMap<&str, Range<u64>> = BTreeMap::new();
+        for (name, &Pin { first, count }) in pins.iter() {
+            runs.insert(name, first.into()..u64::from(first) + u64::from(count.max(1)));
+        }
+        let mut conflict = |name: &str, complaint: &str, other: &str| {
+            let (name, other) = (abridged(name), abridged(other));
+            let fault = || {
+                Code::BindingConflict.error(format!("the pin of `{name}` {complaint} `{other}`"))
             };
-            if !taken.take(resource.range(pin.into())) {
-                let name = abridged(global.linked_name());
-                let message =
-                    format!("the pin of `{name}`, at {pin}, overlaps that of another resource");
-                self.errors.report(|| Code::BindingConflict.error(message).about(global.subject()));
+            self.errors.report(fault);
+        };
+        let mut present = Vec::new();
+        for resource in resources {
+            let owners = resource.claims.iter().filter(|claim| claim.owns_name);
+            let names = owners.map(|claim| claim.global.linked_name());
+            let pinned: Vec<_> =
+                names.filter_map(|name| Some((name, runs.remove(name)?))).collect();
+            let Some((name, run)) = pinned.first() else { continue };
+            if let Some((other, _)) = pinned.iter().find(|other| other.1.start != run.start) {
+                conflict(name, "differs from that of another view of its binding,", other);
             }
-            resource.first = Some(pin.into());
+            resource.first = Some(run.start);
+            present.push((*name, run.start..run.end.max(resource.range(run.start).end)));
         }
-        for &pin in pins.values() {
-            taken.take(pin.into()..u64::from(pin) + 1);
+        present.sort_by_key(|(_, run)| run.start);
+        for pair in present.windows(2).filter(|pair| pair[1].1.start < pair[0].1.end) {
+            conflict(pair[1].0, "overlaps that of", pair[0].0);
         }
+        // The pins of absent names may overlap, as those of two views do.
+        let mut all: Vec<_> =
+            present.into_iter().map(|(_, run)| run).chain(runs.into_values()).collect();
+        all.sort_by_key(|run| run.start);
+        all.into_iter().fold(0, |end, run| {
+            if end < run.end {
+                taken.take(run.start.max(end)..run.end);
+            }
+            end.max(run.end)
+        });
         taken
     }
 
@@ -276,7 +311,8 @@ impl Planner<'_> {
         let narrow = |number: u64| number.min(u32::MAX.into()) as u32;
         let pins = space.pins(&mut self.plan.pins);
         if let Some(pins) = pins.filter(|_| claim.owns_name && !global.linked_name().is_empty()) {
-            pins.insert(global.linked_name().to_owned(), narrow(first));
+            let pin = pins.entry(global.linked_name().to_owned()).or_insert(narrow(first).into());
+            pin.count = pin.count.max(narrow(claim.count));
         }
         match space {
             Space::Locations => self.set(

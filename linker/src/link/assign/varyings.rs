@@ -1,16 +1,19 @@
 //! Giving each input the locations of the output of its name, and packing them where need be.
 
+use super::declarations::DeclarationComparer;
 use super::{Decorated, Number, Planner, end_of_automatic};
+use crate::Stage;
 use crate::ceiling::{self, Budget};
-use crate::diagnostic::Fault;
+use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{Interface, Kind, Mode};
 use crate::link::Global;
 use crate::link::locations::{column_components, sharing_kind};
 use crate::link::parts::Port;
-use crate::link::same_type::{Layouts, TypeComparer};
+use crate::link::same_type::Layouts;
 use hashbrown::HashMap;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 /// A location and a component.
 type Position = (u64, u8);
@@ -27,6 +30,7 @@ struct End<'a> {
     /// The components that it can start at are the multiples of this.
     alignment: u8,
     is_explicit: bool,
+    pin: Option<Position>,
 }
 
 /// An output and the input that it feeds, or either alone.
@@ -47,6 +51,7 @@ impl<'a> End<'a> {
             kind: 0,
             alignment: 4,
             is_explicit: false,
+            pin: None,
         };
         let (mut next, mut outcome) = (u64::from(placement.location.unwrap_or(0)), Ok(()));
         port.parts(&Path::anonymous(), &mut |part| {
@@ -160,8 +165,11 @@ fn place(wires: &[Wire<'_, '_>], room: u64) -> Vec<Position> {
             matches!(wire, [Some(output), Some(input)] if output.position == input.position);
         let is_active = ends(wire).any(|end| end.port.is_active);
         for (side, end) in ends(wire).enumerate() {
-            let sureness = (end.is_explicit, is_agreed, is_active, ends(wire).count());
-            wishes.extend(end.position.map(|position| (Reverse(sureness), side, index, position)));
+            let sureness =
+                (end.pin.is_some(), end.is_explicit, is_agreed, is_active, ends(wire).count());
+            wishes.extend(
+                end.pin.or(end.position).map(|position| (Reverse(sureness), side, index, position)),
+            );
         }
     }
     wishes.sort_unstable();
@@ -215,8 +223,12 @@ impl Planner<'_> {
         if globals.map(Port::new).any(|port| port.is_passthrough) {
             return Ok(());
         }
-        let outputs = from.map_or(Ok(Vec::new()), |stage| ends_of(stage, Mode::Output))?;
-        let inputs = to.map_or(Ok(Vec::new()), |stage| ends_of(stage, Mode::Input))?;
+        let mut outputs = from.map_or(Ok(Vec::new()), |stage| ends_of(stage, Mode::Output))?;
+        let mut inputs = to.map_or(Ok(Vec::new()), |stage| ends_of(stage, Mode::Input))?;
+        for end in outputs.iter_mut().chain(&mut inputs) {
+            let pin = self.pins_of(end).and_then(|pins| pins.get(end.name()));
+            end.pin = pin.map(|&location| (location.into(), end.position.unwrap_or_default().1));
+        }
         let wires = self.connect(&outputs, &inputs, from.is_some() && to.is_some());
         let room = from.zip(to).map_or(u64::MAX, |(from, to)| {
             self.room(from, Mode::Output).min(self.room(to, Mode::Input))
@@ -226,7 +238,10 @@ impl Planner<'_> {
             positions = pack(&wires);
         }
         for (wire, position) in wires.iter().zip(positions) {
-            ends(wire).for_each(|end| self.move_end(program, end, position));
+            for end in ends(wire) {
+                self.judge_move(program, end, position);
+                self.move_end(program, end, position);
+            }
         }
         Ok(())
     }
@@ -244,9 +259,10 @@ impl Planner<'_> {
             self.report_unnamed(&end.port.global);
         }
         let mut wires: Vec<Wire<'e, 'a>> = outputs.iter().map(|end| [Some(end), None]).collect();
-        let mut types = TypeComparer::new(Layouts::Ignored);
+        let mut types = DeclarationComparer::new(Layouts::Ignored);
         let mut agree = |output: &End<'_>, input: &End<'_>| {
-            let [given, taken] = [output, input].map(|end| (end.port.global.types(), end.port.ty));
+            let [given, taken] =
+                [output, input].map(|end| (end.port.global.declarations, end.port.ty));
             output.port.is_patch == input.port.is_patch && types.same(given, taken)
         };
         let mut named: HashMap<_, _> = outputs.iter().map(End::name).zip(0..).collect();
@@ -289,6 +305,40 @@ impl Planner<'_> {
             });
         }
         components / 4
+    }
+
+    /// The pins of `end`'s kind, if the application sees its location.
+    fn pins_of(&self, end: &End<'_>) -> Option<&BTreeMap<String, u32>> {
+        match (end.port.global.stage, end.port.is_output) {
+            (Stage::Vertex, false) => Some(&self.plan.pins.attributes),
+            (Stage::Fragment, true) => Some(&self.plan.pins.fragment_outputs),
+            _ => None,
+        }
+    }
+
+    /// Reports a move that the application will notice, and that no pin asks for.
+    fn judge_move(&mut self, program: usize, end: &End<'_>, position: Position) {
+        let global = &end.port.global;
+        let wanted = end.pin.or(end.position.filter(|_| end.port.is_active));
+        let Some((location, _)) =
+            wanted.filter(|&it| it != position && self.pins_of(end).is_some())
+        else {
+            return;
+        };
+        if end.pin.is_some() {
+            let complaint = format!("is pinned at location {location}, where another pin lies");
+            return self
+                .errors
+                .report(|| global.error(Code::BindingConflict, &global.noun(), complaint));
+        }
+        self.plan.warnings[program].report(|| {
+            let complaint = format!("collides at location {location}, and moves to {}", position.0);
+            let mut fault = global.error(Code::GuessedNumber, &global.noun(), complaint);
+            fault.advice = Some(
+                "a module does not say which location its source gave: if it was this one, pin it",
+            );
+            fault.into_warning()
+        });
     }
 
     fn move_end(&mut self, program: usize, end: &End<'_>, (location, component): Position) {

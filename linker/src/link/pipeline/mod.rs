@@ -102,6 +102,9 @@ impl<'a> Linker<'a> {
                 geometry.flat_map(Global::all).any(|global| Port::new(global).is_passthrough);
             let all = std::mem::replace(&mut self.stages, graphics);
             self.link_varyings();
+            if self.options.names && self.errors.is_empty() {
+                self.warn_of_crossed_wires();
+            }
             self.stages = all;
         }
         for pair in graphics.windows(2) {
