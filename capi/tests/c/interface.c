@@ -232,7 +232,7 @@ static void each_form_of_code_is_given(const GlspvLinked *linked) {
     CHECK(strcmp(glspvGetBufferData(code[GLSPV_CODE_IR]), glspvGetBufferData(code[GLSPV_CODE_LOWERED_IR])));
     for (GLenum form = 0; form < 4; form++)
         glspvDestroyBuffer(code[form]);
-    CHECK(!glspvGetCode(linked, GL_FRAGMENT_SHADER, 4, NULL));
+    CHECK(!glspvGetCode(linked, GL_FRAGMENT_SHADER, 99, NULL));
     CHECK(!glspvHasStage(linked, GL_COMPUTE_SHADER) && !glspvGetCode(linked, GL_COMPUTE_SHADER, GLSPV_CODE_IR, &error));
     CHECK(strstr(glspvGetBufferData(error), "no stage"));
     glspvDestroyBuffer(error);
