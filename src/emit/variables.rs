@@ -1,7 +1,7 @@
 //! Global variables.
 
 use super::{Words, Writer};
-use glspv_linker::ir::{Kind, Placement, Qualifiers, Variable};
+use glspv_linker::ir::{Constant, Kind, Literal, Placement, Qualifiers, Variable};
 use rspirv::spirv::{Decoration, Op, Word};
 
 impl Writer<'_> {
@@ -9,7 +9,16 @@ impl Writer<'_> {
         if self.variable_ids[variable] == 0 {
             let data = &self.executable.declarations.variables[variable];
             let (ty, class) = (self.pointer(data.mode, data.ty), self.storage_class(data.mode));
-            let initializer = data.initializer.map(|constant| self.constant_as(constant, data.ty));
+            // `OpUndef` is no initializer, and leaving it out means the same.
+            let constants = &self.executable.declarations.constants;
+            let is_defined = |&constant: &Constant| {
+                !matches!(constants.literal(constant), Literal::Undefined)
+                    || constants.recipe(constant).is_some()
+            };
+            let initializer = data
+                .initializer
+                .filter(is_defined)
+                .map(|constant| self.constant_as(constant, data.ty));
             let operands: Words = [class as Word].into_iter().chain(initializer).collect();
             let id = self.declare(Op::Variable, Some(ty), &operands);
             self.name(id, None, data.name);

@@ -149,3 +149,21 @@ fn a_captured_target_takes_the_versions_that_its_driver_links() {
         );
     }
 }
+
+#[test]
+fn an_undefined_initializer_is_left_out() {
+    let module = crate::support::assembly(
+        r#"OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1 OpDecorate %zero SpecId 0 OpDecorate %u Location 0
+        OpDecorate %B BufferBlock OpMemberDecorate %B 0 Offset 0 OpDecorate %b Binding 0
+        %void = OpTypeVoid %action = OpTypeFunction %void %int = OpTypeInt 32 1 %B = OpTypeStruct %int
+        %zero = OpSpecConstant %int 0 %first = OpConstant %int 0 %ratio = OpSpecConstantOp %int SDiv %zero %zero
+        %loose = OpTypePointer UniformConstant %int %block = OpTypePointer Uniform %B
+        %member = OpTypePointer Uniform %int
+        %u = OpVariable %loose UniformConstant %ratio %b = OpVariable %block Uniform
+        %main = OpFunction %void None %action %start = OpLabel
+        %x = OpLoad %int %u %at = OpAccessChain %member %b %first OpStore %at %x OpReturn OpFunctionEnd"#,
+    );
+    tools::validate(&module, "spv1.5").unwrap();
+    assert_eq!(needs(&module, &Target::desktop()), (0, String::new()));
+}

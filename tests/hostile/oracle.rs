@@ -9,6 +9,8 @@ use std::sync::Mutex;
 
 /// Parts of the messages for what SPIR-V forbids, but some release of `spirv-val` lets pass.
 const UNCHECKED_BY_THE_ORACLE: &[&str] = &[
+    // The bytes after a string's terminator are 0 too (2.2.1).
+    "has a string with no terminator",
     // A variable of the class `Image`, which holds only texels (3.7).
     "which is not a type of data",
     // OpGroupNonUniformIAdd and its kin: only a clustered reduction has a size, a power of 2.
