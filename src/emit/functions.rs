@@ -1,7 +1,7 @@
 //! The entry point's blocks and branches.
 
 use super::constants::literal_words;
-use super::{Section, Words, Writer, nth_id, words};
+use super::{Section, Words, Writer, nth_id};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
     self, Arena, Block, Cfg, Exit, FunctionData, Local, Merge, Mode, Scalar, Type, Value, invalid,
@@ -63,12 +63,12 @@ impl Writer<'_> {
     fn begin_function(&mut self, id: Word) {
         let void = self.ty(Type::VOID);
         let signature = self.declare_once(Op::TypeFunction, None, &[void]);
-        self.push(Section::Code, Op::Function, (Some(void), Some(id)), words([0, signature]));
+        self.push(Section::Code, Op::Function, (Some(void), Some(id)), [0, signature]);
     }
 
     /// Writes an instruction that has no result.
     pub(super) fn statement(&mut self, op: Op, operands: impl IntoIterator<Item = Word>) {
-        self.push(Section::Code, op, (None, None), words(operands));
+        self.push(Section::Code, op, (None, None), operands);
     }
 }
 
@@ -163,7 +163,7 @@ impl FunctionWriter<'_, '_> {
                     Section::Code,
                     Op::Variable,
                     (Some(ty), Some(id)),
-                    words([StorageClass::Function as Word]),
+                    [StorageClass::Function as Word],
                 );
                 self.writer.name(id, None, data.name);
                 self.local_ids[local] = id;

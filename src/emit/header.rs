@@ -1,9 +1,9 @@
 //! The start of a module: its version, capabilities, extensions, entry point and modes.
 
-use super::{Section, Words, Writer, words};
+use super::{Section, Words, Writer, string};
 use glspv_linker::ir::{self, Executable, Mode, Scalar, Type};
 use rspirv::binary::Assemble;
-use rspirv::dr::{ModuleHeader, Operand};
+use rspirv::dr::ModuleHeader;
 use rspirv::spirv::{AddressingModel, BuiltIn, Decoration, ExecutionMode, MemoryModel, Op, Word};
 
 impl Writer<'_> {
@@ -18,12 +18,15 @@ impl Writer<'_> {
         needs
             .capabilities
             .iter()
-            .for_each(|&capability| self.head(Op::Capability, [capability.into()]));
-        needs.extensions.iter().for_each(|&extension| self.head(Op::Extension, [extension.into()]));
+            .for_each(|&capability| self.head(Op::Capability, [capability as Word]));
+        needs.extensions.iter().for_each(|&extension| self.head(Op::Extension, string(extension)));
         for (name, id) in std::mem::take(&mut self.imports) {
-            self.push(Section::Header, Op::ExtInstImport, (None, Some(id)), [name.into()]);
+            self.push(Section::Header, Op::ExtInstImport, (None, Some(id)), string(name));
         }
-        self.head(Op::MemoryModel, [AddressingModel::Logical.into(), MemoryModel::GLSL450.into()]);
+        self.head(
+            Op::MemoryModel,
+            [AddressingModel::Logical as Word, MemoryModel::GLSL450 as Word],
+        );
 
         let is_listed = |mode: Mode| {
             mode.is_input() || mode == Mode::Output || self.requirements.minor_version >= 4
@@ -31,24 +34,23 @@ impl Writer<'_> {
         let listed = declarations.variables.iter().filter(|(_, data)| is_listed(data.mode));
         let ids: Words =
             listed.map(|(variable, _)| self.variable_ids[variable]).filter(|&id| id != 0).collect();
-        let start = [
-            entry.stage.execution_model().into(),
-            Operand::IdRef(main),
-            declarations.names[*name].into(),
-        ];
-        self.head(Op::EntryPoint, start.into_iter().chain(words(ids)));
+        let start = [entry.stage.execution_model() as Word, main];
+        self.head(
+            Op::EntryPoint,
+            start.into_iter().chain(string(&declarations.names[*name])).chain(ids),
+        );
         for &(mode, operand) in &entry.modes {
-            self.head(Op::ExecutionMode, words([main, mode as Word].into_iter().chain(operand)));
+            self.head(Op::ExecutionMode, [main, mode as Word].into_iter().chain(operand));
         }
         if let Some([x, y, z]) = entry.work_group_size {
             self.head(
                 Op::ExecutionMode,
-                words([main, ExecutionMode::LocalSize as Word, x.size, y.size, z.size]),
+                [main, ExecutionMode::LocalSize as Word, x.size, y.size, z.size],
             );
         }
     }
 
-    fn head(&mut self, op: Op, operands: impl IntoIterator<Item = Operand>) {
+    fn head(&mut self, op: Op, operands: impl IntoIterator<Item = Word>) {
         self.push(Section::Header, op, (None, None), operands);
     }
 

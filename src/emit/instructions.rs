@@ -1,7 +1,7 @@
 //! The instructions of a block.
 
 use super::functions::FunctionWriter;
-use super::{Section, Words, words};
+use super::{Section, Words};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
     self, Image, Instruction, Interpolation, Kind, Qualifiers, Scalar, Sources, Type, Value,
@@ -26,7 +26,7 @@ impl FunctionWriter<'_, '_> {
         let Some((opcode, operands)) = self.translate(value, op, ty)? else { return Ok(()) };
         let has_result = ty != Type::VOID || opcode == Op::FunctionCall;
         let result = has_result.then(|| (self.writer.ty(ty), self.id(value))).unzip();
-        self.writer.push(Section::Code, opcode, result, words(operands));
+        self.writer.push(Section::Code, opcode, result, operands);
         if let Some(id) = result.1 {
             if let Some(mode) =
                 qualifiers.rounding().filter(|_| op == ir::Op::Alu(ir::Alu::FConvert))
@@ -46,7 +46,7 @@ impl FunctionWriter<'_, '_> {
     /// Writes an extra instruction, and returns its id.
     fn temporary(&mut self, op: Op, ty: Word, operands: Words) -> Word {
         let id = self.writer.id();
-        self.writer.push(Section::Code, op, (Some(ty), Some(id)), words(operands));
+        self.writer.push(Section::Code, op, (Some(ty), Some(id)), operands);
         id
     }
 

@@ -10,15 +10,12 @@ mod variables;
 
 pub(crate) use limits::EmittedSize;
 
-use crate::binary::grammar_of;
 use crate::{Diagnostics, Program, Shader, ceiling};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
 use glspv_linker::passes;
 use glspv_linker::requirements::Requirements;
 use hashbrown::HashMap;
-use rspirv::binary::Assemble;
-use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Decoration, Op, Word};
 use smallvec::SmallVec;
 
@@ -92,12 +89,6 @@ pub(crate) fn write(
         types: &declarations.types,
         requirements,
         next_id: 1,
-        instruction: Instruction {
-            class: grammar_of(Op::Nop),
-            result_type: None,
-            result_id: None,
-            operands: Vec::with_capacity(16),
-        },
         header: Vec::with_capacity(SECTION_WORDS),
         names: Vec::with_capacity(SECTION_WORDS),
         annotations: Vec::with_capacity(SECTION_WORDS),
@@ -129,8 +120,6 @@ struct Writer<'a> {
     types: &'a Types,
     requirements: &'a Requirements,
     next_id: Word,
-    /// The instruction that is being written. Reusing it spares an allocation for each.
-    instruction: Instruction,
     header: Vec<Word>,
     names: Vec<Word>,
     annotations: Vec<Word>,
@@ -167,9 +156,11 @@ enum Section {
     Code,
 }
 
-/// Operands that are already words: ids and literals assemble alike.
-fn words(words: impl IntoIterator<Item = Word>) -> impl Iterator<Item = Operand> {
-    words.into_iter().map(Operand::LiteralBit32)
+/// A string as operands. The last word holds what is left, and the terminator.
+fn string(text: &str) -> impl Iterator<Item = Word> {
+    let (whole, rest) = text.as_bytes().as_chunks();
+    let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | Word::from(byte));
+    whole.iter().copied().map(Word::from_le_bytes).chain([last])
 }
 
 type Words = SmallVec<[Word; 8]>;
@@ -190,7 +181,7 @@ impl Writer<'_> {
         section: Section,
         op: Op,
         result: (Option<Word>, Option<Word>),
-        operands: impl IntoIterator<Item = Operand>,
+        operands: impl IntoIterator<Item = Word>,
     ) {
         if self.excess.is_some() {
             return;
@@ -203,20 +194,17 @@ impl Writer<'_> {
             Section::Code => &mut self.code,
         };
         let start = out.len();
-        let instruction = &mut self.instruction;
-        (instruction.class, instruction.result_type, instruction.result_id) =
-            (grammar_of(op), result.0, result.1);
-        instruction.operands.clear();
-        operands.into_iter().for_each(|operand| instruction.operands.push(operand));
-        instruction.assemble_into(out);
+        out.push(0);
+        result.0.into_iter().chain(result.1).chain(operands).for_each(|word| out.push(word));
         let length = out.len() - start;
+        out[start] = (length as Word) << 16 | op as Word;
         self.excess = self.check_instruction(section, op, length).err();
     }
 
     /// Declares a type or constant, and returns its new id.
     fn declare(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
         let id = self.id();
-        self.push(Section::Globals, op, (ty, Some(id)), words(operands.iter().copied()));
+        self.push(Section::Globals, op, (ty, Some(id)), operands.iter().copied());
         id
     }
 
@@ -244,11 +232,7 @@ impl Writer<'_> {
             self.excess = ceiling::NAME_CHARACTERS.check(text.chars().count() as u64).err();
         }
         if !name.is_empty() {
-            // As words, a string needs no allocation. The last one holds what is left, and the terminator.
-            let (whole, rest) = text.as_bytes().as_chunks();
-            let last = rest.iter().rev().fold(0, |word, &byte| word << 8 | Word::from(byte));
-            let text = whole.iter().copied().map(Word::from_le_bytes).chain([last]);
-            let operands = words([id].into_iter().chain(member).chain(text));
+            let operands = [id].into_iter().chain(member).chain(string(text));
             self.push(
                 Section::Names,
                 member.map_or(Op::Name, |_| Op::MemberName),
@@ -266,8 +250,7 @@ impl Writer<'_> {
         decoration: Decoration,
         operand: Option<Word>,
     ) {
-        let operands =
-            words([id].into_iter().chain(member).chain([decoration as Word]).chain(operand));
+        let operands = [id].into_iter().chain(member).chain([decoration as Word]).chain(operand);
         self.push(
             Section::Annotations,
             member.map_or(Op::Decorate, |_| Op::MemberDecorate),

@@ -116,6 +116,8 @@ fn library(size: &str, modules: &Modules, name: &str) -> Result<()> {
         each(&|shader| glspv::emit(shader, &program, EmitOptions::default()).is_ok()),
         None,
     );
+    let assign = || glspv::assign::assign(&shaders, &target, &mut Default::default()).is_ok();
+    row(size, "or assign", time(|| assert!(assign())), None);
     Ok(())
 }
 
