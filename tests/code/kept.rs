@@ -241,3 +241,14 @@ fn a_shader_is_not_emitted_with_the_program_of_another() {
     emit(&a).unwrap();
     assert!(emit(&b).unwrap_err().has(Code::StageCombination));
 }
+
+#[test]
+fn a_passthrough_stage_gets_the_output_that_its_input_implies() {
+    let source = "#extension GL_NV_geometry_shader_passthrough : require
+        layout(lines) in; layout(location = 0, passthrough) in vec4 c[]; void main() {}";
+    let text = tools::disassemble(&glsl(Stage::Geometry, source)).unwrap();
+    let is_of_output = |line: &&str| line.contains("OpExecutionMode") && line.contains(" Output");
+    let bare: Vec<_> = text.lines().filter(|line| !is_of_output(line)).collect();
+    let text = emitted(&crate::support::assembly(&bare.join("\n")), &Target::desktop());
+    assert!(text.contains("OutputLineStrip") && text.contains("OutputVertices 2"), "{text}");
+}

@@ -110,6 +110,31 @@ pub fn adopt_modes(executable: &mut Executable, state: &StageState) {
                 [primitive, spacing, order].into_iter().chain(points).map(|mode| (mode, None)),
             );
         }
+        // A passthrough stage need not state its output, which its input decides.
+        (Stage::Geometry, ..) => {
+            let Some(geometry) = state.geometry else { return };
+            let output = match geometry.output {
+                Primitive::Points => M::OutputPoints,
+                Primitive::LineStrip => M::OutputLineStrip,
+                _ => M::OutputTriangleStrip,
+            };
+            let decided = [(output, None), (M::OutputVertices, Some(geometry.vertices_out))];
+            let is_of_output = |mode| {
+                matches!(
+                    mode,
+                    M::OutputPoints
+                        | M::OutputLineStrip
+                        | M::OutputTriangleStrip
+                        | M::OutputVertices
+                )
+            };
+            modes.retain(|mode| !is_of_output(mode.0) || decided.contains(mode));
+            for mode in decided {
+                if !modes.contains(&mode) {
+                    modes.push(mode);
+                }
+            }
+        }
         _ => {}
     }
 }
