@@ -189,6 +189,17 @@ fn constants_stay_open_and_keep_their_values() {
 }
 
 #[test]
+fn unused_uniform_blocks_of_one_name_must_match() {
+    let text = |offset| {
+        let stage =
+            |offset| format!("uniform B {{ layout(offset = {offset}) vec4 x; }}; void main() {{}}");
+        format!("[vertex]\n{}\n[fragment]\n{}", stage(16), stage(offset))
+    };
+    assert!(moves(&text(16)).is_empty());
+    assert!(refusal(&text(32)).has(Code::NameType));
+}
+
+#[test]
 fn one_name_with_two_types_shows_both() {
     for (vertex, fragment) in [
         ("uniform vec3 x;", "uniform vec4 x;"),
@@ -339,6 +350,17 @@ fn a_binding_that_both_sources_give_stays_shared() {
     assert!(
         moves(&format!("[vertex]\n{}\n[fragment]\n{}", stage("V", 0), stage("F", 1))).is_empty()
     );
+}
+
+#[test]
+fn a_binding_that_follows_those_of_other_kinds_is_not_taken_for_explicit() {
+    let stage = |map: &str| {
+        format!(
+            "uniform float gain; uniform sampler2D {map}; void main() {{ READ(gain); textureSize({map}, 0); }}"
+        )
+    };
+    let text = format!("[vertex]\n{}\n[fragment]\n{}", stage("height"), stage("albedo"));
+    assert_eq!(moves(&text), ["fragment albedo 2", "fragment albedo Binding 0"]);
 }
 
 #[test]

@@ -168,10 +168,14 @@ impl Planner<'_> {
                 let twin = namesakes.iter().position(|(other, _)| {
                     other.program != claim.program || types.same(other.ty(), claim.ty())
                 });
+                // GLSL keeps a uniform block active even if it is unused.
+                let counts = |claim: &Claim<'_>| {
+                    space == Space::UniformBlocks && !name.is_empty() || claim.is_active()
+                };
                 let mut rivals = namesakes.iter().enumerate().filter(|(at, (other, _))| {
-                    Some(*at) != twin && other.program == claim.program && other.is_active()
+                    Some(*at) != twin && other.program == claim.program && counts(other)
                 });
-                if let Some((_, (rival, _))) = rivals.next().filter(|_| claim.is_active())
+                if let Some((_, (rival, _))) = rivals.next().filter(|_| counts(&claim))
                     && !matches!(space, Space::Samplers | Space::Images)
                 {
                     self.report_two_types(&rival.global, &claim.global);
@@ -356,8 +360,17 @@ fn claims<'a>(
         let (owns_name, is_explicit) = (false, false);
         claims.push(Claim { program, global, first, count: count.max(1), owns_name, is_explicit });
     }
-    let end =
-        end_of_automatic(claims.iter().filter_map(|it| Some(it.first?..it.first? + it.count)));
+    let bindings = |global: &Global<'_>| {
+        let first = u64::from(global.data.binding?);
+        Some(first..first + u64::from(global.types().without_arrays(global.data.ty).1.max(1)))
+    };
+    let end = match space {
+        Space::Locations | Space::Counters => {
+            end_of_automatic(claims.iter().filter_map(|it| Some(it.first?..it.first? + it.count)))
+        }
+        // glslang draws every binding from one count, and gives one even to a `uniform float`.
+        _ => end_of_automatic(globals.iter().filter_map(bindings)),
+    };
     claims.iter_mut().for_each(|claim| claim.is_explicit = claim.first > Some(end));
     Ok(claims)
 }
