@@ -108,6 +108,12 @@ GlspvContext *owner(GLuint name);
 void lock_group(void);
 void unlock_group(void);
 
+// copies.c
+
+// Moves the uniforms that Mesa cannot share with an earlier stage. `declarations` counts, for each
+// of the program's `locations`, the stages so far that declare such a uniform there.
+void separate_uniforms(GLuint *words, size_t count, GLint locations, unsigned char *declarations);
+
 // running.c: how a linked program's resources relate to those of the code that Mesa runs.
 
 // A location of a uniform that glspv lists, and optimization has removed.
@@ -132,6 +138,8 @@ struct Running {
     GLuint *blocks[2];
     // By location.
     LocationUse *uses;
+    // By location: bit N is set if Mesa has copy N.
+    unsigned char *copies;
     GLint locations;
     // In order of location.
     Dropped *dropped;

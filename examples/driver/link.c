@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { STAGE_COUNT = 6 };
 static const GLenum STAGES[STAGE_COUNT] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
@@ -45,26 +46,40 @@ static void move_shaders(GLuint from, GLuint to) {
 }
 
 // Attaches a shader that dies when it is detached. One without code makes Mesa's link fail.
-static void attach_code(GLuint program, GLenum type, const GlspvBuffer *code) {
+static void attach_code(GLuint program, GLenum type, const GLuint *code, size_t size) {
     GLuint shader = MESA(glCreateShader)(type);
     if (code) {
-        MESA(glShaderBinary)(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, glspvGetBufferData(code), glspvGetBufferSize(code));
+        MESA(glShaderBinary)(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, code, size);
         MESA(glSpecializeShaderARB)(shader, "main", 0, NULL, NULL);
     }
     MESA(glAttachShader)(program, shader);
     MESA(glDeleteShader)(shader);
 }
 
-// Links `code` in place of the application's shaders; or with null, makes the program unlinked.
+static void attach_stages(GLuint program, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
+    GLint locations = glspvGetLocationCount(linked);
+    unsigned char *declarations = memset(resize(NULL, locations + 1, 1), 0, locations);
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        if (!code[stage])
+            continue;
+        size_t size = glspvGetBufferSize(code[stage]);
+        GLuint *words = memcpy(resize(NULL, size, 1), glspvGetBufferData(code[stage]), size);
+        separate_uniforms(words, size / sizeof *words, locations, declarations);
+        attach_code(program, STAGES[stage], words, size);
+        free(words);
+    }
+    free(declarations);
+}
+
+// Links `code` in place of the application's shaders; or if `linked` is null, makes the program unlinked.
 // False after a GL error, such as for a program that transform feedback is using.
-static bool link_in_mesa(GLuint program, GlspvBuffer *code[STAGE_COUNT]) {
+static bool link_in_mesa(GLuint program, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
     GLuint shelf = MESA(glCreateProgram)();
     move_shaders(program, shelf);
-    if (!code)
-        attach_code(program, GL_VERTEX_SHADER, NULL);
-    for (int stage = 0; code && stage < STAGE_COUNT; stage++)
-        if (code[stage])
-            attach_code(program, STAGES[stage], code[stage]);
+    if (linked)
+        attach_stages(program, linked, code);
+    else
+        attach_code(program, GL_VERTEX_SHADER, NULL, 0);
     // Code that Mesa refuses fails the link. That is no error of the application's.
     MESA(glGetError)();
     MESA(glLinkProgram)(program);
@@ -108,7 +123,7 @@ static void link_spirv(GLuint program, GlspvLink *link) {
     linked = refresh(link, linked);
 
     lock_group();
-    if (link_in_mesa(program, linked ? code : NULL)) {
+    if (link_in_mesa(program, linked, code)) {
         if (linked)
             reject_if_mesa_failed(link, program);
         linked = refresh(link, linked);

@@ -2,6 +2,7 @@
 // uniforms and blocks that glspv lists as active.
 #include "driver.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,17 +77,21 @@ static Dropped initial_state(const GlspvLinked *linked, GLint location) {
 static void find_dropped_uniforms(Running *running, GLuint program, const GlspvLinked *linked) {
     GLint locations = running->locations = glspvGetLocationCount(linked);
     running->uses = resize(NULL, locations, sizeof *running->uses);
+    running->copies = resize(NULL, locations, sizeof *running->copies);
     bool *is_dropped = resize(NULL, locations, sizeof *is_dropped);
     for (GLint location = 0; location < locations; location++) {
         is_dropped[location] = glspvGetUniformAt(linked, location, NULL, NULL);
         LocationUse unlisted = glspvIgnoresLocation(linked, location) ? LOCATION_IGNORED : LOCATION_FREE;
         running->uses[location] = is_dropped[location] ? LOCATION_LISTED : unlisted;
+        running->copies[location] = 0;
     }
     for (GLint index = mesa_count(program, GL_UNIFORM); index-- > 0;) {
         GLint first = mesa_property(program, GL_UNIFORM, index, GL_LOCATION);
         GLint end = first + mesa_property(program, GL_UNIFORM, index, GL_ARRAY_SIZE);
-        for (GLint location = first; first >= 0 && location < end && location < locations; location++)
-            is_dropped[location] = false;
+        for (GLint at = first; first >= 0 && at < end && at < CHAR_BIT * locations; at++) {
+            is_dropped[at % locations] = false;
+            running->copies[at % locations] |= 1 << at / locations;
+        }
     }
     size_t count = 0;
     for (GLint location = 0; location < locations; location++)
@@ -113,6 +118,7 @@ void free_running(Running *running) {
     free(running->blocks[0]);
     free(running->blocks[1]);
     free(running->uses);
+    free(running->copies);
     free(running->dropped);
     free(running);
 }

@@ -3,6 +3,7 @@
 // because it gives the free ones to block members, and can crash on them.
 #include "driver.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -36,21 +37,29 @@ static int compare_location(const void *location, const void *dropped) {
     return (wanted > found) - (wanted < found);
 }
 
-// Locks the group. True if the location is Mesa's; otherwise `*dropped` is null after an error,
-// or if the call is to be ignored.
-static bool locate(GLuint program, GLint location, Dropped **dropped) {
+// The locations that Mesa has for one of the application's: one for each copy (see copies.c).
+typedef struct {
+    int count;
+    GLint at[CHAR_BIT];
+} Copies;
+
+// Locks the group. If Mesa has no copy, `*dropped` is null after an error, or if the call is to be ignored.
+static Copies locate(GLuint program, GLint location, Dropped **dropped) {
     enter();
     lock_group();
     *dropped = NULL;
     const Running *running = find_running(program);
     if (!running || location < 0)
-        return true;
-    if (location >= running->locations || running->uses[location] == LOCATION_FREE)
-        return record(GL_INVALID_OPERATION);
-    if (running->uses[location] == LOCATION_IGNORED)
-        return false;
+        return (Copies){1, {location}};
+    Copies copies = {0};
+    bool is_free = location >= running->locations || running->uses[location] == LOCATION_FREE;
+    if (!record(is_free ? GL_INVALID_OPERATION : GL_NO_ERROR) || running->uses[location] == LOCATION_IGNORED)
+        return copies;
+    for (int copy = 0; copy < CHAR_BIT; copy++)
+        if (running->copies[location] >> copy & 1)
+            copies.at[copies.count++] = location + copy * running->locations;
     *dropped = bsearch(&location, running->dropped, running->dropped_count, sizeof(Dropped), compare_location);
-    return !*dropped;
+    return copies;
 }
 
 static GLenum check(const Dropped *dropped, Values given) {
@@ -71,10 +80,10 @@ static void store_element(Dropped *dropped, Values given, size_t element) {
     }
 }
 
-// False if the location is Mesa's.
-static bool store(GLuint program, GLint location, Values given) {
+// Sets a dropped uniform, or else gives the locations to set in Mesa.
+static Copies store(GLuint program, GLint location, Values given) {
     Dropped *first;
-    bool is_mesas = locate(program, location, &first);
+    Copies copies = locate(program, location, &first);
     if (first && record(check(first, given))) {
         const Running *running = find_running(program);
         GLsizei left = running->dropped + running->dropped_count - first;
@@ -82,15 +91,18 @@ static bool store(GLuint program, GLint location, Values given) {
             store_element(&first[at], given, at);
     }
     unlock_group();
-    return !is_mesas;
+    return copies;
 }
 
-// The number of components, 0 after an error or for an ignored location, or -1 if the location is Mesa's.
-static int load(GLuint program, GLint location, int room, long double values[16]) {
+// The number of components, 0 after an error or for an ignored location, or -1 if Mesa is to be
+// asked, for the new `*location`.
+static int load(GLuint program, GLint *location, int room, long double values[16]) {
     if (!any_spirv())
         return -1;
     Dropped *dropped;
-    int count = locate(program, location, &dropped) ? -1 : 0;
+    Copies copies = locate(program, *location, &dropped);
+    int count = copies.count ? -1 : 0;
+    *location = copies.at[0];
     if (dropped && record(dropped->columns * dropped->rows <= room ? GL_NO_ERROR : GL_INVALID_OPERATION))
         count = dropped->columns * dropped->rows;
     for (int at = 0; at < count; at++)
@@ -101,14 +113,18 @@ static int load(GLuint program, GLint location, int room, long double values[16]
 
 // The rest spells out GL's many entry points.
 
-#define SETTER(name, parameters, arguments, ...)                                    \
-    WRAP(void, glUniform##name, GLint location, LIST parameters) {                  \
-        if (!any_spirv() || !store(active_program(), location, (Values){__VA_ARGS__})) \
-            MESA(glUniform##name)(location, LIST arguments);                        \
-    }                                                                               \
+#define STORE(program, ...) (any_spirv() ? store(program, location, (Values){__VA_ARGS__}) : (Copies){1, {location}})
+
+#define SETTER(name, parameters, arguments, ...)                                          \
+    WRAP(void, glUniform##name, GLint location, LIST parameters) {                        \
+        Copies copies = STORE(active_program(), __VA_ARGS__);                             \
+        for (int copy = 0; copy < copies.count; copy++)                                   \
+            MESA(glUniform##name)(copies.at[copy], LIST arguments);                       \
+    }                                                                                     \
     WRAP(void, glProgramUniform##name, GLuint program, GLint location, LIST parameters) { \
-        if (!any_spirv() || !store(program, location, (Values){__VA_ARGS__}))     \
-            MESA(glProgramUniform##name)(program, location, LIST arguments);        \
+        Copies copies = STORE(program, __VA_ARGS__);                                      \
+        for (int copy = 0; copy < copies.count; copy++)                                   \
+            MESA(glProgramUniform##name)(program, copies.at[copy], LIST arguments);       \
     }
 
 #define VECTOR(n, letter, suffix, T, component, parameters, arguments)                                       \
@@ -119,7 +135,7 @@ static int load(GLuint program, GLint location, int room, long double values[16]
 #define GETTER(name, T, convert, room, parameters, arguments)              \
     WRAP(void, name, GLuint program, GLint location, LIST parameters) {    \
         long double values[16];                                            \
-        int count = load(program, location, room, values);                 \
+        int count = load(program, &location, room, values);                \
         if (count < 0)                                                     \
             MESA(name)(program, location, LIST arguments);                 \
         for (int at = 0; at < count; at++)                                 \

@@ -215,6 +215,29 @@ static void uniforms_start_as_the_link_says(void) {
     CHECK(draws(11, 11, 153));
 }
 
+static void two_stages_share_a_struct_and_a_sampler(void) {
+    GLuint program = glCreateProgram(), textures[2];
+    attach(program, GL_VERTEX_SHADER, "shared.vert");
+    attach(program, GL_FRAGMENT_SHADER, "shared.frag");
+    glLinkProgram(program);
+    glUseProgram(program);
+    glCreateTextures(GL_TEXTURE_2D, 2, textures);
+    for (int at = 0; at < 2; at++) {
+        glTextureStorage2D(textures[at], 1, GL_R8, 1, 1);
+        glTextureSubImage2D(textures[at], 0, 0, 0, 1, 1, GL_RED, GL_UNSIGNED_BYTE, &(GLubyte){20 + at});
+        glBindTextureUnit(2 + at, textures[at]);
+    }
+    GLint gains = glGetUniformLocation(program, "lamps[1].gains");
+    glUniform1fv(gains, 2, (float[]){0.2f, 0.4f});
+    CHECK(draws(51, 102, 40));
+    glProgramUniform1i(program, glGetUniformLocation(program, "page"), 3);
+    CHECK(draws(51, 102, 42));
+    float gain = 0;
+    glGetUniformfv(program, gains + 1, &gain);
+    CHECK(gain == 0.4f);
+    FAILS(GL_INVALID_OPERATION, glUniform1f(gains + 7, 1));
+}
+
 static void share_groups_are_apart(EGLContext first) {
     GLuint fragment, program = link_scene(&fragment);
     EGLContext sibling = open_context(first);
@@ -245,6 +268,7 @@ int main(void) {
     a_pipeline_holds_its_programs();
     two_views_of_one_binding_run();
     uniforms_start_as_the_link_says();
+    two_stages_share_a_struct_and_a_sampler();
     share_groups_are_apart(context);
     close_display();
 }
