@@ -17,6 +17,7 @@ pub mod shader_test;
 mod target;
 mod texture;
 pub mod tools;
+mod uniforms;
 mod uses;
 mod verdict;
 

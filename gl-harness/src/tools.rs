@@ -1,4 +1,4 @@
-//! The Khronos tools that build and check test shaders: `glslangValidator` and SPIRV-Tools.
+//! The Khronos tools that build and check test shaders: `glslangValidator`, `glslc` and SPIRV-Tools.
 
 use glspv_linker::Stage;
 use std::process::Command;
@@ -7,7 +7,7 @@ use std::process::Command;
 #[derive(Debug, thiserror::Error)]
 pub enum ToolError {
     /// The named tool could not be started, or its files not written.
-    #[error("cannot run `{0}` (Debian: glslang-tools, spirv-tools): {1}")]
+    #[error("cannot run `{0}` (Debian: glslang-tools, glslc, spirv-tools): {1}")]
     NotRun(&'static str, std::io::Error),
     /// The named tool refused its input, with this log.
     #[error("`{0}` failed:\n{1}")]
@@ -30,18 +30,46 @@ fn run(tool: &'static str, name: &str, input: &[u8], flags: &[&str]) -> Result<V
     std::fs::read(written).map_err(not_run)
 }
 
-/// Compiles GLSL. `flags` hold `-G` for GL or `-V` for Vulkan.
-pub fn compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u8>, ToolError> {
-    let extension = match stage {
+fn extension(stage: Stage) -> &'static str {
+    match stage {
         Stage::Vertex => "vert",
         Stage::TessControl => "tesc",
         Stage::TessEvaluation => "tese",
         Stage::Geometry => "geom",
         Stage::Fragment => "frag",
         Stage::Compute => "comp",
-    };
+    }
+}
+
+/// Compiles GLSL. `flags` hold `-G` for GL or `-V` for Vulkan.
+pub fn compile(stage: Stage, source: &str, flags: &[&str]) -> Result<Vec<u8>, ToolError> {
     let flags = [flags, &["-o", "out.spv"]].concat();
-    run("glslangValidator", &format!("shader.{extension}"), source.as_bytes(), &flags)
+    run("glslangValidator", &format!("shader.{}", extension(stage)), source.as_bytes(), &flags)
+}
+
+/// Compiles each source alone, as `glslangValidator -G --aml --amb` does, and gives its module, or
+/// else the log of all sources. One `glslc` takes them all, since glslang is slow to start.
+pub fn compile_apart(
+    sources: &[(Stage, impl AsRef<str>)],
+) -> Result<Vec<Result<Vec<u8>, ToolError>>, ToolError> {
+    let not_run = |error| ToolError::NotRun("glslc", error);
+    let folder = tempfile::tempdir().map_err(not_run)?;
+    let mut names = Vec::new();
+    for (index, (stage, source)) in sources.iter().enumerate() {
+        names.push(format!("{index}.{}", extension(*stage)));
+        std::fs::write(folder.path().join(&names[index]), source.as_ref()).map_err(not_run)?;
+    }
+    let flags = ["-c", "--target-env=opengl", "-fauto-map-locations", "-fauto-bind-uniforms"];
+    let output = Command::new("glslc").current_dir(&folder).args(flags).args(&names).output();
+    let output = output.map_err(not_run)?;
+    if output.status.code().is_none() && sources.len() > 1 {
+        // A crash on one source must not cost the others their modules.
+        let alone = sources.chunks(1).map(|source| Ok(compile_apart(source)?.remove(0)));
+        return alone.collect();
+    }
+    let refusal = |_| ToolError::Failed("glslc", String::from_utf8_lossy(&output.stderr).into());
+    let module = |name| std::fs::read(folder.path().join(format!("{name}.spv"))).map_err(refusal);
+    Ok(names.iter().map(module).collect())
 }
 
 /// Assembles SPIR-V for `environment`, such as `opengl4.5` or `spv1.4`. Numeric ids are kept.

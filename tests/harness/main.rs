@@ -5,6 +5,7 @@ mod property;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod assigned;
 mod block_module;
 mod context;
 mod known_faults;
@@ -15,4 +16,6 @@ mod pipelines;
 mod shader_tests;
 mod tally;
 mod types;
+mod uniform_copies;
+mod unnumbered;
 mod witnesses;

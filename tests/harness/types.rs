@@ -1,4 +1,4 @@
-//! Random GLSL types, for both generators.
+//! Random GLSL types, for the generators.
 
 use crate::property::Choices;
 use glspv::ir::{Scalar, Shape};
