@@ -36,3 +36,18 @@ need_cargo_deny() {
     cargo install --quiet --locked --root "$tools" "cargo-deny@$version"
   fi
 }
+
+# unpack_piglit FOLDER TAR_ARGUMENT...: unless FOLDER exists, fills it from Debian's piglit package.
+# It runs under a lock, and the folder appears only once it is whole.
+unpack_piglit() (
+  flock 9
+  [[ -d $1 ]] && exit
+  scratch=$(mktemp -d "$1.XXXXXX")
+  trap 'rm -rf "$scratch"' EXIT
+  cd "$scratch" || exit
+  apt-cache show piglit &>/dev/null || apt_get update
+  apt-get download -qq -o APT::Sandbox::User="$(id -un)" piglit >&2
+  mkdir piglit
+  dpkg-deb --fsys-tarfile piglit_*.deb | tar -x -C piglit --wildcards "${@:2}"
+  mv piglit "$1"
+) 9>"$1.lock"

@@ -10,10 +10,12 @@ mod modules;
 #[path = "../../../tests/hostile/shapes.rs"]
 mod shapes;
 
+mod assign;
 mod convert;
 mod costly;
 mod header;
 mod manual;
 mod piglit;
+mod piglit_glsl;
 mod programs;
 mod tools;

@@ -1,6 +1,7 @@
 //! piglit's `.shader_test` format: its sections, its shaders, and a runner for its queries.
 
 mod file;
+mod from_glsl;
 mod queries;
 mod runner;
 
