@@ -163,3 +163,18 @@ pub(crate) fn all_or_errors<T>(
     let values = values.collect();
     errors.or_ok(values)
 }
+
+/// Sorts `shaders` by stage. It is an error if two are of one stage.
+pub(crate) fn in_pipeline_order<'s, 'm>(
+    shaders: impl IntoIterator<Item = &'s Shader<'m>>,
+) -> Result<Vec<&'s Shader<'m>>, Diagnostics> {
+    let mut shaders: Vec<_> = shaders.into_iter().collect();
+    shaders.sort_by_key(|shader| shader.stage());
+    match shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
+        None => Ok(shaders),
+        Some(pair) => {
+            let message = format!("the program has more than one {} shader", pair[0].stage());
+            Err(Code::StageCombination.error(message).into())
+        }
+    }
+}

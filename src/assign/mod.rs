@@ -25,8 +25,8 @@ mod renumber;
 pub(crate) use advice::advise;
 pub use glspv_linker::link::assign::{Move, Number, Pin, Pins};
 
-use crate::code::all_or_errors;
-use crate::{Code, Diagnostics, Shader, Target};
+use crate::code::{all_or_errors, in_pipeline_order};
+use crate::{Diagnostics, Shader, Target};
 use glspv_linker::link::assign::plan;
 
 /// A program whose numbers follow its names.
@@ -81,18 +81,4 @@ pub fn assign_group<'s, 'm: 's>(
     let assigned = all_or_errors(assigned)?;
     *pins = plan.pins;
     Ok(assigned)
-}
-
-fn in_pipeline_order<'s, 'm>(
-    shaders: impl IntoIterator<Item = &'s Shader<'m>>,
-) -> Result<Vec<&'s Shader<'m>>, Diagnostics> {
-    let mut shaders: Vec<_> = shaders.into_iter().collect();
-    shaders.sort_by_key(|shader| shader.stage());
-    match shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
-        None => Ok(shaders),
-        Some(pair) => {
-            let message = format!("the program has more than one {} shader", pair[0].stage());
-            Err(Code::StageCombination.error(message).into())
-        }
-    }
 }

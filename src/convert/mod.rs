@@ -35,7 +35,7 @@ pub use bindings::{
 };
 pub use coordinates::YAxis;
 
-use crate::code::all_or_errors;
+use crate::code::{all_or_errors, in_pipeline_order};
 use crate::emit::{BEFORE_WRITING, EmittedSize, write};
 use crate::ir::Executable;
 use crate::{Code, Diagnostics, Fault, LinkOptions, Program, Shader, Stage, Stages, Target};
@@ -75,15 +75,9 @@ pub fn convert<'s, 'm: 's>(
     shaders: impl IntoIterator<Item = &'s Shader<'m>>,
     options: &ConvertOptions,
 ) -> Result<Converted, Diagnostics> {
-    let mut shaders: Vec<_> = shaders.into_iter().collect();
-    shaders.sort_by_key(|shader| shader.stage());
+    let shaders = in_pipeline_order(shaders)?;
     if shaders.is_empty() {
         return Err(Code::StageCombination.error("the program has no shaders").into());
-    }
-    if let Some(pair) = shaders.windows(2).find(|pair| pair[0].stage() == pair[1].stage()) {
-        return Err(Code::StageCombination
-            .error(format!("the program has more than one {} shader", pair[0].stage()))
-            .into());
     }
     size::check(&shaders)?;
     let present: Stages = shaders.iter().map(|shader| shader.stage()).collect();

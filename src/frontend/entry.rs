@@ -8,7 +8,7 @@ use super::summary::Reference;
 use super::types::positive_size;
 use crate::binary::{Instruction, Instructions};
 use glspv_linker::diagnostic::{Code, Fault};
-use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, Name, ShaderIdentity, Use};
+use glspv_linker::ir::{Constant, EntryPoint, Extent, Handle, ShaderIdentity, Use};
 use glspv_linker::{PipelineKind, Stage, ceiling};
 use rspirv::spirv::ExecutionMode;
 use smallvec::SmallVec;
@@ -139,10 +139,8 @@ impl EntryReader<'_> {
 
     #[inline]
     fn uses(&self) -> Result<Vec<Use>, Fault> {
-        let unused =
-            |variable| Use { variable, members: 0, listed: false, file: Name::default(), line: 0 };
         let mut uses: Vec<Use> =
-            self.evaluated.declarations.variables.handles().map(unused).collect();
+            self.evaluated.declarations.variables.handles().map(Use::unused).collect();
         for &(variable, file, line) in
             self.evaluated.sources.iter().flat_map(|sources| &sources.lines)
         {

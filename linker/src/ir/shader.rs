@@ -85,6 +85,12 @@ impl Use {
         Use { variable, members: Use::ALL_MEMBERS, listed: true, file: Name::default(), line: 0 }
     }
 
+    /// The use of a variable that the entry point neither lists nor names.
+    #[inline]
+    pub fn unused(variable: Variable) -> Use {
+        Use { members: 0, listed: false, ..Use::of_whole(variable) }
+    }
+
     /// Whether a function that the entry point can reach names the variable.
     pub fn is_active(&self) -> bool {
         self.members != 0

@@ -26,7 +26,7 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
         let effects = editor.function.instructions[value].op.info().effects;
         may_follow.values[value] && (effects.needs_derivatives || effects.needs_subgroup)
     });
-    let steers_loop = loop_inputs(&editor)?;
+    let steers_loop = needs_helpers.then(|| loop_inputs(&editor)).transpose()?;
     let flag = needs_helpers.then(|| editor.new_local(Type::BOOL));
     let (blocks, entry) = (editor.function.blocks.handles(), editor.function.entry);
     editor.rewrite_blocks(blocks, |editor, block, body| {
@@ -35,7 +35,8 @@ pub(super) fn remove(executable: &mut Executable) -> Result<(), Fault> {
             editor.store_local(flag, no);
         }
         editor.edit_all(body, |editor, value| {
-            let flag_here = flag.filter(|_| may_follow.values[value] && steers_loop[value]);
+            let steers = steers_loop.as_ref().is_some_and(|steers| steers[value]);
+            let flag_here = flag.filter(|_| may_follow.values[value] && steers);
             if let Some(flag) = flag_here.filter(|_| writes_memory(editor, value)) {
                 let is_demoted = editor.load_local(flag);
                 editor.if_then(is_demoted, |editor| {

@@ -13,7 +13,7 @@ pub use pins::{Pin, Pins};
 use super::Global;
 use crate::Stage;
 use crate::diagnostic::{Code, Diagnostics, Fault};
-use crate::ir::{Handle, Interface, Name, Use};
+use crate::ir::{Handle, Interface, Use};
 use crate::target::Target;
 use serde::Serialize;
 use std::ops::Range;
@@ -99,9 +99,7 @@ pub fn plan(
 
 /// A use for each variable of the module, since an unused uniform still takes its locations.
 fn uses_of_all(stage: &Interface<'_>) -> Vec<Use> {
-    let unused =
-        |variable| Use { variable, members: 0, listed: false, file: Name::default(), line: 0 };
-    let mut uses: Vec<_> = stage.declarations.variables.handles().map(unused).collect();
+    let mut uses: Vec<_> = stage.declarations.variables.handles().map(Use::unused).collect();
     for usage in &stage.entry.uses {
         uses[usage.variable.index()] = *usage;
     }
