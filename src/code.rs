@@ -6,7 +6,7 @@ use crate::passes::Pass;
 use crate::query::StagePair;
 use crate::{Code, Diagnostics, EmitOptions, Fault, LinkOptions, Program, Shader, Stage, Target};
 use glspv_linker::link::varyings_between;
-use glspv_linker::passes::{adopt, check_edit};
+use glspv_linker::passes::{adopt, check_edit, optimize};
 use std::sync::Arc;
 
 /// A linked [`Program`] and the validated IR of its stages, which cannot be mismatched.
@@ -102,6 +102,11 @@ impl ProgramCode {
     /// Runs glspv's `passes`, in order, on every stage.
     pub fn run(&mut self, passes: &[Pass]) -> Result<(), Diagnostics> {
         self.change(|_, stages| all_or_errors(stages.iter_mut().map(|stage| stage.run(passes))))
+    }
+
+    /// Optimizes the stages as one program. The [`Program`]'s answers stay as they are.
+    pub fn optimize(&mut self) -> Result<(), Diagnostics> {
+        self.change(|_, stages| Ok(vec![optimize(stages)?]))
     }
 
     /// Runs a pass of your own, which sees the program and all stages in pipeline order.

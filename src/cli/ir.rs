@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Links the modules, and prints their code as a back end gets it
     #[arg(long)]
     lower: bool,
+    /// Optimizes the stages as one program before they are lowered
+    #[arg(long, requires = "lower")]
+    optimize: bool,
     #[command(flatten)]
     linking: Linking,
     #[command(flatten)]
@@ -73,6 +76,9 @@ fn lower(arguments: &Arguments) -> Result<(Vec<Loaded>, Vec<Text>), Failure> {
     let stages = arguments.sources.load(&target)?;
     let mut code = arguments.linking.link(&stages, &target)?;
     output::complain(&linking::warnings(&stages, &code).to_string());
+    if arguments.optimize {
+        code.optimize().map_err(|errors| linking::name_files(&stages, errors))?;
+    }
     code.run(passes::LOWER).map_err(|errors| linking::name_files(&stages, errors))?;
     let mut size = Budget::new(ceiling::IR_TEXT_BYTES);
     let print = |stage: &Executable| {

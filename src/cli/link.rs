@@ -1,12 +1,13 @@
 //! `glspv link`.
 
+use crate::emit::Emitting;
 use crate::failure::{Failure, Status};
 use crate::linking;
 use crate::load::{Loaded, Sources};
 use crate::options::Options;
 use crate::report::LinkReport;
 use crate::{files, text};
-use glspv::{EmitOptions, ProgramCode};
+use glspv::ProgramCode;
 use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
@@ -18,9 +19,8 @@ pub struct Arguments {
     /// Also writes each linked stage as DIR/<stage>.spv
     #[arg(long, value_name = "DIR")]
     emit: Option<PathBuf>,
-    /// Emits each block as a plain array of words, accessed at the offsets that glspv computed
-    #[arg(long, requires = "emit")]
-    flat_blocks: bool,
+    #[command(flatten)]
+    emitting: Emitting,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
@@ -31,10 +31,8 @@ fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Resul
     arguments.options.output.check_size(code.program())?;
     let varyings = code.varyings()?;
     if let Some(folder) = &arguments.emit {
-        let options = EmitOptions::default().with_flat_blocks(arguments.flat_blocks);
-        let modules = code.emit(options).map_err(|errors| linking::name_files(stages, errors))?;
-        let modules: Vec<_> =
-            modules.iter().map(|(stage, words)| files::module(*stage, words)).collect();
+        let modules = arguments.emitting.files(code);
+        let modules = modules.map_err(|errors| linking::name_files(stages, errors))?;
         let inputs = arguments.sources.files.iter().chain(&arguments.options.target.target);
         files::write_all(folder, &modules, &inputs.cloned().collect::<Vec<_>>())?;
     }

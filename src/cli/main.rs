@@ -6,6 +6,7 @@ mod batch;
 mod ceilings;
 mod check;
 mod convert;
+mod emit;
 mod failure;
 mod files;
 mod groups;

@@ -15,6 +15,7 @@ mod lists;
 mod memory_model;
 mod nesting;
 mod non_uniform;
+mod optimize;
 mod origins;
 mod phi_placement;
 mod promote;
@@ -30,6 +31,7 @@ mod words;
 pub use dead_code::remove_dead_code;
 pub use dead_uses::omit_dead_uses;
 pub use linked::{adopt, adopt_modes};
+pub use optimize::optimize;
 pub use runner::{Pass, check_edit, run};
 
 /// Leaves one function. An early return becomes a break from a loop that runs once.
