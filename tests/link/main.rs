@@ -5,6 +5,7 @@ mod support;
 
 mod assign;
 mod constants;
+mod default_block;
 mod initial_values;
 mod layouts;
 mod limits;

@@ -117,6 +117,32 @@ impl Scalar {
         }
     }
 
+    /// Stores `bits` as one such number at the start of `bytes`, in the host's byte order.
+    ///
+    /// # Panics
+    ///
+    /// If `bytes` is too short.
+    #[inline]
+    pub fn write_bits(self, bits: u64, bytes: &mut [u8]) {
+        match self.bytes() {
+            1 => bytes[0] = bits as u8,
+            2 => bytes[..2].copy_from_slice(&(bits as u16).to_ne_bytes()),
+            4 => bytes[..4].copy_from_slice(&(bits as u32).to_ne_bytes()),
+            _ => bytes[..8].copy_from_slice(&bits.to_ne_bytes()),
+        }
+    }
+
+    /// The reverse of [`Scalar::write_bits`], which panics likewise.
+    #[inline]
+    pub fn read_bits(self, bytes: &[u8]) -> u64 {
+        match self.bytes() {
+            1 => bytes[0].into(),
+            2 => u16::from_ne_bytes(std::array::from_fn(|at| bytes[at])).into(),
+            4 => u32::from_ne_bytes(std::array::from_fn(|at| bytes[at])).into(),
+            _ => u64::from_ne_bytes(std::array::from_fn(|at| bytes[at])),
+        }
+    }
+
     /// GLSL's name, and the prefix of its vectors and matrices.
     pub(crate) const fn glsl(self) -> (&'static str, &'static str) {
         match self {
