@@ -101,7 +101,9 @@ impl ProgramCode {
 
     /// Runs glspv's `passes`, in order, on every stage.
     pub fn run(&mut self, passes: &[Pass]) -> Result<(), Diagnostics> {
-        self.change(|_, stages| all_or_errors(stages.iter_mut().map(|stage| stage.run(passes))))
+        self.change(|program, stages| {
+            all_or_errors(stages.iter_mut().map(|stage| stage.run_in(program, passes)))
+        })
     }
 
     /// Optimizes the stages as one program. The [`Program`]'s answers stay as they are.

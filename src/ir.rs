@@ -48,8 +48,8 @@ pub use glspv_linker::ir::{Arena, Handle, Name, Names, Span};
 // A stage and its declarations.
 pub use glspv_linker::ir::{
     BlockSlot, BuiltInUse, Constant, Constants, Declarations, EntryPoint, Executable, Extent,
-    Interface, Literal, Mode, Placement, Qualifiers, Recipe, ShaderIdentity, Text, Use, Variable,
-    VariableData,
+    Interface, Literal, Mode, Placement, Qualifiers, Recipe, ShaderIdentity, Text, UniformBase,
+    Use, Variable, VariableData,
 };
 
 // Types.

@@ -55,7 +55,7 @@ pub use glspv_linker::link::{LinkOptions, Pipeline};
 pub use glspv_linker::query::{Program, ProgramInterface, Property};
 pub use glspv_linker::target::Target;
 pub use glspv_linker::{PerStage, PipelineKind, StageLimits, StageProperties};
-pub use glspv_linker::{Printable, Stage, Stages, query, target};
+pub use glspv_linker::{Printable, Stage, Stages, query, slots, target};
 pub use link::link;
 pub use pipeline::check_pipeline;
 

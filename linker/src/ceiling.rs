@@ -31,6 +31,9 @@ pub const CODE_GROWTH: Ceiling =
     Ceiling { most: 1 << 20, what: "code growth from inlining, lowering and splitting copies" };
 /// The most that [`CODE_GROWTH`] rises to for a large module.
 pub const LARGEST_CODE_GROWTH: Ceiling = Ceiling { most: 1 << 23, ..CODE_GROWTH };
+/// The shared memory of a stage, or its private memory, once that is lowered to offsets.
+pub const MEMORY_BYTES: Ceiling =
+    Ceiling { most: 1 << 30, what: "bytes of shared or private memory" };
 /// The members and elements, at all levels, of a program's deeply nested variables.
 pub const NESTED_MEMBERS: Ceiling = Ceiling { most: 1 << 22, what: "members of nested types" };
 /// The pairs of blocks that a link compares because they have a binding in common.

@@ -12,6 +12,7 @@ pub mod query;
 pub mod requirements;
 #[doc(hidden)]
 pub mod ron_file;
+pub mod slots;
 mod stage;
 pub mod target;
 mod text;

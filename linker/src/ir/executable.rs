@@ -44,6 +44,9 @@ pub struct Executable {
     pub functions: Arena<Function, FunctionData>,
     /// The blocks whose accesses can be lowered to offsets. It may end before the last variable.
     pub block_slots: Arena<Variable, Option<BlockSlot>>,
+    /// The loose uniforms that can be lowered to offsets and indices; see [`Executable::run_in`].
+    /// It may end before the last variable.
+    pub uniform_bases: Arena<Variable, Option<UniformBase>>,
     /// Bounds the code that all passes together add.
     pub(crate) growth: Budget,
 }
@@ -55,6 +58,17 @@ pub struct BlockSlot {
     pub index: u32,
     /// The bytes that all views of its binding need; `None` if one ends in a runtime array.
     pub size: Option<u32>,
+}
+
+/// Where a loose uniform's numbers, samplers and images start among those of its program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UniformBase {
+    /// Bytes from the start of the default uniform block.
+    pub offset: u32,
+    /// The index of its first sampler.
+    pub sampler: u32,
+    /// The index of its first image.
+    pub image: u32,
 }
 
 /// A built-in that a stage uses.
@@ -80,6 +94,7 @@ impl Executable {
             extensions: Vec::new(),
             functions: Arena::default(),
             block_slots: Arena::default(),
+            uniform_bases: Arena::default(),
             growth: Budget::new(ceiling::CODE_GROWTH),
         }
     }

@@ -18,6 +18,7 @@ pub mod layout;
 mod names;
 mod numeric;
 mod operations;
+mod packing;
 mod parse;
 mod path;
 mod print;
@@ -34,7 +35,7 @@ pub use constants::{Constant, Constants, Literal, Recipe};
 pub use decorations::{Placement, Qualifiers};
 pub use edit::{Builder, Edit, Editor, invalid};
 pub(crate) use edit::{Replacements, Splits, pruned_cfg};
-pub use executable::{BlockSlot, BuiltInUse, Executable};
+pub use executable::{BlockSlot, BuiltInUse, Executable, UniformBase};
 pub use facts::{Contains, Facts};
 pub use function::{
     Block, BlockData, Exit, Function, FunctionData, Hint, Instruction, Local, LocalData, Merge,
@@ -48,6 +49,7 @@ pub use operations::{
     Alu, Atomic, Effects, Interpolation, Intrinsic, Math, Memory, Op, OpInfo, OperandKind,
     Operands, Signature, Sources, Texture, TextureKind,
 };
+pub use packing::{Packing, Unit};
 pub use print::Text;
 pub use shader::{Declarations, EntryPoint, Extent, Interface, ShaderIdentity, Use};
 pub use spirv::GroupOperation;

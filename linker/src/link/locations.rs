@@ -124,7 +124,7 @@ impl LocationTable {
 
 /// The components that a vector or a column takes.
 #[inline]
-pub(super) fn column_components(shape: Shape) -> u32 {
+pub(crate) fn column_components(shape: Shape) -> u32 {
     u32::from(shape.rows) << (shape.scalar.bytes() / 8)
 }
 

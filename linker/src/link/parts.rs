@@ -4,6 +4,7 @@ use super::Global;
 use crate::Stage;
 use crate::ir::layout::Path;
 use crate::ir::{BuiltIn, Mode, Placement, Qualifiers, Shape, Type, VariableData};
+use crate::query::{Direction, InterfaceSlot};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -235,6 +236,37 @@ impl<'a> Port<'a> {
             });
         }
         *element += 1;
+    }
+
+    /// The slot map's entry for `array_size` values of `shape` in `part`.
+    #[inline]
+    pub fn slot(
+        &self,
+        part: &Part<'_>,
+        shape: Shape,
+        array_size: u32,
+        locations: Range<u32>,
+        is_active: bool,
+    ) -> InterfaceSlot {
+        InterfaceSlot {
+            stage: self.global.stage,
+            direction: if self.is_output { Direction::Output } else { Direction::Input },
+            variable: self.global.usage.variable,
+            element: part.element,
+            member: part.member.map(|(index, _)| index as u32),
+            shape,
+            array_size,
+            locations,
+            component: part.placement.component.unwrap_or(0),
+            index: part.index().unwrap_or(0),
+            stream: part.stream(),
+            built_in: part.placement.built_in,
+            qualifiers: part.qualifiers,
+            is_per_patch: self.is_patch,
+            is_active,
+            source: None,
+            capture: None,
+        }
     }
 
     /// The location and component of its first part.

@@ -8,7 +8,7 @@ use super::survey::ModeSet;
 use super::{Global, Linker};
 use crate::ir::layout::{self, Path, Place};
 use crate::ir::{ExecutionMode, Interface, Kind, Mode, Shape};
-use crate::query::{Direction, GlType, InterfaceSlot, ProgramInterface, Varying};
+use crate::query::{GlType, ProgramInterface, Varying};
 
 impl<'a> Linker<'a> {
     pub(super) fn link_varyings(&mut self) {
@@ -205,25 +205,9 @@ impl Walk<'_, '_> {
     fn map(&mut self, part: &Part<'_>, claim: &Claim, is_active: bool) {
         // Only an unused attribute, which takes nothing, can lie so high.
         let (port, narrow) = (self.port, |location: u64| location.min(u32::MAX.into()) as u32);
-        self.linker.program.slot_map.slots.push(InterfaceSlot {
-            stage: port.global.stage,
-            direction: if port.is_output { Direction::Output } else { Direction::Input },
-            variable: port.global.usage.variable,
-            element: part.element,
-            member: part.member.map(|(index, _)| index as u32),
-            shape: claim.shape,
-            array_size: claim.count,
-            locations: narrow(claim.locations.start)..narrow(claim.locations.end),
-            component: part.placement.component.unwrap_or(0),
-            index: part.index().unwrap_or(0),
-            stream: part.stream(),
-            built_in: part.placement.built_in,
-            qualifiers: part.qualifiers,
-            is_per_patch: port.is_patch,
-            is_active,
-            source: None,
-            capture: None,
-        });
+        let locations = narrow(claim.locations.start)..narrow(claim.locations.end);
+        let slot = port.slot(part, claim.shape, claim.count, locations, is_active);
+        self.linker.program.slot_map.slots.push(slot);
     }
 
     fn list(&mut self, part: &Part<'_>, path: &Path<'_>, claim: &Claim) {

@@ -12,14 +12,8 @@ use std::collections::BTreeMap;
 pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault> {
     let stage = executable.entry.stage;
     let linked = program.sources[stage];
-    let stranger = || {
-        Code::StageCombination.error("the shader is not a stage of this program").in_stage(stage)
-    };
-    if !program.stages().contains(stage)
-        || linked.fingerprint != executable.entry.source.fingerprint
-    {
-        return Err(stranger());
-    }
+    let stranger = || stranger(stage);
+    check_is_stage_of(executable, program)?;
     executable.fix_specialization();
     if linked.omits_dead_uses && !executable.entry.source.omits_dead_uses {
         super::dead_uses::omit_dead_uses(executable)?;
@@ -50,6 +44,18 @@ pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault
     executable.block_slots = slots;
     adopt_modes(executable, program.state());
     Ok(())
+}
+
+/// Refuses code that `program` was not linked from.
+pub(crate) fn check_is_stage_of(executable: &Executable, program: &Program) -> Result<(), Fault> {
+    let (stage, fingerprint) = (executable.entry.stage, executable.entry.source.fingerprint);
+    let is_linked =
+        program.stages().contains(stage) && program.sources[stage].fingerprint == fingerprint;
+    if is_linked { Ok(()) } else { Err(stranger(stage)) }
+}
+
+fn stranger(stage: Stage) -> Fault {
+    Code::StageCombination.error("the shader is not a stage of this program").in_stage(stage)
 }
 
 /// The bytes that the program's blocks need at each binding; `None` where one ends in a runtime array.

@@ -24,15 +24,18 @@ mod runner;
 mod selects;
 mod shared_initializers;
 mod single_exit;
+mod slots;
 mod spill;
 mod stray_layouts;
 mod words;
 
 pub use dead_code::remove_dead_code;
 pub use dead_uses::omit_dead_uses;
+pub(crate) use linked::check_is_stage_of;
 pub use linked::{adopt, adopt_modes};
 pub use optimize::optimize;
 pub use runner::{Pass, check_edit, run};
+pub use slots::*;
 
 /// Leaves one function. An early return becomes a break from a loop that runs once.
 pub const INLINE: Pass = Pass::new("inline", inline::inline);
@@ -130,4 +133,10 @@ pub const ALL: &[Pass] = &[
     REMOVE_DEMOTES,
     STEADY_HELPER_BUILT_IN,
     REMOVE_NON_UNIFORM_INDICES,
+    UNIFORMS_TO_OFFSETS,
+    SAMPLERS_TO_INDICES,
+    COUNTERS_TO_OFFSETS,
+    SHARED_TO_OFFSETS,
+    PRIVATE_TO_OFFSETS,
+    VARYINGS_TO_LOCATIONS,
 ];

@@ -3,6 +3,7 @@
 use super::derefs;
 use crate::diagnostic::Fault;
 use crate::ir::Executable;
+use crate::query::Program;
 
 /// One of glspv's rewrites of a stage. It takes valid IR, and leaves valid IR.
 ///
@@ -32,6 +33,7 @@ use crate::ir::Executable;
 pub struct Pass {
     name: &'static str,
     rewrite: fn(&mut Executable) -> Result<(), Fault>,
+    needs_uniform_bases: bool,
 }
 
 impl Pass {
@@ -39,7 +41,12 @@ impl Pass {
         name: &'static str,
         rewrite: fn(&mut Executable) -> Result<(), Fault>,
     ) -> Pass {
-        Pass { name, rewrite }
+        Pass { name, rewrite, needs_uniform_bases: false }
+    }
+
+    /// The same pass, as one that reads [`Executable::uniform_bases`].
+    pub(super) const fn with_uniform_bases(self) -> Pass {
+        Pass { needs_uniform_bases: true, ..self }
     }
 
     /// What messages call it.
@@ -52,6 +59,15 @@ impl Executable {
     /// Runs `passes` in order on IR that is valid. After an error, the IR is of no further use.
     pub fn run(&mut self, passes: &[Pass]) -> Result<(), Fault> {
         passes.iter().try_for_each(|pass| run(self, pass.name, pass.rewrite))
+    }
+
+    /// Like [`Executable::run`], for a stage of `program`. The passes that lower loose uniforms,
+    /// samplers and images need this, as they follow the program's default block.
+    pub fn run_in(&mut self, program: &Program, passes: &[Pass]) -> Result<(), Fault> {
+        if passes.iter().any(|pass| pass.needs_uniform_bases) {
+            super::slots::adopt_uniform_bases(self, program)?;
+        }
+        self.run(passes)
     }
 }
 

@@ -48,13 +48,13 @@ pub(super) fn to_stores(executable: &mut Executable) -> Result<(), Fault> {
 
 /// The elements of an array that one invocation of the work group writes.
 #[derive(Clone, Copy)]
-struct Share {
+pub(super) struct Share {
     first: Value,
     step: Value,
 }
 
 /// Stores `value` through `deref`. With a `share`, all invocations get here, and divide the work.
-fn fill(
+pub(super) fn fill(
     editor: &mut Editor<'_>,
     deref: Value,
     value: Constant,

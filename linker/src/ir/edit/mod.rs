@@ -4,6 +4,7 @@ mod builder;
 mod constructs;
 mod edges;
 mod editor;
+mod parts;
 mod prune;
 mod replacements;
 mod retype;

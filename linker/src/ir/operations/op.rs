@@ -2,7 +2,7 @@
 
 use super::{Alu, Atomic, Intrinsic, Math, Texture};
 use crate::ir::{Function, Local, Span, Variable};
-use spirv::GroupOperation;
+use spirv::{BuiltIn, GroupOperation};
 
 /// An operation. Each variant's comment lists its operands.
 ///
@@ -109,6 +109,36 @@ pub enum Op {
     BlockAtomic(Variable, Atomic),
     /// (block index): the bytes that are bound to it.
     BlockSize(Variable),
+
+    /// (byte offset): gives a scalar or vector of the default uniform block, within the variable.
+    UniformLoad(Variable),
+    /// (index): gives the texture that has this index among the program's samplers.
+    SamplerAt(Variable),
+    /// (index): gives the storage image that has this index among the program's images.
+    ImageAt(Variable),
+    /// (binding of the buffer, byte offset, scope, semantics, ...)
+    CounterAtomic(Variable, Atomic),
+    /// (byte offset): gives a scalar or vector of the work group's memory.
+    SharedLoad(Variable),
+    /// (byte offset, scalar or vector)
+    SharedStore(Variable),
+    /// (byte offset, scope, semantics, ...)
+    SharedAtomic(Variable, Atomic),
+    /// (byte offset): gives a scalar or vector of the invocation's memory.
+    PrivateLoad(Variable),
+    /// (byte offset, scalar or vector)
+    PrivateStore(Variable),
+    /// (vertex, location, constant component): gives a scalar or vector within one location.
+    ///
+    /// The vertex is 0 unless the input has a value for each. Components count 32-bit words. The
+    /// location of a built-in is its element if it is an array, and otherwise 0.
+    InputLoad(Variable, Option<BuiltIn>),
+    /// (vertex, location, constant component, sample, offset or vertex if it takes one)
+    InputInterpolate(Variable, Option<BuiltIn>, Interpolation),
+    /// (vertex, location, constant component), as for an input.
+    OutputLoad(Variable, Option<BuiltIn>),
+    /// (vertex, location, constant component, scalar or vector)
+    OutputStore(Variable, Option<BuiltIn>),
 }
 
 impl Op {
@@ -120,15 +150,60 @@ impl Op {
     }
 
     /// The global variable that it names.
-    pub const fn variable(self) -> Option<Variable> {
+    pub const fn variable(mut self) -> Option<Variable> {
+        self.variable_mut().copied()
+    }
+
+    pub(crate) const fn variable_mut(&mut self) -> Option<&mut Variable> {
         match self {
             Op::Variable(variable)
             | Op::BlockLoad(variable)
             | Op::BlockStore(variable)
             | Op::BlockAtomic(variable, _)
-            | Op::BlockSize(variable) => Some(variable),
+            | Op::BlockSize(variable)
+            | Op::UniformLoad(variable)
+            | Op::SamplerAt(variable)
+            | Op::ImageAt(variable)
+            | Op::CounterAtomic(variable, _)
+            | Op::SharedLoad(variable)
+            | Op::SharedStore(variable)
+            | Op::SharedAtomic(variable, _)
+            | Op::PrivateLoad(variable)
+            | Op::PrivateStore(variable)
+            | Op::InputLoad(variable, _)
+            | Op::InputInterpolate(variable, ..)
+            | Op::OutputLoad(variable, _)
+            | Op::OutputStore(variable, _) => Some(variable),
             _ => None,
         }
+    }
+
+    /// The atomic operation that it does, on memory of any kind.
+    pub const fn atomic(self) -> Option<Atomic> {
+        match self {
+            Op::Atomic(atomic)
+            | Op::ImageAtomic(atomic)
+            | Op::BlockAtomic(_, atomic)
+            | Op::CounterAtomic(_, atomic)
+            | Op::SharedAtomic(_, atomic) => Some(atomic),
+            _ => None,
+        }
+    }
+
+    /// The built-in that it reads or writes, once inputs and outputs are lowered.
+    pub const fn built_in(self) -> Option<BuiltIn> {
+        match self {
+            Op::InputLoad(_, built_in)
+            | Op::InputInterpolate(_, built_in, _)
+            | Op::OutputLoad(_, built_in)
+            | Op::OutputStore(_, built_in) => built_in,
+            _ => None,
+        }
+    }
+
+    /// Its name in the IR's text, such as `f_add`, without its fields.
+    pub fn mnemonic(self) -> String {
+        crate::ir::print::mnemonic(self)
     }
 }
 

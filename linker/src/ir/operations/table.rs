@@ -7,7 +7,7 @@ use super::rows::rows;
 use super::{Effects, Interpolation, Memory, Op, OpInfo, Operands};
 use crate::Stage;
 use crate::ir::{Type, Types};
-use spirv::Capability;
+use spirv::{BuiltIn, Capability};
 
 const ANY_STAGE: Option<Stage> = None;
 const FRAGMENT: Option<Stage> = Some(Stage::Fragment);
@@ -218,6 +218,7 @@ impl Op {
         use spirv::Op as Spirv;
         const TEXEL: &[OperandKind] = &[Handle, Value, Integer];
         const BYTES: &[OperandKind] = &[Integer, Integer];
+        const PORT: &[OperandKind] = &[Integer, Integer, Integer];
         let takes = |first| Operands::Listed { first, then: &[] };
         let row = |operands, effects, opcode: Option<Spirv>| OpInfo {
             operands,
@@ -231,6 +232,10 @@ impl Op {
             let operands = Operands::Listed { first, then: atomic.kinds().1 };
             row(operands, updates(memory), Some(atomic.to_spirv()))
         };
+        let store =
+            |first, memory| row(Operands::Listed { first, then: &[Data] }, writes(memory), None);
+        let lowered_atomic =
+            |op, first, memory| OpInfo { opcode: None, ..atomic(op, first, memory) };
         match self {
             Op::Alu(alu) => {
                 let (signature, effects, stage) = *alu.row();
@@ -318,11 +323,32 @@ impl Op {
             Op::ImageAtomic(op) => atomic(op, TEXEL, Memory::IMAGES),
 
             Op::BlockLoad(_) => row(takes(BYTES), reads(Memory::BUFFERS), None),
-            Op::BlockStore(_) => {
-                row(Operands::Listed { first: BYTES, then: &[Data] }, writes(Memory::BUFFERS), None)
+            Op::BlockStore(_) => store(BYTES, Memory::BUFFERS),
+            Op::BlockAtomic(_, op) | Op::CounterAtomic(_, op) => {
+                lowered_atomic(op, BYTES, Memory::BUFFERS)
             }
-            Op::BlockAtomic(_, op) => OpInfo { opcode: None, ..atomic(op, BYTES, Memory::BUFFERS) },
-            Op::BlockSize(_) => row(takes(&[Integer]), PURE, None),
+            // None of these changes while a shader runs.
+            Op::BlockSize(_) | Op::UniformLoad(_) | Op::SamplerAt(_) | Op::ImageAt(_) => {
+                row(takes(&[Integer]), PURE, None)
+            }
+            Op::SharedLoad(_) => row(takes(&[Integer]), reads(Memory::SHARED), None),
+            Op::SharedStore(_) => store(&[Integer], Memory::SHARED),
+            Op::SharedAtomic(_, op) => lowered_atomic(op, &[Integer], Memory::SHARED),
+            Op::PrivateLoad(_) => row(takes(&[Integer]), reads(Memory::INVOCATION), None),
+            Op::PrivateStore(_) => store(&[Integer], Memory::INVOCATION),
+            // A demote changes it.
+            Op::InputLoad(_, Some(BuiltIn::HelperInvocation)) => {
+                row(takes(PORT), reads(Memory::INVOCATION), None)
+            }
+            Op::InputLoad(..) => row(takes(PORT), PURE, None),
+            Op::InputInterpolate(.., at) => {
+                let then: &[_] = if at == Interpolation::Centroid { &[] } else { &[Value] };
+                let operands = Operands::Listed { first: PORT, then };
+                let capability = Some(&Capability::InterpolationFunction);
+                OpInfo { stage: FRAGMENT, capability, ..row(operands, DERIVATIVES, None) }
+            }
+            Op::OutputLoad(..) => row(takes(PORT), reads(Memory::OUTPUTS), None),
+            Op::OutputStore(..) => store(PORT, Memory::OUTPUTS),
         }
     }
 }

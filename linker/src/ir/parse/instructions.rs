@@ -81,11 +81,15 @@ impl<'a> Parser<'a> {
     /// place in the printer's `operations` and `fields`.
     fn with_fields(&mut self, mut op: Op, ty: Type, body: &Body<'a>) -> Result<Op, Fault> {
         match &mut op {
-            Op::Variable(variable)
-            | Op::BlockLoad(variable)
-            | Op::BlockStore(variable)
-            | Op::BlockAtomic(variable, _)
-            | Op::BlockSize(variable) => *variable = self.variables.get(self.lexer.marked('@')?)?,
+            Op::InputLoad(_, built_in)
+            | Op::InputInterpolate(_, built_in, _)
+            | Op::OutputLoad(_, built_in)
+            | Op::OutputStore(_, built_in) => {
+                let read =
+                    |lexer: &mut Lexer<'a>| lexer.read("a built-in", |word| word.parse().ok());
+                *built_in =
+                    (self.lexer.next.text == "(").then(|| self.field(None, read)).transpose()?;
+            }
             Op::Local(local) => *local = body.locals.get(self.lexer.word("a local")?)?,
             Op::Call(callee) => *callee = self.functions.get(self.lexer.word("a function")?)?,
             Op::Member(index) | Op::Parameter(index) | Op::Extract(index) | Op::Insert(index) => {
@@ -114,7 +118,21 @@ impl<'a> Parser<'a> {
                 *operation =
                     Some(self.field(None, |lexer| lexer.read("a group operation", known))?);
             }
-            Op::Cast
+            Op::Variable(_)
+            | Op::BlockLoad(_)
+            | Op::BlockStore(_)
+            | Op::BlockAtomic(..)
+            | Op::BlockSize(_)
+            | Op::UniformLoad(_)
+            | Op::SamplerAt(_)
+            | Op::ImageAt(_)
+            | Op::CounterAtomic(..)
+            | Op::SharedLoad(_)
+            | Op::SharedStore(_)
+            | Op::SharedAtomic(..)
+            | Op::PrivateLoad(_)
+            | Op::PrivateStore(_)
+            | Op::Cast
             | Op::Element
             | Op::Load
             | Op::Store
@@ -138,6 +156,9 @@ impl<'a> Parser<'a> {
             | Op::ImageStore
             | Op::ImageAtomic(_)
             | Op::Intrinsic(..) => {}
+        }
+        if let Some(variable) = op.variable_mut() {
+            *variable = self.variables.get(self.lexer.marked('@')?)?;
         }
         Ok(op)
     }

@@ -52,6 +52,7 @@ impl Parser<'_> {
         let variable = Variable::from_index(self.executable.declarations.variables.len());
         let mut usage = Use { listed: is_listed_by_default(mode), ..Use::of_whole(variable) };
         let (mut decorations, mut slot) = (Decorations::default(), None::<BlockSlot>);
+        let mut base = None;
         while !self.lexer.is_at_line_end() {
             let before = self.lexer;
             let word = self.lexer.take();
@@ -65,6 +66,12 @@ impl Parser<'_> {
                     let slot =
                         slot.as_mut().ok_or_else(|| word.error("follows no `block_index`"))?;
                     slot.size = Some(self.lexer.argument()?);
+                }
+                "base" => {
+                    let [offset, sampler, image] = self.integers(["(", ")"])?[..] else {
+                        return Err(word.error("takes an offset, a sampler and an image"));
+                    };
+                    base = Some(UniformBase { offset, sampler, image });
                 }
                 "listed" => usage.listed = true,
                 "unlisted" => usage.listed = false,
@@ -93,6 +100,7 @@ impl Parser<'_> {
         self.executable.declarations.variables.push(data);
         self.executable.entry.uses.push(usage);
         self.executable.block_slots.push(slot);
+        self.executable.uniform_bases.push(base);
         self.variables.define(label, variable)
     }
 }

@@ -83,8 +83,7 @@ impl Printer<'_> {
 
     fn mnemonic(&mut self, op: Op) {
         // These have too many values of their fields to remember each.
-        let key = match op {
-            Op::Variable(_) => Op::Variable(Variable::from_index(0)),
+        let mut key = match op {
             Op::Local(_) => Op::Local(Local::from_index(0)),
             Op::Call(_) => Op::Call(Function::from_index(0)),
             Op::Member(_) => Op::Member(0),
@@ -92,6 +91,7 @@ impl Printer<'_> {
             Op::Phi(_) => Op::Phi(Span::default()),
             _ => op,
         };
+        key.variable_mut().into_iter().for_each(|variable| *variable = Variable::from_index(0));
         self.out.push_str(self.mnemonics.entry(key).or_insert_with(|| mnemonic(op)));
     }
 
@@ -136,15 +136,12 @@ impl Printer<'_> {
 
     /// What an operation holds besides its name.
     fn fields(&mut self, function: &FunctionData, op: Op, ty: Type) -> fmt::Result {
+        if let Some(variable) = op.variable() {
+            op.built_in().map_or(Ok(()), |built_in| write!(self.out, "({built_in:?})"))?;
+            self.out.push(' ');
+            return self.global(variable);
+        }
         match op {
-            Op::Variable(variable)
-            | Op::BlockLoad(variable)
-            | Op::BlockStore(variable)
-            | Op::BlockAtomic(variable, _)
-            | Op::BlockSize(variable) => {
-                self.out.push(' ');
-                self.global(variable)
-            }
             Op::Local(local) => {
                 self.out.push(' ');
                 self.local(function, local)

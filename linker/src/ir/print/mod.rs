@@ -356,6 +356,10 @@ impl<'a> Printer<'a> {
             ("block_index", slot.map(|slot| slot.index)),
             ("block_size", slot.and_then(|slot| slot.size)),
         ])?;
+        if let Some(Some(base)) = self.executable.uniform_bases.get(usage.variable) {
+            self.out.push_str(" base");
+            self.numbers(['(', ')'], [base.offset, base.sampler, base.image])?;
+        }
         self.placement(data.placement, data.offset)?;
         self.qualifiers(data.qualifiers)?;
         if usage.listed != is_listed_by_default(data.mode) {

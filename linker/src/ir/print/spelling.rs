@@ -29,6 +29,9 @@ pub(in crate::ir) fn mnemonic(op: Op) -> String {
         Op::Atomic(atomic) => snake_case(atomic),
         Op::ImageAtomic(atomic) => format!("image_{}", snake_case(atomic)),
         Op::BlockAtomic(_, atomic) => format!("block_{}", snake_case(atomic)),
+        Op::CounterAtomic(_, atomic) => format!("counter_{}", snake_case(atomic)),
+        Op::SharedAtomic(_, atomic) => format!("shared_{}", snake_case(atomic)),
+        Op::InputInterpolate(.., at) => format!("input_at_{}", snake_case(at)),
         Op::Intrinsic(intrinsic, _) => snake_case(intrinsic),
         Op::Interpolate(at) => format!("interpolate_at_{}", snake_case(at)),
         Op::Texture(texture) => format!("texture_{}", snake_case(texture.kind)),
@@ -57,10 +60,6 @@ pub(in crate::ir) fn operations() -> impl Iterator<Item = Op> {
         Op::LoadPushConstant(Span::default()),
         Op::Store,
         Op::ArrayLength,
-        Op::Interpolate(Interpolation::Centroid),
-        Op::Interpolate(Interpolation::Sample),
-        Op::Interpolate(Interpolation::Offset),
-        Op::Interpolate(Interpolation::Vertex),
         Op::ComparePointers(true),
         Op::ComparePointers(false),
         Op::PointerDifference { stride: 0 },
@@ -85,7 +84,25 @@ pub(in crate::ir) fn operations() -> impl Iterator<Item = Op> {
         Op::BlockLoad(variable),
         Op::BlockStore(variable),
         Op::BlockSize(variable),
+        Op::UniformLoad(variable),
+        Op::SamplerAt(variable),
+        Op::ImageAt(variable),
+        Op::SharedLoad(variable),
+        Op::SharedStore(variable),
+        Op::PrivateLoad(variable),
+        Op::PrivateStore(variable),
+        Op::InputLoad(variable, None),
+        Op::OutputLoad(variable, None),
+        Op::OutputStore(variable, None),
     ];
+    let places = [
+        Interpolation::Centroid,
+        Interpolation::Sample,
+        Interpolation::Offset,
+        Interpolation::Vertex,
+    ];
+    let interpolations = (places.into_iter())
+        .flat_map(move |at| [Op::Interpolate(at), Op::InputInterpolate(variable, None, at)]);
     let kinds =
         [TextureKind::Sample, TextureKind::Fetch, TextureKind::Gather, TextureKind::QueryLod];
     let lookups = kinds.map(|kind| {
@@ -97,9 +114,15 @@ pub(in crate::ir) fn operations() -> impl Iterator<Item = Op> {
         })
     });
     let atomics = Atomic::ALL.iter().flat_map(move |&atomic| {
-        [Op::Atomic(atomic), Op::ImageAtomic(atomic), Op::BlockAtomic(variable, atomic)]
+        [
+            Op::Atomic(atomic),
+            Op::ImageAtomic(atomic),
+            Op::BlockAtomic(variable, atomic),
+            Op::CounterAtomic(variable, atomic),
+            Op::SharedAtomic(variable, atomic),
+        ]
     });
-    (singles.into_iter().chain(lookups).chain(atomics))
+    (singles.into_iter().chain(interpolations).chain(lookups).chain(atomics))
         .chain(Alu::ALL.iter().map(|&alu| Op::Alu(alu)))
         .chain(Math::ALL.iter().map(|&math| Op::Math(math)))
         .chain(Intrinsic::ALL.iter().map(|&intrinsic| Op::Intrinsic(intrinsic, None)))

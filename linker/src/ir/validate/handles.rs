@@ -61,6 +61,7 @@ impl Executable {
             require(!is_repeated, "a variable is twice among the entry point's uses")?;
             declarations.check_name(usage.file)?;
         }
+        in_range(self.uniform_bases.len() <= variables, "the variable of a uniform's base")?;
         in_range(self.block_slots.len() <= variables, "the variable of a block slot")
     }
 

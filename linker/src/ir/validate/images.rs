@@ -87,7 +87,7 @@ impl Validator<'_> {
             }
             (Op::ImageAtomic(atomic), &[image, coordinates, sample, ref rest @ ..]) => {
                 let stored = Type::vector(texel_of(image, coordinates, sample)?.texel, 1);
-                self.function.op(operands[0])? == Op::Load
+                matches!(self.function.op(operands[0])?, Op::Load | Op::ImageAt(_))
                     && self.is_atomic_typed(atomic, stored, ty, rest)
             }
             _ => false,

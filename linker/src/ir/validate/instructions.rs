@@ -33,17 +33,6 @@ impl Validator<'_> {
             && (facts.depth == 0 || pointee == value)
     }
 
-    fn is_storage_block(&self, variable: Variable) -> bool {
-        self.declarations
-            .variables
-            .get(variable)
-            .is_some_and(|data| data.mode == Mode::StorageBlock)
-    }
-
-    fn is_block(&self, variable: Variable) -> bool {
-        self.declarations.variables.get(variable).is_some_and(|data| data.mode.is_block())
-    }
-
     /// Checks an instruction whose operands have the types `of`. `None` means that those do not fit.
     #[inline]
     pub(super) fn check(
@@ -144,7 +133,6 @@ impl Validator<'_> {
     /// `Some(true)` if a less common instruction has the result and operands that its operation takes.
     fn is_typed(&self, instruction: &Instruction, operands: &[Value], of: &[Type]) -> Option<bool> {
         let (types, ty) = (self.types(), instruction.ty);
-        let is_numbers = |ty| floats(ty).or(integers(ty)).is_some();
         Some(match (instruction.op, of) {
             (Op::Cast, &[from]) => from == ty && types.pointee(ty).is_some(),
             (Op::PointerElement { .. }, &[from, index]) => {
@@ -164,23 +152,8 @@ impl Validator<'_> {
                 self.is_atomic_typed(atomic, self.deref(operands[0])?.1, ty, rest)
             }
             (Op::Interpolate(at), [_, rest @ ..]) => {
-                let has_operand = match (at, rest) {
-                    (Interpolation::Centroid, []) => true,
-                    (Interpolation::Sample, &[sample]) => is_word(sample, 1),
-                    (Interpolation::Offset, &[offset]) => {
-                        floats(offset)?.rows == 2 && floats(offset)?.scalar != Scalar::F64
-                    }
-                    (Interpolation::Vertex, &[vertex]) => {
-                        is_integer_scalar(vertex) && operands[1].as_constant().is_some()
-                    }
-                    _ => false,
-                };
-                let is_interpolant = if at == Interpolation::Vertex {
-                    is_numbers(ty)
-                } else {
-                    floats(ty)?.scalar != Scalar::F64
-                };
-                has_operand && self.deref(operands[0])?.1 == ty && is_interpolant
+                self.deref(operands[0])?.1 == ty
+                    && is_interpolation_typed(at, ty, &operands[1..], rest)?
             }
             (Op::ComparePointers(_), &[a, b]) => {
                 a == b && types.pointee(a).is_some() && ty == Type::BOOL
@@ -200,17 +173,7 @@ impl Validator<'_> {
             (Op::Intrinsic(intrinsic, operation), _) => {
                 self.is_intrinsic_typed(intrinsic, operation, ty, of)
             }
-            (Op::BlockLoad(block), [Type::U32, Type::U32]) => {
-                self.is_block(block) && is_numbers(ty)
-            }
-            (Op::BlockStore(block), &[Type::U32, Type::U32, value]) => {
-                self.is_storage_block(block) && is_numbers(value) && ty == Type::VOID
-            }
-            (Op::BlockAtomic(block, atomic), [Type::U32, Type::U32, rest @ ..]) => {
-                let stored = if ty == Type::VOID { *rest.last()? } else { ty };
-                self.is_storage_block(block) && self.is_atomic_typed(atomic, stored, ty, rest)
-            }
-            (Op::BlockSize(block), [Type::U32]) => self.is_storage_block(block) && ty == Type::U32,
+            (op, _) if op.variable().is_some() => self.is_lowered_typed(op, ty, operands, of)?,
             (op, _) => self.is_image_op_typed(op, ty, operands, of)?,
         })
     }
@@ -267,4 +230,34 @@ impl Validator<'_> {
             _ => Ok(()),
         }
     }
+}
+
+pub(super) fn is_numbers(ty: Type) -> bool {
+    floats(ty).or(integers(ty)).is_some()
+}
+
+/// Whether an interpolation gives `ty`, with the `operands` that follow those of its input.
+pub(super) fn is_interpolation_typed(
+    at: Interpolation,
+    ty: Type,
+    operands: &[Value],
+    of: &[Type],
+) -> Option<bool> {
+    let has_operand = match (at, of) {
+        (Interpolation::Centroid, []) => true,
+        (Interpolation::Sample, &[sample]) => is_word(sample, 1),
+        (Interpolation::Offset, &[offset]) => {
+            floats(offset)?.rows == 2 && floats(offset)?.scalar != Scalar::F64
+        }
+        (Interpolation::Vertex, &[vertex]) => {
+            is_integer_scalar(vertex) && operands[0].as_constant().is_some()
+        }
+        _ => false,
+    };
+    let is_interpolant = if at == Interpolation::Vertex {
+        is_numbers(ty)
+    } else {
+        floats(ty)?.scalar != Scalar::F64
+    };
+    Some(has_operand && is_interpolant)
 }

@@ -164,12 +164,7 @@ impl Validator<'_> {
         let orders = M::ACQUIRE | M::RELEASE | M::ACQUIRE_RELEASE | M::SEQUENTIALLY_CONSISTENT;
         // The orders have their bits from the weakest to the strongest.
         let order = semantics & orders;
-        let atomic = match op {
-            Op::Atomic(atomic) | Op::ImageAtomic(atomic) | Op::BlockAtomic(_, atomic) => {
-                Some(atomic)
-            }
-            _ => None,
-        };
+        let atomic = op.atomic();
         let only_reads = on_match.is_some() || atomic == Some(Atomic::AtomicLoad);
         if order.bits().count_ones() > 1 {
             refuse("have more than one order")

@@ -20,6 +20,7 @@ mod images;
 mod instructions;
 mod interface;
 mod intrinsics;
+mod lowered;
 
 pub(crate) use flow::check_flow;
 pub(crate) use intrinsics::VULKAN_SEMANTICS;
@@ -85,11 +86,11 @@ fn check_detached_blocks(function: &FunctionData, cfg: &Cfg) -> Result<(), Fault
 
 impl FunctionData {
     /// Whether `value` is re-created in each block that uses it: a deref, or a texture or image
-    /// that a deref leads to.
+    /// that a deref or an index leads to.
     #[inline]
     pub fn is_block_local(&self, types: &Types, value: Value) -> bool {
         self.instructions.get(value).is_some_and(|instruction| match instruction.op {
-            Op::CombineSampler => true,
+            Op::CombineSampler | Op::SamplerAt(_) | Op::ImageAt(_) => true,
             // One that comes from another `TextureOf` is not re-created, which keeps these chains short.
             Op::TextureOf => self.operands(value).iter().all(|&combined| {
                 self.is_block_local(types, combined)
