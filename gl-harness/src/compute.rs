@@ -4,13 +4,15 @@ use crate::error::DriverError;
 use crate::program::DriverProgram;
 use glow::HasContext;
 
-/// The two kinds of buffer that back a block.
+/// The kinds of buffer that a shader reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BufferKind {
     /// A uniform buffer.
     Uniform,
     /// A shader storage buffer.
     Storage,
+    /// An atomic counter buffer.
+    Counter,
 }
 
 /// The bytes that one binding point holds when a program starts.
@@ -37,7 +39,8 @@ impl<'a> Input<'a> {
 }
 
 impl DriverProgram<'_> {
-    /// Dispatches `groups` work groups, and returns the storage buffers in the order of `inputs`.
+    /// Dispatches `groups` work groups, and returns the storage and counter buffers in the order
+    /// of `inputs`.
     pub fn run(&self, groups: [u32; 3], inputs: &[Input<'_>]) -> Result<Vec<Vec<u8>>, DriverError> {
         // SAFETY: the context is current.
         self.with_inputs(inputs, |gl| unsafe {
@@ -45,7 +48,7 @@ impl DriverProgram<'_> {
         })
     }
 
-    /// Does `work` with the program in use and `inputs` bound, and returns the storage buffers.
+    /// Does `work` with the program in use and `inputs` bound, and returns the buffers that it can write.
     pub(crate) fn with_inputs(
         &self,
         inputs: &[Input<'_>],
@@ -61,6 +64,7 @@ impl DriverProgram<'_> {
                 let target = match input.kind {
                     BufferKind::Uniform => glow::UNIFORM_BUFFER,
                     BufferKind::Storage => glow::SHADER_STORAGE_BUFFER,
+                    BufferKind::Counter => glow::ATOMIC_COUNTER_BUFFER,
                 };
                 gl.bind_buffer(target, Some(buffer));
                 gl.buffer_data_u8_slice(target, input.bytes, glow::DYNAMIC_READ);
@@ -72,7 +76,7 @@ impl DriverProgram<'_> {
             gl.memory_barrier(glow::BUFFER_UPDATE_BARRIER_BIT);
             let mut outputs = Vec::new();
             for (input, buffer) in inputs.iter().zip(buffers) {
-                if input.kind == BufferKind::Storage {
+                if input.kind != BufferKind::Uniform {
                     let mut bytes = vec![0; input.bytes.len()];
                     gl.bind_buffer(glow::COPY_READ_BUFFER, Some(buffer));
                     gl.get_buffer_sub_data(glow::COPY_READ_BUFFER, 0, &mut bytes);

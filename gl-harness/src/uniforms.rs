@@ -5,6 +5,9 @@ use crate::error::DriverError;
 use crate::program::DriverProgram;
 use glow::HasContext;
 use glspv_linker::ir::{Scalar, Shape};
+use glspv_linker::query::Program;
+use std::ffi::{CString, c_void};
+use std::mem::transmute;
 
 impl DriverProgram<'_> {
     /// `glGetUniformLocation`. A driver need not answer it from SPIR-V.
@@ -23,45 +26,85 @@ impl DriverProgram<'_> {
                     .map(|index| gl.uniform_block_binding(program, index, binding)),
                 BufferKind::Storage => (gl.get_shader_storage_block_index(program, name))
                     .map(|index| gl.shader_storage_block_binding(program, index, binding)),
+                BufferKind::Counter => None,
             }
         };
         bound.is_some()
     }
 
-    /// Sets a 32-bit scalar, vector or square matrix to `first`, `first + 1` and so on, column by column.
+    /// Sets a scalar, vector or matrix to `first`, `first + 1` and so on, column by column.
     pub fn set_uniform(&self, location: u32, shape: Shape, first: u16) -> Result<(), DriverError> {
-        let (gl, program) = (self.context.gl(), self.handle());
-        let at = Some(&glow::NativeUniformLocation(location));
-        let values = (first..).take(usize::from(shape.columns * shape.rows));
-        let f: Vec<_> = values.clone().map(f32::from).collect();
-        let i: Vec<_> = values.clone().map(i32::from).collect();
-        let u: Vec<_> = values.map(u32::from).collect();
-        // SAFETY: the context is current, the program is its own, and glow passes each slice with
-        // its length.
+        let bits = |number: u16| match shape.scalar.is_float() {
+            true => shape.scalar.float_bits(number.into()),
+            false => number.into(),
+        };
+        self.set_uniform_bits(location, shape, (first..).map(bits))
+    }
+
+    /// Gives each loose uniform that is a number its value in `bytes`, the default block of `program`.
+    /// It passes over those that the driver has found dead, and so has no location for.
+    pub fn set_default_block(&self, program: &Program, bytes: &[u8]) -> Result<(), DriverError> {
+        for (uniform, slot) in program.uniforms().iter().zip(program.default_block().slots()) {
+            let (Some(shape), Some(location)) = (uniform.ty.shape(), uniform.location()) else {
+                continue;
+            };
+            for element in 0..uniform.array_size {
+                let (start, rows) =
+                    (slot.offset + element * slot.array_stride, u32::from(shape.rows));
+                let offset =
+                    |at| start + at / rows * slot.matrix_stride + at % rows * shape.scalar.bytes();
+                let bits = (0..).map(|at| shape.scalar.read_bits(&bytes[offset(at) as usize..]));
+                match self.set_uniform_bits(location + element, shape, bits) {
+                    Err(DriverError::Call(glow::INVALID_OPERATION)) => {}
+                    result => result?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Sets one location to the first of `bits`, column by column.
+    fn set_uniform_bits(
+        &self,
+        location: u32,
+        shape: Shape,
+        bits: impl Iterator<Item = u64>,
+    ) -> Result<(), DriverError> {
+        /// Room for a `dmat4`, aligned as its components are.
+        #[repr(align(8))]
+        struct Values([u8; 128]);
+        type SetVector = unsafe extern "system" fn(u32, i32, i32, *const Values);
+        type SetMatrix = unsafe extern "system" fn(u32, i32, i32, u8, *const Values);
+
+        let refusal = || DriverError::Create(format!("a uniform of type {shape}"));
+        let suffix = match shape.scalar {
+            Scalar::I32 => "i",
+            Scalar::U32 | Scalar::Bool => "ui",
+            Scalar::F32 => "f",
+            Scalar::F64 => "d",
+            _ => return Err(refusal()),
+        };
+        let size = match (shape.columns, shape.rows) {
+            (1, rows) => rows.to_string(),
+            (columns, rows) if columns == rows => format!("Matrix{rows}"),
+            (columns, rows) => format!("Matrix{columns}x{rows}"),
+        };
+        let name =
+            CString::new(format!("glProgramUniform{size}{suffix}v")).map_err(|_| refusal())?;
+        let mut values = Values([0; 128]);
+        let places = values.0[..shape.bytes() as usize].chunks_mut(shape.scalar.bytes() as usize);
+        places.zip(bits).for_each(|(place, bits)| shape.scalar.write_bits(bits, place));
+        let (function, program) = (self.context.proc_address(&name), self.handle().0.get());
+        self.context.gl();
+        // SAFETY: the context is current and the program is its own. These are the signatures in
+        // gl.xml, null is `None`, and `values` has room for any one uniform.
         unsafe {
-            match (shape.scalar, shape.columns, shape.rows) {
-                (Scalar::I32, 1, 1) => gl.program_uniform_1_i32_slice(program, at, &i),
-                (Scalar::I32, 1, 2) => gl.program_uniform_2_i32_slice(program, at, &i),
-                (Scalar::I32, 1, 3) => gl.program_uniform_3_i32_slice(program, at, &i),
-                (Scalar::I32, 1, 4) => gl.program_uniform_4_i32_slice(program, at, &i),
-                (Scalar::U32, 1, 1) => gl.program_uniform_1_u32_slice(program, at, &u),
-                (Scalar::U32, 1, 2) => gl.program_uniform_2_u32_slice(program, at, &u),
-                (Scalar::U32, 1, 3) => gl.program_uniform_3_u32_slice(program, at, &u),
-                (Scalar::U32, 1, 4) => gl.program_uniform_4_u32_slice(program, at, &u),
-                (Scalar::F32, 1, 1) => gl.program_uniform_1_f32_slice(program, at, &f),
-                (Scalar::F32, 1, 2) => gl.program_uniform_2_f32_slice(program, at, &f),
-                (Scalar::F32, 1, 3) => gl.program_uniform_3_f32_slice(program, at, &f),
-                (Scalar::F32, 1, 4) => gl.program_uniform_4_f32_slice(program, at, &f),
-                (Scalar::F32, 2, 2) => {
-                    gl.program_uniform_matrix_2_f32_slice(program, at, false, &f)
-                }
-                (Scalar::F32, 3, 3) => {
-                    gl.program_uniform_matrix_3_f32_slice(program, at, false, &f)
-                }
-                (Scalar::F32, 4, 4) => {
-                    gl.program_uniform_matrix_4_f32_slice(program, at, false, &f)
-                }
-                _ => return Err(DriverError::Create(format!("a uniform of type {shape}"))),
+            if shape.is_matrix() {
+                let set = transmute::<*const c_void, Option<SetMatrix>>(function);
+                set.ok_or_else(refusal)?(program, location as i32, 1, 0, &values);
+            } else {
+                let set = transmute::<*const c_void, Option<SetVector>>(function);
+                set.ok_or_else(refusal)?(program, location as i32, 1, &values);
             }
         }
         self.context.checked(())

@@ -41,7 +41,10 @@ fn outcome(bytes: &[u8], features: &[String]) -> Result<String, String> {
         let Ok(linked) = Linked::of(shader, &target) else {
             return Ok("translated; does not link as it is".into());
         };
-        linked.lower().map_err(|log| log.to_string())?;
+        let lowered = linked.lower();
+        lowered
+            .and_then(|it| crate::lowered::expand(it, &linked.program))
+            .map_err(|log| log.to_string())?;
         if let Err(log) = linked.emit_valid(bytes) {
             let excuse = tools::validate(bytes, "spv1.6").err().ok_or(log);
             return excuse.map(|_| "translated and lowered; not valid before or after".into());

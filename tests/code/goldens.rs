@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 const EXTENSIONS: [&str; 8] = ["vert", "tesc", "tese", "geom", "frag", "comp", "compute", "spvasm"];
 
 pub struct Case {
-    path: PathBuf,
+    pub path: PathBuf,
     source: String,
     module: Vec<u8>,
     pub target: Target,
@@ -29,6 +29,11 @@ pub struct Case {
 fn directive<'a>(source: &'a str, name: &str) -> Option<Vec<&'a str>> {
     let (_, rest) = source.split_once(&format!(" {name}: "))?;
     Some(rest.lines().next()?.split_whitespace().collect())
+}
+
+/// What binding 0 of each kind starts with.
+pub fn counting() -> Vec<u8> {
+    bytes(&Vec::from_iter(0..64))
 }
 
 impl Case {
@@ -63,7 +68,7 @@ impl Case {
     }
 
     /// Push constants do not link, so a module that has them is converted first.
-    fn linked(&self) -> Linked {
+    pub fn linked(&self) -> Linked {
         if !self.source.contains("push_constant") {
             return Linked::new(&self.module, &self.target);
         }
@@ -71,17 +76,21 @@ impl Case {
         Linked::new(&bytes(&converted.modules[0].1), &self.target)
     }
 
-    fn emit_and_run(&self, context: &Context) {
-        let emitted = self.linked().emit_valid(&self.module).unwrap_or_else(|log| panic!("{log}"));
-        let counting = bytes(&Vec::from_iter(0..64));
-        let inputs = [Input::uniform(0, &counting), Input::storage(0, &counting)];
+    /// The numbers of the directive `name`.
+    pub fn words(&self, name: &str) -> Option<Vec<u32>> {
         let number = |word: &&str| match word.strip_prefix("0x") {
             Some(digits) => u32::from_str_radix(digits, 16).unwrap(),
             None => word.parse().unwrap(),
         };
+        Some(directive(&self.source, name)?.iter().map(number).collect())
+    }
+
+    fn emit_and_run(&self, context: &Context) {
+        let emitted = self.linked().emit_valid(&self.module).unwrap_or_else(|log| panic!("{log}"));
+        let counting = counting();
+        let inputs = [Input::uniform(0, &counting), Input::storage(0, &counting)];
         for (name, modules) in [("writes", &emitted[..]), ("writes when flat", &emitted[1..])] {
-            let Some(expected) = directive(&self.source, name) else { continue };
-            let expected: Vec<u32> = expected.iter().map(number).collect();
+            let Some(expected) = self.words(name) else { continue };
             for module in modules {
                 assert_eq!(words(&run(context, module, &inputs)[0])[..expected.len()], expected);
             }

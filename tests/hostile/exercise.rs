@@ -4,6 +4,9 @@
 
 #![allow(dead_code, reason = "each fuzz target uses one")]
 
+#[path = "../support/lowered.rs"]
+mod lowered;
+
 use super::oracle;
 use glspv::convert::{ConvertOptions, YAxis};
 use glspv::ir::Executable;
@@ -126,12 +129,11 @@ pub fn ir(bytes: &[u8]) -> bool {
         let shader = shader(bytes, &target)?;
         let mut executable = translate(&shader, bytes)?;
         assert!(!executable.to_string().is_empty());
-        refused(glspv::lower(
-            &mut executable,
-            &refused(glspv::link([&shader], &target, SEPARABLE))?,
-        ))?;
+        let program = refused(glspv::link([&shader], &target, SEPARABLE))?;
+        refused(glspv::lower(&mut executable, &program))?;
         executable.validate().unwrap();
-        Some(executable.to_string())
+        assert!(!executable.to_string().is_empty());
+        refused(lowered::expand(executable, &program)).map(|expanded| expanded.to_string())
     };
     run().is_some()
 }

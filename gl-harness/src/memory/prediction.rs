@@ -28,6 +28,7 @@ impl<'a> Listed<'a> {
         let blocks = match kind {
             BufferKind::Uniform => &program.uniform_blocks()[index as usize..],
             BufferKind::Storage => &program.storage_blocks()[index as usize..],
+            BufferKind::Counter => &program.counter_buffers()[index as usize..],
         };
         let count =
             blocks.iter().take_while(|block| block.variables == blocks[0].variables).count();

@@ -7,6 +7,7 @@ mod dead_ends;
 mod dead_uses;
 mod demote;
 mod derefs;
+mod expand;
 pub(crate) mod finish;
 mod fold;
 mod inline;
@@ -31,6 +32,7 @@ mod words;
 
 pub use dead_code::remove_dead_code;
 pub use dead_uses::omit_dead_uses;
+pub use expand::*;
 pub(crate) use linked::check_is_stage_of;
 pub use linked::{adopt, adopt_modes};
 pub use optimize::optimize;
@@ -139,4 +141,7 @@ pub const ALL: &[Pass] = &[
     SHARED_TO_OFFSETS,
     PRIVATE_TO_OFFSETS,
     VARYINGS_TO_LOCATIONS,
+    MATH_TO_PRIMITIVES,
+    MATRICES_TO_VECTORS,
+    VECTORS_TO_SCALARS,
 ];

@@ -5,6 +5,7 @@
 //! that it takes and most values that it computes go into `hash`, which it writes out.
 
 mod expressions;
+pub mod slots;
 mod statements;
 mod types;
 
@@ -43,10 +44,15 @@ struct Generator<'a, 'c> {
 }
 
 pub fn shader(choices: &mut Choices) -> String {
+    shader_with(choices, |_| String::new())
+}
+
+/// A shader that can also use what `more` declares.
+fn shader_with(choices: &mut Choices, more: fn(&mut Generator<'_, '_>) -> String) -> String {
     let (types, scope, functions) = Default::default();
     let mut generator =
         Generator { choices, types, scope, functions, calls_left: 0, constructs_left: 0, names: 0 };
-    let mut source = generator.structs() + &generator.globals();
+    let mut source = generator.structs() + &generator.globals() + &more(&mut generator);
     for _ in 0..generator.choices.range(1..=2) {
         source += &generator.function();
     }

@@ -134,7 +134,8 @@ fn split(editor: &mut Editor<'_>, value: Value, chosen: &Chosen) -> Result<Edit,
     }
 }
 
-fn is_compound(types: &Types, ty: Type) -> bool {
+/// Whether `ty` is a matrix, an array or a struct.
+pub(in crate::passes) fn is_compound(types: &Types, ty: Type) -> bool {
     match types.kind(ty) {
         Kind::Numeric(shape, _) => shape.is_matrix(),
         kind => matches!(kind, Kind::Array(_) | Kind::Struct(_)),

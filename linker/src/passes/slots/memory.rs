@@ -77,7 +77,9 @@ fn make_locals_private(executable: &mut Executable) -> Result<(), Fault> {
                 }
                 Op::Member(_) | Op::Element => op,
                 _ => {
-                    return Err(unsupported("is reached through a variable pointer or a parameter"));
+                    return Err(unsupported(
+                        "is reached through a variable pointer or a parameter",
+                    ));
                 }
             };
             let ty = editor.declarations.types.pointer(Mode::Private, pointee);

@@ -10,6 +10,7 @@ mod memory;
 mod uniforms;
 mod varyings;
 
+pub(super) use accesses::{is_compound, load_parts, store_parts};
 pub(super) use uniforms::adopt_uniform_bases;
 
 use super::Pass;
