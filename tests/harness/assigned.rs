@@ -115,9 +115,7 @@ fn from_spirv(
             Kind::Block(BufferKind::Uniform) => {
                 (ProgramInterface::UniformBlock, linked.uniform_blocks())
             }
-            Kind::Block(BufferKind::Storage) => {
-                (ProgramInterface::ShaderStorageBlock, linked.storage_blocks())
-            }
+            Kind::Block(_) => (ProgramInterface::ShaderStorageBlock, linked.storage_blocks()),
         };
         Some(blocks[linked.find(interface, name)? as usize].binding)
     };
