@@ -16,6 +16,7 @@
 // Generated. To update it: GLSPV_BLESS=1 cargo test -p glspv-capi header
 
 #include <stddef.h>
+#include <stdint.h>
 
 // Code or text. Its bytes are aligned for 32-bit words, and a terminator follows them.
 typedef struct GlspvBuffer GlspvBuffer;
@@ -34,7 +35,8 @@ typedef struct GlspvConverter GlspvConverter;
 // A link that has taken its inputs, and can run on any thread.
 typedef struct GlspvLink GlspvLink;
 
-// What a successful link makes. It never changes, and outlives its program object and context.
+// What a successful link makes. Its code and resources never change, and its uniform values and
+// block bindings are the present ones. It outlives its program object and context.
 typedef struct GlspvLinked GlspvLinked;
 
 // What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
@@ -46,14 +48,17 @@ typedef unsigned int GlspvEnum;
 // GL's type GLboolean.
 typedef unsigned char GlspvBoolean;
 
+// Takes a GL error, a line that says why, and the pointer that came with the callback.
+typedef void (*GlspvErrorCallback)(GlspvEnum error, const char *message, void *user);
+
 // GL's type GLuint.
 typedef unsigned int GlspvUint;
 
-// GL's type GLsizei.
-typedef int GlspvSizei;
-
 // GL's type GLint.
 typedef int GlspvInt;
+
+// GL's type GLsizei.
+typedef int GlspvSizei;
 
 // GL SPIR-V: specialized, with assigned locations, and with one entry point called "main".
 #define GLSPV_CODE_SPIRV 0
@@ -130,6 +135,24 @@ typedef int GlspvInt;
 // The bytes that the push constants' buffer must have.
 #define GLSPV_FIELD_SIZE 11
 
+// The `binaryFormat` of glspv's program binaries. It lies outside the range of GL's own enums.
+#define GLSPV_PROGRAM_BINARY_FORMAT 1196642390
+
+// The bytes of the default uniform block.
+#define GLSPV_STORE_BYTES 1
+
+// The texture unit of each sampler, by the index that glspvGetUniformSlot gives.
+#define GLSPV_STORE_SAMPLER_UNITS 2
+
+// The image unit of each image, likewise.
+#define GLSPV_STORE_IMAGE_UNITS 4
+
+// The binding of each uniform block, by its resource index.
+#define GLSPV_STORE_UNIFORM_BLOCK_BINDINGS 8
+
+// The binding of each storage block, likewise.
+#define GLSPV_STORE_STORAGE_BLOCK_BINDINGS 16
+
 // A warning's stable code, such as "not-portable".
 #define GLSPV_WARNING_CODE 0
 
@@ -169,7 +192,7 @@ GlspvContext *glspvCreateContext(const GlspvTarget *target);
 // A context that shares its target and objects with `other`. They can be destroyed in any order.
 GlspvContext *glspvCreateSharedContext(const GlspvContext *other);
 
-// Releases the context's current program. The group's objects go with its last context.
+// Releases the context's current program and its pipelines. The group's objects go with its last context.
 void glspvDestroyContext(GlspvContext *context);
 
 // Sets whether the group's later links report the names that modules have. They do at first.
@@ -179,17 +202,37 @@ void glspvReportNames(const GlspvContext *context, GlspvBoolean enabled);
 // first. A program without names is linked as it is.
 void glspvAssignByName(const GlspvContext *context, GlspvBoolean enabled);
 
+// Sets whether the group's later links optimize their code, which glspvGetCode then gives. They do
+// not at first. No answer changes, so the code may no longer use a resource that is listed as active.
+void glspvOptimizeCode(const GlspvContext *context,
+                       GlspvBoolean enabled);
+
+// Has `callback` told of each GL error of this context, for debug output; null for none. It runs on
+// the thread of the call that fails, before that returns and with no lock held. The message lasts
+// until the callback returns.
+void glspvSetErrorCallback(const GlspvContext *context, GlspvErrorCallback callback, void *user);
+
 // glGetError.
 GlspvEnum glspvGetError(const GlspvContext *context);
 
 // glUseProgram.
 void glspvUseProgram(const GlspvContext *context, GlspvUint program);
 
+// glGetIntegerv, for GL_CURRENT_PROGRAM, GL_PROGRAM_PIPELINE_BINDING, GL_NUM_SPIR_V_EXTENSIONS,
+// GL_NUM_PROGRAM_BINARY_FORMATS and GL_PROGRAM_BINARY_FORMATS. Each has one value.
+void glspvGetIntegerv(const GlspvContext *context, GlspvEnum pname, GlspvInt *data);
+
+// glGetStringi, for GL_SPIR_V_EXTENSIONS: those of the target. The string lasts as long as the group.
+const char *glspvGetStringi(const GlspvContext *context,
+                            GlspvEnum name,
+                            GlspvUint index);
+
 // Whether `name` is a shader that was last given a binary, or a program last linked from one.
 // A driver that also compiles GLSL answers for all other objects itself.
 GlspvBoolean glspvOwns(const GlspvContext *context, GlspvUint name);
 
-// Forgets a shader's module or a program's link. Call it from glShaderSource and glProgramBinary.
+// Forgets a shader's module or a program's link. Call it from glShaderSource, and from
+// glProgramBinary with a format of the driver's own.
 void glspvDisown(const GlspvContext *context, GlspvUint name);
 
 // A converter without shaders, with the default options. Free it with glspvDestroyConverter.
@@ -252,7 +295,8 @@ GlspvBoolean glspvGetBindingField(const GlspvConverted *converted,
 // No lock is held while it links, so other threads can link and query meanwhile.
 void glspvLinkProgram(const GlspvContext *context, GlspvUint program);
 
-// The first step of glspvLinkProgram: takes the inputs. Null after a GL error.
+// The first step of glspvLinkProgram: takes the inputs. Null after a GL error. The program's
+// GL_COMPLETION_STATUS_ARB is false until the link is finished or destroyed.
 GlspvLink *glspvBeginLink(const GlspvContext *context, GlspvUint program);
 
 // Whether any of the link's shaders is owned by glspv. If none is, the link is the driver's.
@@ -277,8 +321,55 @@ GlspvLinked *glspvGetLinked(const GlspvContext *context, GlspvUint program);
 // Frees it. Null is ignored.
 void glspvDestroyLinked(GlspvLinked *linked);
 
+// A number that is the same for two GlspvLinked exactly if one link made both, for as long as either
+// lives. A driver can find its compiled code by it. It is 0 for null.
+size_t glspvGetLinkId(const GlspvLinked *linked);
+
 // Whether the program has a stage of that type.
 GlspvBoolean glspvHasStage(const GlspvLinked *linked, GlspvEnum shaderType);
+
+// glGetProgramiv of a link's resources, stage state, GL_PROGRAM_SEPARABLE or
+// GL_PROGRAM_BINARY_LENGTH. Like the next three, it returns the GL error, and records it nowhere.
+GlspvEnum glspvGetLinkediv(const GlspvLinked *linked, GlspvEnum pname, GlspvInt *params);
+
+// glGetProgramInterfaceiv.
+GlspvEnum glspvGetLinkedInterfaceiv(const GlspvLinked *linked,
+                                    GlspvEnum programInterface,
+                                    GlspvEnum pname,
+                                    GlspvInt *params);
+
+// glGetProgramResourceName.
+GlspvEnum glspvGetLinkedResourceName(const GlspvLinked *linked,
+                                     GlspvEnum programInterface,
+                                     GlspvUint index,
+                                     GlspvSizei bufSize,
+                                     GlspvSizei *length,
+                                     char *name);
+
+// glGetProgramResourceiv. A block's GL_BUFFER_BINDING is the one that it has now.
+GlspvEnum glspvGetLinkedResourceiv(const GlspvLinked *linked,
+                                   GlspvEnum programInterface,
+                                   GlspvUint index,
+                                   GlspvSizei propCount,
+                                   const GlspvEnum *props,
+                                   GlspvSizei count,
+                                   GlspvSizei *length,
+                                   GlspvInt *params);
+
+// glGetProgramResourceIndex; GL_INVALID_INDEX also where GL has an error.
+GlspvUint glspvGetLinkedResourceIndex(const GlspvLinked *linked,
+                                      GlspvEnum programInterface,
+                                      const char *name);
+
+// glGetProgramResourceLocation; -1 also where GL has an error.
+GlspvInt glspvGetLinkedResourceLocation(const GlspvLinked *linked,
+                                        GlspvEnum programInterface,
+                                        const char *name);
+
+// glGetProgramResourceLocationIndex; -1 also where GL has an error.
+GlspvInt glspvGetLinkedResourceLocationIndex(const GlspvLinked *linked,
+                                             GlspvEnum programInterface,
+                                             const char *name);
 
 // glGetUniformLocation.
 GlspvInt glspvGetUniformLocation(const GlspvContext *context, GlspvUint program, const char *name);
@@ -382,6 +473,86 @@ GlspvBoolean glspvCheckPipeline(const GlspvContext *context,
                                 const GlspvUint *programs,
                                 GlspvBuffer **infoLog);
 
+// glValidateProgramPipeline, for a driver that keeps pipelines itself. `stages` has six programs, or
+// null for none: those of the vertex, control, evaluation, geometry, fragment and compute stage.
+// `*infoLog` gets the errors or else any warnings, in a buffer to destroy.
+GlspvBoolean glspvValidateStages(const GlspvLinked *const *stages,
+                                 GlspvBuffer **infoLog);
+
+// glGenProgramPipelines.
+void glspvGenProgramPipelines(const GlspvContext *context, GlspvSizei n, GlspvUint *pipelines);
+
+// glCreateProgramPipelines.
+void glspvCreateProgramPipelines(const GlspvContext *context, GlspvSizei n, GlspvUint *pipelines);
+
+// glDeleteProgramPipelines.
+void glspvDeleteProgramPipelines(const GlspvContext *context,
+                                 GlspvSizei n,
+                                 const GlspvUint *pipelines);
+
+// glIsProgramPipeline.
+GlspvBoolean glspvIsProgramPipeline(const GlspvContext *context, GlspvUint pipeline);
+
+// glBindProgramPipeline.
+void glspvBindProgramPipeline(const GlspvContext *context, GlspvUint pipeline);
+
+// glUseProgramStages.
+void glspvUseProgramStages(const GlspvContext *context,
+                           GlspvUint pipeline,
+                           GlspvUint stages,
+                           GlspvUint program);
+
+// glActiveShaderProgram.
+void glspvActiveShaderProgram(const GlspvContext *context, GlspvUint pipeline, GlspvUint program);
+
+// glValidateProgramPipeline. It also fails where the interfaces of two programs do not match.
+void glspvValidateProgramPipeline(const GlspvContext *context, GlspvUint pipeline);
+
+// glGetProgramPipelineiv.
+void glspvGetProgramPipelineiv(const GlspvContext *context,
+                               GlspvUint pipeline,
+                               GlspvEnum pname,
+                               GlspvInt *params);
+
+// glGetProgramPipelineInfoLog.
+void glspvGetProgramPipelineInfoLog(const GlspvContext *context,
+                                    GlspvUint pipeline,
+                                    GlspvSizei bufSize,
+                                    GlspvSizei *length,
+                                    char *infoLog);
+
+// Whether the current program or the bound pipeline can run. If not, a draw or dispatch is
+// GL_INVALID_OPERATION, which this records. Interfaces that do not match are no error here.
+GlspvBoolean glspvValidateDraw(const GlspvContext *context);
+
+// What runs the stage of that type now, from the current program or else the bound pipeline; null
+// if nothing does. A link that has failed since does not change it.
+GlspvLinked *glspvGetActiveLinked(const GlspvContext *context, GlspvEnum shaderType);
+
+// glGetProgramBinary.
+void glspvGetProgramBinary(const GlspvContext *context,
+                           GlspvUint program,
+                           GlspvSizei bufSize,
+                           GlspvSizei *length,
+                           GlspvEnum *binaryFormat,
+                           void *binary);
+
+// A binary that is damaged, or comes from another version of glspv or another target, is no GL
+// error: it fails the link, and the info log says why. No lock is held while it is linked.
+void glspvProgramBinary(const GlspvContext *context,
+                        GlspvUint program,
+                        GlspvEnum binaryFormat,
+                        const void *binary,
+                        GlspvSizei length);
+
+// The first step of glspvProgramBinary, which the steps after glspvBeginLink follow. It copies the
+// bytes. Null after a GL error.
+GlspvLink *glspvBeginProgramBinary(const GlspvContext *context,
+                                   GlspvUint program,
+                                   GlspvEnum binaryFormat,
+                                   const void *binary,
+                                   GlspvSizei length);
+
 // glCreateProgram.
 GlspvUint glspvCreateProgram(const GlspvContext *context);
 
@@ -391,7 +562,7 @@ void glspvCreateNamedProgram(const GlspvContext *context, GlspvUint name);
 // glDeleteProgram.
 void glspvDeleteProgram(const GlspvContext *context, GlspvUint program);
 
-// Defers the program's deletion, as a pipeline that holds it must.
+// Defers the program's deletion, as a pipeline of the driver's own must.
 void glspvRetainProgram(const GlspvContext *context, GlspvUint program);
 
 // Undoes one glspvRetainProgram.
@@ -412,7 +583,10 @@ void glspvProgramParameteri(const GlspvContext *context,
                             GlspvEnum pname,
                             GlspvInt value);
 
-// Records the outcome of glValidateProgram, which only the driver can work out.
+// glValidateProgram.
+void glspvValidateProgram(const GlspvContext *context, GlspvUint program);
+
+// Records the outcome of glValidateProgram, for a driver that has checks of its own.
 void glspvSetValidation(const GlspvContext *context,
                         GlspvUint program,
                         GlspvBoolean isValid,
@@ -537,6 +711,63 @@ void glspvGetShaderInfoLog(const GlspvContext *context,
                            GlspvSizei *length,
                            char *infoLog);
 
+// glGetProgramStageiv. Every answer is 0.
+void glspvGetProgramStageiv(const GlspvContext *context,
+                            GlspvUint program,
+                            GlspvEnum shaderType,
+                            GlspvEnum pname,
+                            GlspvInt *values);
+
+// glGetSubroutineIndex. No name is found.
+GlspvUint glspvGetSubroutineIndex(const GlspvContext *context,
+                                  GlspvUint program,
+                                  GlspvEnum shaderType,
+                                  const char *name);
+
+// glGetSubroutineUniformLocation. No name is found.
+GlspvInt glspvGetSubroutineUniformLocation(const GlspvContext *context,
+                                           GlspvUint program,
+                                           GlspvEnum shaderType,
+                                           const char *name);
+
+// glGetActiveSubroutineName. No index is valid.
+void glspvGetActiveSubroutineName(const GlspvContext *context,
+                                  GlspvUint program,
+                                  GlspvEnum shaderType,
+                                  GlspvUint index,
+                                  GlspvSizei _bufSize,
+                                  GlspvSizei *_length,
+                                  char *_name);
+
+// glGetActiveSubroutineUniformName. No index is valid.
+void glspvGetActiveSubroutineUniformName(const GlspvContext *context,
+                                         GlspvUint program,
+                                         GlspvEnum shaderType,
+                                         GlspvUint index,
+                                         GlspvSizei _bufSize,
+                                         GlspvSizei *_length,
+                                         char *_name);
+
+// glGetActiveSubroutineUniformiv. No index is valid.
+void glspvGetActiveSubroutineUniformiv(const GlspvContext *context,
+                                       GlspvUint program,
+                                       GlspvEnum shaderType,
+                                       GlspvUint index,
+                                       GlspvEnum _pname,
+                                       GlspvInt *_values);
+
+// glUniformSubroutinesuiv. Only a count of 0 is valid.
+void glspvUniformSubroutinesuiv(const GlspvContext *context,
+                                GlspvEnum shaderType,
+                                GlspvSizei count,
+                                const GlspvUint *_indices);
+
+// glGetUniformSubroutineuiv. No location is valid.
+void glspvGetUniformSubroutineuiv(const GlspvContext *context,
+                                  GlspvEnum shaderType,
+                                  GlspvInt location,
+                                  GlspvUint *_params);
+
 // The built-in target "desktop", "portable", "gl46-min" or "vulkan"; null for any other name.
 GlspvTarget *glspvCreateTarget(const char *name);
 
@@ -557,6 +788,32 @@ GlspvInt glspvGetLimit(const GlspvTarget *target, GlspvEnum pname, GlspvInt inde
 
 // Sets a limit; false if targets have no such limit, or if `value` is negative.
 GlspvBoolean glspvSetLimit(GlspvTarget *target, GlspvEnum pname, GlspvInt index, GlspvInt value);
+
+// Where the uniform at `location` is kept: its byte offset in the default block, or a sampler's or
+// image's index; -1 if no uniform is there. Each scalar, vector and column starts a row of 16 bytes,
+// and a bool is a 32-bit 0 or 1. `*matrixStride` gets the bytes between a matrix's columns, or 0.
+GlspvInt glspvGetUniformSlot(const GlspvLinked *linked,
+                             GlspvInt location,
+                             GlspvInt *matrixStride);
+
+// Which GLSPV_STORE_* parts have changed after `*version`, as bits. `*version` becomes the present
+// one: start it at 0 for each link, and keep it with your copy. `*offset` and `*size` get the bytes
+// from the first changed uniform to the last. If any block is rebound, both bits for bindings are set.
+GlspvEnum glspvGetStoreChanges(const GlspvLinked *linked,
+                               uint64_t *version,
+                               GlspvSizei *offset,
+                               GlspvSizei *size);
+
+// The size in bytes of a GLSPV_STORE_* part; -1 if there is no such part. Each unit and each
+// binding is a GlspvUint.
+GlspvSizei glspvGetStoreSize(const GlspvLinked *linked, GlspvEnum part);
+
+// Copies `size` bytes of a GLSPV_STORE_* part, from `offset` on; false if it does not have them.
+GlspvBoolean glspvReadStore(const GlspvLinked *linked,
+                            GlspvEnum part,
+                            GlspvSizei offset,
+                            GlspvSizei size,
+                            void *data);
 
 // The size of the location table: one more than the highest location that has a uniform or is
 // ignored.
@@ -608,6 +865,157 @@ GlspvBuffer *glspvGetWarning(const GlspvLinked *linked, GlspvUint index, GlspvEn
 // The shader type that a warning is about; 0 if it is about the whole program, or there is no
 // such warning.
 GlspvEnum glspvGetWarningStage(const GlspvLinked *linked, GlspvUint index);
+
+// glUniform*, glProgramUniform*, glGetUniform* and glGetnUniform*. None of them allocates.
+void glspvUniform1f(const GlspvContext *context, GlspvInt location, float v0);
+void glspvUniform1fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const float *value);
+void glspvUniform2f(const GlspvContext *context, GlspvInt location, float v0, float v1);
+void glspvUniform2fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const float *value);
+void glspvUniform3f(const GlspvContext *context, GlspvInt location, float v0, float v1, float v2);
+void glspvUniform3fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const float *value);
+void glspvUniform4f(const GlspvContext *context, GlspvInt location, float v0, float v1, float v2, float v3);
+void glspvUniform4fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const float *value);
+void glspvUniformMatrix2fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix3fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix4fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix2x3fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix2x4fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix3x2fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix3x4fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix4x2fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvUniformMatrix4x3fv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniform1f(const GlspvContext *context, GlspvUint program, GlspvInt location, float v0);
+void glspvProgramUniform1fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const float *value);
+void glspvProgramUniform2f(const GlspvContext *context, GlspvUint program, GlspvInt location, float v0, float v1);
+void glspvProgramUniform2fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const float *value);
+void glspvProgramUniform3f(const GlspvContext *context, GlspvUint program, GlspvInt location, float v0, float v1, float v2);
+void glspvProgramUniform3fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const float *value);
+void glspvProgramUniform4f(const GlspvContext *context, GlspvUint program, GlspvInt location, float v0, float v1, float v2, float v3);
+void glspvProgramUniform4fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const float *value);
+void glspvProgramUniformMatrix2fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix3fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix4fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix2x3fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix2x4fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix3x2fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix3x4fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix4x2fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvProgramUniformMatrix4x3fv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const float *value);
+void glspvGetUniformfv(const GlspvContext *context, GlspvUint program, GlspvInt location, float *params);
+void glspvGetnUniformfv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei bufSize, float *params);
+
+void glspvUniform1d(const GlspvContext *context, GlspvInt location, double v0);
+void glspvUniform1dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const double *value);
+void glspvUniform2d(const GlspvContext *context, GlspvInt location, double v0, double v1);
+void glspvUniform2dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const double *value);
+void glspvUniform3d(const GlspvContext *context, GlspvInt location, double v0, double v1, double v2);
+void glspvUniform3dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const double *value);
+void glspvUniform4d(const GlspvContext *context, GlspvInt location, double v0, double v1, double v2, double v3);
+void glspvUniform4dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const double *value);
+void glspvUniformMatrix2dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix3dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix4dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix2x3dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix2x4dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix3x2dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix3x4dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix4x2dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvUniformMatrix4x3dv(const GlspvContext *context, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniform1d(const GlspvContext *context, GlspvUint program, GlspvInt location, double v0);
+void glspvProgramUniform1dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const double *value);
+void glspvProgramUniform2d(const GlspvContext *context, GlspvUint program, GlspvInt location, double v0, double v1);
+void glspvProgramUniform2dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const double *value);
+void glspvProgramUniform3d(const GlspvContext *context, GlspvUint program, GlspvInt location, double v0, double v1, double v2);
+void glspvProgramUniform3dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const double *value);
+void glspvProgramUniform4d(const GlspvContext *context, GlspvUint program, GlspvInt location, double v0, double v1, double v2, double v3);
+void glspvProgramUniform4dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const double *value);
+void glspvProgramUniformMatrix2dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix3dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix4dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix2x3dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix2x4dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix3x2dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix3x4dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix4x2dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvProgramUniformMatrix4x3dv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, GlspvBoolean transpose, const double *value);
+void glspvGetUniformdv(const GlspvContext *context, GlspvUint program, GlspvInt location, double *params);
+void glspvGetnUniformdv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei bufSize, double *params);
+
+void glspvUniform1i(const GlspvContext *context, GlspvInt location, GlspvInt v0);
+void glspvUniform1iv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvUniform2i(const GlspvContext *context, GlspvInt location, GlspvInt v0, GlspvInt v1);
+void glspvUniform2iv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvUniform3i(const GlspvContext *context, GlspvInt location, GlspvInt v0, GlspvInt v1, GlspvInt v2);
+void glspvUniform3iv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvUniform4i(const GlspvContext *context, GlspvInt location, GlspvInt v0, GlspvInt v1, GlspvInt v2, GlspvInt v3);
+void glspvUniform4iv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvProgramUniform1i(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvInt v0);
+void glspvProgramUniform1iv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvProgramUniform2i(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvInt v0, GlspvInt v1);
+void glspvProgramUniform2iv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvProgramUniform3i(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvInt v0, GlspvInt v1, GlspvInt v2);
+void glspvProgramUniform3iv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvProgramUniform4i(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvInt v0, GlspvInt v1, GlspvInt v2, GlspvInt v3);
+void glspvProgramUniform4iv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvInt *value);
+void glspvGetUniformiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvInt *params);
+void glspvGetnUniformiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei bufSize, GlspvInt *params);
+
+void glspvUniform1ui(const GlspvContext *context, GlspvInt location, GlspvUint v0);
+void glspvUniform1uiv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvUniform2ui(const GlspvContext *context, GlspvInt location, GlspvUint v0, GlspvUint v1);
+void glspvUniform2uiv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvUniform3ui(const GlspvContext *context, GlspvInt location, GlspvUint v0, GlspvUint v1, GlspvUint v2);
+void glspvUniform3uiv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvUniform4ui(const GlspvContext *context, GlspvInt location, GlspvUint v0, GlspvUint v1, GlspvUint v2, GlspvUint v3);
+void glspvUniform4uiv(const GlspvContext *context, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvProgramUniform1ui(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvUint v0);
+void glspvProgramUniform1uiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvProgramUniform2ui(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvUint v0, GlspvUint v1);
+void glspvProgramUniform2uiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvProgramUniform3ui(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvUint v0, GlspvUint v1, GlspvUint v2);
+void glspvProgramUniform3uiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvProgramUniform4ui(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvUint v0, GlspvUint v1, GlspvUint v2, GlspvUint v3);
+void glspvProgramUniform4uiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const GlspvUint *value);
+void glspvGetUniformuiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvUint *params);
+void glspvGetnUniformuiv(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei bufSize, GlspvUint *params);
+
+void glspvUniform1i64ARB(const GlspvContext *context, GlspvInt location, int64_t v0);
+void glspvUniform1i64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvUniform2i64ARB(const GlspvContext *context, GlspvInt location, int64_t v0, int64_t v1);
+void glspvUniform2i64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvUniform3i64ARB(const GlspvContext *context, GlspvInt location, int64_t v0, int64_t v1, int64_t v2);
+void glspvUniform3i64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvUniform4i64ARB(const GlspvContext *context, GlspvInt location, int64_t v0, int64_t v1, int64_t v2, int64_t v3);
+void glspvUniform4i64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvProgramUniform1i64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, int64_t v0);
+void glspvProgramUniform1i64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvProgramUniform2i64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, int64_t v0, int64_t v1);
+void glspvProgramUniform2i64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvProgramUniform3i64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, int64_t v0, int64_t v1, int64_t v2);
+void glspvProgramUniform3i64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvProgramUniform4i64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, int64_t v0, int64_t v1, int64_t v2, int64_t v3);
+void glspvProgramUniform4i64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const int64_t *value);
+void glspvGetUniformi64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, int64_t *params);
+void glspvGetnUniformi64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei bufSize, int64_t *params);
+
+void glspvUniform1ui64ARB(const GlspvContext *context, GlspvInt location, uint64_t v0);
+void glspvUniform1ui64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvUniform2ui64ARB(const GlspvContext *context, GlspvInt location, uint64_t v0, uint64_t v1);
+void glspvUniform2ui64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvUniform3ui64ARB(const GlspvContext *context, GlspvInt location, uint64_t v0, uint64_t v1, uint64_t v2);
+void glspvUniform3ui64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvUniform4ui64ARB(const GlspvContext *context, GlspvInt location, uint64_t v0, uint64_t v1, uint64_t v2, uint64_t v3);
+void glspvUniform4ui64vARB(const GlspvContext *context, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvProgramUniform1ui64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, uint64_t v0);
+void glspvProgramUniform1ui64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvProgramUniform2ui64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, uint64_t v0, uint64_t v1);
+void glspvProgramUniform2ui64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvProgramUniform3ui64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, uint64_t v0, uint64_t v1, uint64_t v2);
+void glspvProgramUniform3ui64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvProgramUniform4ui64ARB(const GlspvContext *context, GlspvUint program, GlspvInt location, uint64_t v0, uint64_t v1, uint64_t v2, uint64_t v3);
+void glspvProgramUniform4ui64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei count, const uint64_t *value);
+void glspvGetUniformui64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, uint64_t *params);
+void glspvGetnUniformui64vARB(const GlspvContext *context, GlspvUint program, GlspvInt location, GlspvSizei bufSize, uint64_t *params);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,12 +1,17 @@
 //! The one place where pointers are checked and followed, and panics are caught.
 
-use crate::{GLint, GLsizei, GLuint};
-use glspv::service::GlError::InvalidValue;
+use crate::{GLenum, GLint, GLsizei, GLuint};
+use glspv::Stage;
+use glspv::service::GlError::{InvalidEnum, InvalidValue};
 use glspv::service::GlResult;
 use std::borrow::Cow;
 use std::ffi::{CStr, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub(crate) const NO_ERROR: GLenum = 0;
+/// The one error after which GL's state is undefined, as it is after a panic.
+pub(crate) const OUT_OF_MEMORY: GLenum = 0x0505;
 
 /// What `body` gives, or `None` if it panics.
 pub fn guard<T>(body: impl FnOnce() -> Option<T>) -> Option<T> {
@@ -28,9 +33,16 @@ pub fn or_invalid_index(index: Option<u32>) -> GLuint {
     index.unwrap_or(GLuint::MAX)
 }
 
+/// The stage of a shader type.
+pub fn stage(shader_type: GLenum) -> GlResult<Stage> {
+    Stage::from_gl_enum(shader_type)
+        .ok_or_else(|| InvalidEnum.because(format_args!("{shader_type:#06X} is not a shader type")))
+}
+
 /// A negative count is refused, and so is a null pointer to more than nothing.
 fn checked_len(is_null: bool, count: impl TryInto<usize>) -> GlResult<usize> {
-    count.try_into().ok().filter(|&len| len == 0 || !is_null).ok_or(InvalidValue)
+    let len = count.try_into().map_err(|_| InvalidValue.because("a count or size is negative"))?;
+    InvalidValue.require(len == 0 || !is_null, "a pointer is null").map(|()| len)
 }
 
 /// # Safety
@@ -48,7 +60,7 @@ pub unsafe fn array<'a, T>(start: *const T, count: impl TryInto<usize>) -> GlRes
 /// # Safety
 /// `start` is null or points to a terminated string that lasts for `'a`.
 pub unsafe fn string<'a>(start: *const c_char) -> GlResult<Cow<'a, str>> {
-    InvalidValue.unless(!start.is_null())?;
+    InvalidValue.require(!start.is_null(), "a string is null")?;
     // SAFETY: it is not null, and the caller vouches for the rest.
     Ok(unsafe { CStr::from_ptr(start) }.to_string_lossy())
 }

@@ -1,25 +1,35 @@
-//! Contexts: a share group's objects, with an error flag and a current program of their own.
+//! Contexts: a share group's objects, with an error flag, a current program and pipelines of their own.
 
-use crate::boundary::{destroy, guard};
-use crate::{GLboolean, GLenum, GLuint, GlspvTarget};
-use glspv::service::{GlResult, Handle, ProgramObject, Service};
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use crate::boundary::{NO_ERROR, OUT_OF_MEMORY, Output, destroy, guard};
+use crate::{GLboolean, GLenum, GLint, GLuint, GlspvTarget};
+use glspv::service::{
+    ContextState, ErrorMessage, GlError, GlResult, Handle, ProgramObject, Service,
+};
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
-const NO_ERROR: GLenum = 0;
-/// The one error after which GL's state is undefined, as it is after a panic.
-const OUT_OF_MEMORY: GLenum = 0x0505;
+const SPIR_V_EXTENSIONS: GLenum = 0x9553;
+
+/// Takes a GL error, a line that says why, and the pointer that came with the callback.
+pub type GlspvErrorCallback =
+    Option<unsafe extern "C" fn(error: GLenum, message: *const c_char, user: *mut c_void)>;
 
 /// What glspv keeps for one GL context.
 pub struct GlspvContext {
     pub(crate) service: Arc<RwLock<Service>>,
     error: AtomicU32,
-    current_program: Mutex<Option<Handle>>,
+    callback: Mutex<(GlspvErrorCallback, AtomicPtr<c_void>)>,
+    /// Locked after the service.
+    state: Mutex<ContextState>,
+    /// The name of the state's active program, which spares glUniform* one lock.
+    active_program: AtomicU32,
 }
 
 impl GlspvContext {
     fn of(service: Arc<RwLock<Service>>) -> Box<GlspvContext> {
-        Box::new(GlspvContext { service, error: NO_ERROR.into(), current_program: None.into() })
+        let (callback, state, active_program) = Default::default();
+        Box::new(GlspvContext { service, error: NO_ERROR.into(), callback, state, active_program })
     }
 
     pub(crate) fn read(&self) -> RwLockReadGuard<'_, Service> {
@@ -30,27 +40,71 @@ impl GlspvContext {
         self.service.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn use_program(&self, program: GLuint) -> GlResult {
-        let mut service = self.write();
-        let mut current = self.current_program.lock().unwrap_or_else(PoisonError::into_inner);
-        let program = (program != 0).then(|| service.handle(program));
-        service.use_program(&mut current, program)
+    fn state(&self) -> MutexGuard<'_, ContextState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn active_program(&self, service: &Service) -> Option<Handle> {
+        optional_program(service, self.active_program.load(Relaxed))
+    }
+
+    /// Sets the error flag, unless an earlier error is still unread, and tells the callback.
+    #[cold]
+    fn report(&self, error: GLenum, message: &str) {
+        let _ = self.error.compare_exchange(NO_ERROR, error, Relaxed, Relaxed);
+        let held = self.callback.lock().unwrap_or_else(PoisonError::into_inner);
+        let (Some(callback), user) = (held.0, held.1.load(Relaxed)) else { return };
+        drop(held);
+        let mut text = [0; ErrorMessage::MOST_BYTES + 1];
+        text[..message.len()].copy_from_slice(message.as_bytes());
+        // SAFETY: the text is terminated, and whoever set the callback vouches for it.
+        unsafe { callback(error, text.as_ptr().cast(), user) };
     }
 }
 
-/// Runs an entry point. A failure sets the error flag, unless an earlier error is still unread.
+/// A program's name in a call for which 0 means none.
+pub(crate) fn optional_program(service: &Service, name: GLuint) -> Option<Handle> {
+    (name != 0).then(|| service.handle(name))
+}
+
+/// Runs an entry point, and reports its failure once `body` has let go of every lock.
 pub(crate) fn call<T>(
     context: Option<&GlspvContext>,
     body: impl FnOnce(&GlspvContext) -> GlResult<T>,
 ) -> Option<T> {
     let context = context?;
-    let error = match guard(|| Some(body(context))) {
+    match guard(|| Some(body(context))) {
         Some(Ok(value)) => return Some(value),
-        Some(Err(error)) => error as GLenum,
-        None => OUT_OF_MEMORY,
-    };
-    let _ = context.error.compare_exchange(NO_ERROR, error, Relaxed, Relaxed);
+        Some(Err(error)) => context.report(error as GLenum, &error.message()),
+        None => context.report(OUT_OF_MEMORY, "a fault inside glspv"),
+    }
     None
+}
+
+/// Runs an entry point that can change which programs the context holds.
+pub(crate) fn change_state<T>(
+    context: Option<&GlspvContext>,
+    body: impl FnOnce(&mut ContextState, &mut Service) -> GlResult<T>,
+) -> Option<T> {
+    call(context, |context| {
+        let (mut service, mut state) = (context.write(), context.state());
+        let outcome = body(&mut state, &mut service);
+        context
+            .active_program
+            .store(service.name(state.active_program().unwrap_or_default()), Relaxed);
+        outcome
+    })
+}
+
+/// Runs any other entry point that needs the context's own state.
+pub(crate) fn with_state<T>(
+    context: Option<&GlspvContext>,
+    body: impl FnOnce(&mut ContextState, &Service) -> GlResult<T>,
+) -> Option<T> {
+    call(context, |context| {
+        let service = context.read();
+        body(&mut context.state(), &service)
+    })
 }
 
 /// Runs an entry point that changes the object called `name`.
@@ -110,10 +164,10 @@ pub extern "C" fn glspvCreateSharedContext(
     guard(|| Some(GlspvContext::of(other?.service.clone())))
 }
 
-/// Releases the context's current program. The group's objects go with its last context.
+/// Releases the context's current program and its pipelines. The group's objects go with its last context.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyContext(context: Option<Box<GlspvContext>>) {
-    glspvUseProgram(context.as_deref(), 0);
+    change_state(context.as_deref(), |state, service| std::mem::take(state).release(service));
     destroy(context);
 }
 
@@ -136,6 +190,30 @@ pub extern "C" fn glspvAssignByName(context: Option<&GlspvContext>, enabled: GLb
     });
 }
 
+/// Sets whether the group's later links optimize their code, which glspvGetCode then gives. They do
+/// not at first. No answer changes, so the code may no longer use a resource that is listed as active.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvOptimizeCode(context: Option<&GlspvContext>, enabled: GLboolean) {
+    call(context, |context| {
+        context.write().optimize_code(enabled != 0);
+        Ok(())
+    });
+}
+
+/// Has `callback` told of each GL error of this context, for debug output; null for none. It runs on
+/// the thread of the call that fails, before that returns and with no lock held. The message lasts
+/// until the callback returns.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvSetErrorCallback(
+    context: Option<&GlspvContext>,
+    callback: GlspvErrorCallback,
+    user: *mut c_void,
+) {
+    if let Some(context) = context {
+        *context.callback.lock().unwrap_or_else(PoisonError::into_inner) = (callback, user.into());
+    }
+}
+
 /// glGetError.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetError(context: Option<&GlspvContext>) -> GLenum {
@@ -145,7 +223,38 @@ pub extern "C" fn glspvGetError(context: Option<&GlspvContext>) -> GLenum {
 /// glUseProgram.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvUseProgram(context: Option<&GlspvContext>, program: GLuint) {
-    call(context, |context| context.use_program(program));
+    change_state(context, |state, service| {
+        let program = optional_program(service, program);
+        state.use_program(service, program)
+    });
+}
+
+/// glGetIntegerv, for GL_CURRENT_PROGRAM, GL_PROGRAM_PIPELINE_BINDING, GL_NUM_SPIR_V_EXTENSIONS,
+/// GL_NUM_PROGRAM_BINARY_FORMATS and GL_PROGRAM_BINARY_FORMATS. Each has one value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvGetIntegerv(
+    context: Option<&GlspvContext>,
+    pname: GLenum,
+    data: *mut GLint,
+) {
+    // SAFETY: the crate's contract.
+    let out = unsafe { Output::unbounded(data) };
+    with_state(context, |state, service| out.write([state.integer(service, pname)?]));
+}
+
+/// glGetStringi, for GL_SPIR_V_EXTENSIONS: those of the target. The string lasts as long as the group.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvGetStringi(
+    context: Option<&GlspvContext>,
+    name: GLenum,
+    index: GLuint,
+) -> *const c_char {
+    let found = call(context, |context| {
+        GlError::InvalidEnum
+            .require(name == SPIR_V_EXTENSIONS, "the list is not GL_SPIR_V_EXTENSIONS")?;
+        Ok(context.read().spirv_extension(index)?.as_ptr())
+    });
+    found.unwrap_or(std::ptr::null())
 }
 
 /// Whether `name` is a shader that was last given a binary, or a program last linked from one.
@@ -155,7 +264,8 @@ pub extern "C" fn glspvOwns(context: Option<&GlspvContext>, name: GLuint) -> GLb
     is(context, name, Service::owns)
 }
 
-/// Forgets a shader's module or a program's link. Call it from glShaderSource and glProgramBinary.
+/// Forgets a shader's module or a program's link. Call it from glShaderSource, and from
+/// glProgramBinary with a format of the driver's own.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDisown(context: Option<&GlspvContext>, name: GLuint) {
     change(context, name, Service::disown);

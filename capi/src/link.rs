@@ -1,10 +1,10 @@
 //! Linking, at once or in steps, and what it makes.
 
 use crate::boundary::{destroy, guard, string};
-use crate::context::{call, query};
+use crate::context::{call, change, query};
 use crate::{GLboolean, GLenum, GLuint, GlspvContext};
 use glspv::Stage;
-use glspv::service::{GlError, Link, Linked, Service};
+use glspv::service::{GlError, GlResult, Handle, Link, Linked, Service};
 use std::ffi::c_char;
 use std::sync::{Arc, RwLock, Weak};
 
@@ -14,14 +14,15 @@ pub struct GlspvLink {
     group: Weak<RwLock<Service>>,
 }
 
-/// What a successful link makes. It never changes, and outlives its program object and context.
+/// What a successful link makes. Its code and resources never change, and its uniform values and
+/// block bindings are the present ones. It outlives its program object and context.
 pub struct GlspvLinked {
     pub(crate) linked: Arc<Linked>,
     pub(crate) emitted: crate::code::Emitted,
 }
 
 impl GlspvLinked {
-    fn of(linked: &Arc<Linked>) -> Box<GlspvLinked> {
+    pub(crate) fn of(linked: &Arc<Linked>) -> Box<GlspvLinked> {
         Box::new(GlspvLinked { linked: linked.clone(), emitted: Default::default() })
     }
 }
@@ -35,18 +36,23 @@ pub extern "C" fn glspvLinkProgram(context: Option<&GlspvContext>, program: GLui
     }
 }
 
-/// The first step of glspvLinkProgram: takes the inputs. Null after a GL error.
+/// The first step of glspvLinkProgram: takes the inputs. Null after a GL error. The program's
+/// GL_COMPLETION_STATUS_ARB is false until the link is finished or destroyed.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvBeginLink(
     context: Option<&GlspvContext>,
     program: GLuint,
 ) -> Option<Box<GlspvLink>> {
-    call(context, |context| {
-        let mut service = context.write();
-        let program = service.handle(program);
-        let group = Arc::downgrade(&context.service);
-        Ok(Box::new(GlspvLink { link: service.begin_link(program)?, group }))
-    })
+    begin(context, program, Service::begin_link)
+}
+
+pub(crate) fn begin(
+    context: Option<&GlspvContext>,
+    program: GLuint,
+    start: impl FnOnce(&mut Service, Handle) -> GlResult<Link>,
+) -> Option<Box<GlspvLink>> {
+    let group = Arc::downgrade(&context?.service);
+    change(context, program, start).map(|link| Box::new(GlspvLink { link, group }))
 }
 
 /// Whether any of the link's shaders is owned by glspv. If none is, the link is the driver's.
@@ -74,8 +80,10 @@ pub unsafe extern "C" fn glspvRejectLink(link: Option<&mut GlspvLink>, infoLog: 
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvFinishLink(context: Option<&GlspvContext>, link: Option<Box<GlspvLink>>) {
     call(context, |context| {
-        let GlspvLink { mut link, group } = *link.ok_or(GlError::InvalidValue)?;
-        GlError::InvalidOperation.unless(group.as_ptr() == Arc::as_ptr(&context.service))?;
+        let GlspvLink { mut link, group } =
+            *link.ok_or_else(|| GlError::InvalidValue.because("the link is null"))?;
+        let is_ours = group.as_ptr() == Arc::as_ptr(&context.service);
+        GlError::InvalidOperation.require(is_ours, "the link is of another share group")?;
         // Before the lock is taken. The link keeps its outcome.
         let _ = link.run();
         context.write().finish_link(link);
@@ -95,15 +103,20 @@ pub extern "C" fn glspvGetLinked(
     context: Option<&GlspvContext>,
     program: GLuint,
 ) -> Option<Box<GlspvLinked>> {
-    query(context, program, |program| {
-        program.linked().map(GlspvLinked::of).ok_or(GlError::InvalidOperation)
-    })
+    query(context, program, |program| program.require_linked().map(GlspvLinked::of))
 }
 
 /// Frees it. Null is ignored.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvDestroyLinked(linked: Option<Box<GlspvLinked>>) {
     destroy(linked);
+}
+
+/// A number that is the same for two GlspvLinked exactly if one link made both, for as long as either
+/// lives. A driver can find its compiled code by it. It is 0 for null.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvGetLinkId(linked: Option<&GlspvLinked>) -> usize {
+    linked.map_or(0, |linked| Arc::as_ptr(&linked.linked).addr())
 }
 
 /// Whether the program has a stage of that type.

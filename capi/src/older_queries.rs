@@ -44,7 +44,8 @@ pub unsafe extern "C" fn glspvGetUniformIndices(
     let (names, out) = unsafe { (array(names, count), Output::unbounded(indices)) };
     query(context, program, |program| {
         let names = names?;
-        GlError::InvalidValue.unless(!names.iter().any(|name| name.is_null()))?;
+        GlError::InvalidValue
+            .require(!names.iter().any(|name| name.is_null()), "a name is null")?;
         // SAFETY: the crate's contract.
         let find = |&name| program.uniform_index(&unsafe { string(name) }?);
         out.write(names.iter().flat_map(find).map(or_invalid_index))

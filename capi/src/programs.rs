@@ -31,7 +31,7 @@ pub extern "C" fn glspvDeleteProgram(context: Option<&GlspvContext>, program: GL
     }
 }
 
-/// Defers the program's deletion, as a pipeline that holds it must.
+/// Defers the program's deletion, as a pipeline of the driver's own must.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvRetainProgram(context: Option<&GlspvContext>, program: GLuint) {
     change(context, program, Service::retain_program);
@@ -86,7 +86,13 @@ pub extern "C" fn glspvProgramParameteri(
     });
 }
 
-/// Records the outcome of glValidateProgram, which only the driver can work out.
+/// glValidateProgram.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvValidateProgram(context: Option<&GlspvContext>, program: GLuint) {
+    change(context, program, Service::validate_program);
+}
+
+/// Records the outcome of glValidateProgram, for a driver that has checks of its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvSetValidation(
     context: Option<&GlspvContext>,

@@ -1,17 +1,13 @@
 //! Shader objects.
 
-use crate::boundary::{Output, array, string};
+use crate::boundary::{Output, array, stage, string};
 use crate::context::{call, change, inspect, is};
 use crate::{GLboolean, GLenum, GLint, GLsizei, GLuint, GlspvContext};
-use glspv::service::{GlError, GlResult, Service};
-use glspv::{SpecValue, Stage};
+use glspv::SpecValue;
+use glspv::service::{GlError, Service};
 use std::ffi::{c_char, c_void};
 
 const SHADER_BINARY_FORMAT_SPIR_V: GLenum = 0x9551;
-
-fn stage(shader_type: GLenum) -> GlResult<Stage> {
-    Stage::from_gl_enum(shader_type).ok_or(GlError::InvalidEnum)
-}
 
 /// glCreateShader.
 #[unsafe(no_mangle)]
@@ -63,7 +59,10 @@ pub unsafe extern "C" fn glspvShaderBinary(
     let (names, bytes) = unsafe { (array(shaders, count), array(binary.cast::<u8>(), length)) };
     call(context, |context| {
         let (names, bytes) = (names?, bytes?);
-        GlError::InvalidEnum.unless(binaryFormat == SHADER_BINARY_FORMAT_SPIR_V)?;
+        GlError::InvalidEnum.require(
+            binaryFormat == SHADER_BINARY_FORMAT_SPIR_V,
+            "the format is not GL_SHADER_BINARY_FORMAT_SPIR_V",
+        )?;
         let parser = context.read().binary_parser();
         let parsed = parser.parse(bytes);
         let mut service = context.write();

@@ -1,4 +1,4 @@
-//! What a driver needs to lay out a linked program's uniform storage and bindings.
+//! A linked program's uniforms and bindings as they were declared.
 
 use crate::boundary::{guard, or_minus_one, put};
 use crate::{GLboolean, GLenum, GLint, GLsizei, GLuint, GlspvLinked};

@@ -7,6 +7,7 @@ pub mod exercise;
 mod mutate;
 #[path = "../../tests/hostile/oracle.rs"]
 pub mod oracle;
+pub mod program_binary;
 
 /// Three times in four, changes whole instructions; otherwise bytes, as libFuzzer does.
 pub fn mutate(data: &mut [u8], size: usize, most: usize, seed: u32) -> usize {

@@ -78,6 +78,7 @@ codes! {
     NameType "name-type",
     NoNames "no-names",
     GuessedNumber "guessed-number",
+    ProgramBinary "program-binary",
 }
 
 impl Code {

@@ -3,7 +3,8 @@
 //! GL makes an application hand over the same bytes again for each specialization. A module that
 //! a shader or a linked program still holds is recognized, and not parsed again.
 
-use crate::{Code, Diagnostics, Module, Target};
+use super::target::SharedTarget;
+use crate::{Code, Diagnostics, Module, Shader, SpecValue, Stage};
 use hashbrown::{DefaultHashBuilder, HashMap};
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -24,6 +25,29 @@ impl Binary {
     }
 }
 
+/// A shader, and all that it was made from.
+#[derive(Debug)]
+pub(super) struct Specialized {
+    pub shader: Shader<'static>,
+    /// Also keeps the module known for as long as a linked program holds it.
+    pub binary: Arc<Binary>,
+    pub entry_point: Box<str>,
+    pub values: Box<[SpecValue]>,
+}
+
+impl Specialized {
+    pub fn new(
+        binary: Arc<Binary>,
+        stage: Stage,
+        entry_point: &str,
+        values: &[SpecValue],
+    ) -> Result<Specialized, Diagnostics> {
+        let module = binary.module.as_ref().map_err(Diagnostics::clone)?;
+        let shader = module.specialize(stage, entry_point, values)?;
+        Ok(Specialized { shader, binary, entry_point: entry_point.into(), values: values.into() })
+    }
+}
+
 /// The long half of `glShaderBinary`, which needs no access to the service and so no lock.
 ///
 /// ```
@@ -39,7 +63,7 @@ impl Binary {
 /// ```
 #[derive(Clone, Debug)]
 pub struct BinaryParser {
-    target: Arc<Target>,
+    pub(super) target: Arc<SharedTarget>,
     known: Arc<Known>,
 }
 
@@ -54,13 +78,13 @@ struct Known {
 /// [`Service::load_binary`](super::Service::load_binary).
 #[derive(Clone, Debug)]
 pub struct ParsedBinary {
-    pub(super) target: Arc<Target>,
+    pub(super) target: Arc<SharedTarget>,
     /// The error is why the bytes are not well-formed SPIR-V.
     pub(super) binary: Result<Arc<Binary>, Diagnostics>,
 }
 
 impl BinaryParser {
-    pub(super) fn new(target: Arc<Target>) -> BinaryParser {
+    pub(super) fn new(target: Arc<SharedTarget>) -> BinaryParser {
         BinaryParser { target, known: Arc::default() }
     }
 
@@ -69,7 +93,7 @@ impl BinaryParser {
         ParsedBinary { target: self.target.clone(), binary: self.find_or_parse(bytes) }
     }
 
-    fn find_or_parse(&self, bytes: &[u8]) -> Result<Arc<Binary>, Diagnostics> {
+    pub(super) fn find_or_parse(&self, bytes: &[u8]) -> Result<Arc<Binary>, Diagnostics> {
         let hash = self.known.hasher.hash_one(bytes);
         let known = self.by_hash().get(&hash).and_then(Weak::upgrade);
         if let Some(binary) = known.filter(|binary| binary.is(bytes)) {

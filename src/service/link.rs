@@ -1,65 +1,14 @@
-//! `glLinkProgram` in three steps, of which the long one needs no access to the service.
+//! `glLinkProgram` and `glProgramBinary` in three steps, of which the long one needs no access to
+//! the service.
 
-use super::programs::{LastLink, Settings};
-use super::shaders::Specialized;
-use super::{GlResult, Handle, InfoLog, Service};
-use crate::assign::{Assigned, Move, Pins, assign};
+use super::error::unknown_enum;
+use super::linked::{Recipe, Switches};
+use super::program_binary::{self, PROGRAM_BINARY_FORMAT};
+use super::program_object::LastLink;
+use super::{BinaryParser, GlResult, Handle, InfoLog, Linked, ProgramObject, Service};
 use crate::ir::Executable;
-use crate::{Code, Diagnostics, LinkOptions, Program, ProgramCode, Shader, Stage, Target};
+use crate::{Code, Diagnostics};
 use std::sync::Arc;
-
-/// What a successful link makes. It never changes, and outlives its shader and program objects.
-#[derive(Debug)]
-pub struct Linked {
-    code: ProgramCode,
-    shaders: Vec<Arc<Specialized>>,
-    /// What was linked in their place, if the service assigns.
-    assigned: Option<Assigned>,
-}
-
-impl Linked {
-    /// The resources, with their declared bindings.
-    #[inline]
-    pub fn program(&self) -> &Program {
-        self.code.program()
-    }
-
-    /// The IR of every stage, which the link has translated. Emit it, or run passes on a clone.
-    pub fn code(&self) -> &ProgramCode {
-        &self.code
-    }
-
-    /// A stage's shader as it was when the link began, or as [assigning](Service::assign_by_name) left it.
-    pub fn shader(&self, stage: Stage) -> Option<&Shader<'static>> {
-        let assigned = self.assigned.iter().flat_map(|assigned| &assigned.shaders);
-        let mut shaders = assigned.chain(self.shaders.iter().map(|held| &held.shader));
-        shaders.find(|shader| shader.stage() == stage)
-    }
-
-    /// The numbers that [assigning](Service::assign_by_name) changed.
-    pub fn moves(&self) -> &[Move] {
-        self.assigned.as_ref().map_or(&[], |assigned| &assigned.moves)
-    }
-
-    fn new(
-        shaders: Vec<Arc<Specialized>>,
-        target: &Target,
-        options: LinkOptions,
-        assigns: bool,
-    ) -> Result<Linked, Diagnostics> {
-        let given = || shaders.iter().map(|held| &held.shader);
-        let assigned = match assigns.then(|| assign(given(), target, &mut Pins::default())) {
-            // A program without names was numbered by its author.
-            Some(Err(errors)) if errors.has(Code::NoNames) => None,
-            other => other.transpose()?,
-        };
-        let code = match &assigned {
-            Some(assigned) => ProgramCode::link(&assigned.shaders, target, options)?,
-            None => ProgramCode::link(given(), target, options)?,
-        };
-        Ok(Linked { code, shaders, assigned })
-    }
-}
 
 /// A link that has taken its inputs, and can run on any thread. Dropping it cancels it.
 #[derive(Debug)]
@@ -67,12 +16,14 @@ impl Linked {
 pub struct Link {
     program: Handle,
     serial: u64,
+    /// Keeps the program's `COMPLETION_STATUS` false.
+    _in_flight: Arc<()>,
     is_owned: bool,
-    settings: Settings,
-    reports_names: bool,
-    assigns: bool,
-    target: Arc<Target>,
-    shaders: Vec<Arc<Specialized>>,
+    is_retrievable: bool,
+    parser: BinaryParser,
+    recipe: Recipe,
+    /// A program binary, which then gives the recipe's shaders and most of its switches.
+    binary: Option<Vec<u8>>,
     /// What was made, or the info log.
     outcome: Option<Result<Arc<Linked>, InfoLog>>,
 }
@@ -83,11 +34,11 @@ impl Link {
     /// A function body that is invalid fails the link, as OpenGL 4.6, 7.3 has it.
     pub fn run(&mut self) -> Result<&Arc<Linked>, InfoLog> {
         let outcome = self.outcome.get_or_insert_with(|| {
-            let shaders = std::mem::take(&mut self.shaders);
-            let options = LinkOptions::new()
-                .with_separable(self.settings.separable)
-                .with_names(self.reports_names);
-            let linked = Linked::new(shaders, &self.target, options, self.assigns);
+            let recipe = match &self.binary {
+                Some(bytes) => program_binary::read(bytes, &self.parser, self.recipe.switches),
+                None => Ok(std::mem::take(&mut self.recipe)),
+            };
+            let linked = recipe.and_then(|recipe| Linked::new(recipe, self.parser.target.clone()));
             linked.map(Arc::new).map_err(|errors| InfoLog(errors.to_string().into()))
         });
         outcome.as_ref().map_err(InfoLog::clone)
@@ -95,7 +46,7 @@ impl Link {
 
     /// Like [`Link::run`], but gives a copy of each stage's IR, in pipeline order.
     pub fn translate(&mut self) -> Result<Vec<Executable>, InfoLog> {
-        self.run().map(|linked| linked.code.stages().to_vec())
+        self.run().map(|linked| linked.code().stages().to_vec())
     }
 
     /// Makes the link fail with `log`, as a driver does whose back end refuses the code.
@@ -106,6 +57,22 @@ impl Link {
     /// Whether the service will [own](Service::owns) the program once this link is finished.
     pub fn is_owned(&self) -> bool {
         self.is_owned
+    }
+
+    fn install_in(mut self, program: &mut ProgramObject) {
+        let base = LastLink { serial: self.serial, is_owned: self.is_owned, ..Default::default() };
+        let (is_retrievable, is_loaded) = (self.is_retrievable, self.binary.is_some());
+        let last_link = match self.run() {
+            Ok(linked) => {
+                if is_loaded {
+                    program.settings.separable = linked.program().is_separable();
+                }
+                let log = linked.warnings();
+                LastLink { linked: Some(linked.clone()), is_retrievable, log, ..base }
+            }
+            Err(log) => LastLink { log: log.to_string(), ..base },
+        };
+        program.install(last_link);
     }
 }
 
@@ -118,26 +85,23 @@ impl Service {
         Ok(())
     }
 
+    /// `glProgramBinary`. Bytes that are damaged, or come from another version of glspv or another
+    /// target, are no GL error: they fail the link, and the info log says why.
+    pub fn program_binary(&mut self, program: Handle, format: u32, bytes: &[u8]) -> GlResult {
+        let link = self.begin_program_binary(program, format, bytes)?;
+        self.finish_link(link);
+        Ok(())
+    }
+
     /// Takes a link's inputs. Later changes to the program and its shaders do not affect it.
     pub fn begin_link(&mut self, program: Handle) -> GlResult<Link> {
-        self.objects.program_mut(program)?.links_begun += 1;
-        let object = self.program(program)?;
-        let mut link = Link {
-            program,
-            serial: object.links_begun,
-            is_owned: object.shaders.iter().any(|&shader| self.owns(shader)),
-            settings: object.settings,
-            reports_names: self.reports_names,
-            assigns: self.assigns,
-            target: self.target.clone(),
-            shaders: Vec::with_capacity(object.shaders.len()),
-            outcome: None,
-        };
+        let mut link = self.empty_link(program)?;
         let mut unready = Diagnostics::default();
-        for &handle in &object.shaders {
+        for &handle in &self.program(program)?.shaders {
             let shader = self.shader(handle)?;
+            link.is_owned |= shader.is_owned();
             match &shader.specialized {
-                Some(specialized) => link.shaders.push(specialized.clone()),
+                Some(specialized) => link.recipe.shaders.push(specialized.clone()),
                 None => unready.report(|| {
                     let (stage, name) = (shader.stage(), self.name(handle));
                     let complaint = match shader.binary {
@@ -156,24 +120,45 @@ impl Service {
         Ok(link)
     }
 
+    /// The first step of [`Service::program_binary`], which only copies the bytes.
+    pub fn begin_program_binary(
+        &mut self,
+        program: Handle,
+        format: u32,
+        bytes: &[u8],
+    ) -> GlResult<Link> {
+        self.program(program)?;
+        if format != PROGRAM_BINARY_FORMAT {
+            return Err(unknown_enum(format, "a format of program binaries"));
+        }
+        Ok(Link { is_owned: true, binary: Some(bytes.to_vec()), ..self.empty_link(program)? })
+    }
+
+    fn empty_link(&mut self, program: Handle) -> GlResult<Link> {
+        let object = self.objects.program_mut(program)?;
+        let (serial, _in_flight) = object.begin_link();
+        let switches = Switches { separable: object.settings.separable, ..self.switches };
+        Ok(Link {
+            program,
+            serial,
+            _in_flight,
+            is_owned: false,
+            is_retrievable: object.settings.retrievable,
+            parser: self.parser.clone(),
+            recipe: Recipe { shaders: Vec::new(), switches },
+            binary: None,
+            outcome: None,
+        })
+    }
+
     /// Runs a link that this service began, if it has not run, and installs its outcome.
     ///
     /// Nothing happens if the program has been deleted, or has the outcome of a later link.
-    pub fn finish_link(&mut self, mut link: Link) {
-        let Ok(program) = self.objects.program_mut(link.program) else { return };
-        if link.serial < program.last_link.serial {
-            return;
+    pub fn finish_link(&mut self, link: Link) {
+        if let Ok(program) = self.objects.program_mut(link.program)
+            && link.serial >= program.last_link.serial
+        {
+            link.install_in(program);
         }
-        let base = LastLink { serial: link.serial, is_owned: link.is_owned, ..Default::default() };
-        let settings = link.settings;
-        program.last_link = match link.run() {
-            Ok(linked) => {
-                let guesses = linked.assigned.iter().map(|assigned| &assigned.warnings);
-                let log =
-                    guesses.chain([linked.program().warnings()]).map(ToString::to_string).collect();
-                LastLink { linked: Some(linked.clone()), settings, log, ..base }
-            }
-            Err(log) => LastLink { log: log.to_string(), ..base },
-        };
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A [`Service`] holds the objects of one share group. Commands take `&mut self` and queries
 //! `&self`, so a driver with several threads puts it behind a read-write lock. Enums are GL's own
-//! numbers. No query allocates.
+//! numbers. No query allocates, and nor does setting a uniform. What GL keeps for each context, its
+//! current program and its pipelines, is a [`ContextState`].
 //!
 //! ```
 //! use glspv::service::{GlError, Service};
@@ -19,65 +20,55 @@
 //! # Ok::<(), GlError>(())
 //! ```
 
-mod binaries;
+// Each group uses only those above it.
 mod error;
 mod gl;
-mod link;
+mod handle;
+mod target;
+
+mod binaries;
+mod components;
+mod store;
+
+mod linked;
+mod program_binary;
+mod uniforms;
+mod validation;
+
+mod program_object;
+mod shader_object;
+
 mod objects;
 mod older_queries;
 mod parameters;
-mod programs;
 mod resources;
+
+mod share_group;
+
+mod link;
+mod programs;
 mod shaders;
 
+mod pipeline_object;
+
+mod context;
+
+mod pipelines;
+mod subroutines;
+
 pub use binaries::{BinaryParser, ParsedBinary};
-pub use error::{GlError, GlResult, InfoLog};
-pub use link::{Link, Linked};
-pub use objects::Handle;
+pub use components::UniformComponent;
+pub use context::ContextState;
+pub use error::{ErrorMessage, GlError, GlResult, InfoLog};
+pub use handle::Handle;
+pub use link::Link;
+pub use linked::Linked;
 pub use older_queries::ActiveVariable;
 pub use parameters::Parameter;
-pub use programs::ProgramObject;
-pub use shaders::ShaderObject;
-
-use crate::Target;
-use std::sync::Arc;
-
-/// The shader and program objects of one share group.
-#[derive(Debug)]
-pub struct Service {
-    target: Arc<Target>,
-    reports_names: bool,
-    assigns: bool,
-    objects: objects::Objects,
-    parser: BinaryParser,
-}
-
-impl Service {
-    /// A share group without objects, which links for `target`.
-    pub fn new(target: Target) -> Service {
-        let target = Arc::new(target);
-        Service {
-            parser: BinaryParser::new(target.clone()),
-            target,
-            reports_names: true,
-            assigns: false,
-            objects: Default::default(),
-        }
-    }
-
-    /// The driver that it links for.
-    pub fn target(&self) -> &Target {
-        &self.target
-    }
-
-    /// Sets whether later links give resources the names that their modules have. They do at first.
-    pub fn report_names(&mut self, enabled: bool) {
-        self.reports_names = enabled;
-    }
-
-    /// Sets whether later links first [number by name](crate::assign), as GLSL's linker does.
-    /// They do not at first. A program without names is linked as it is.
-    pub fn assign_by_name(&mut self, enabled: bool) {
-        self.assigns = enabled;
-    }
-}
+pub use program_binary::PROGRAM_BINARY_FORMAT;
+pub use program_object::ProgramObject;
+pub use shader_object::ShaderObject;
+pub use share_group::Service;
+pub use store::{Changes, UniformStore, Version};
+pub use uniforms::{UniformCall, UniformValue};
+pub use validation::ActiveStages;

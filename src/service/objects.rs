@@ -1,13 +1,9 @@
 //! The one namespace that shaders and programs share.
 
-use super::{GlError, GlResult, ProgramObject, Service, ShaderObject};
+use super::GlError::{self, InvalidOperation, InvalidValue};
+use super::{GlResult, Handle, ProgramObject, ShaderObject};
 use hashbrown::HashMap;
 use slotmap::SlotMap;
-
-slotmap::new_key_type! {
-    /// A shader or a program. The default, like a handle whose object is deleted, names nothing.
-    pub struct Handle;
-}
 
 #[derive(Debug)]
 pub(super) enum Object {
@@ -35,7 +31,7 @@ impl Objects {
     }
 
     pub fn insert_named(&mut self, name: u32, object: Object) -> GlResult<Handle> {
-        GlError::InvalidValue.unless(self.is_free(name))?;
+        InvalidValue.require(self.is_free(name), format_args!("the name {name} is not free"))?;
         Ok(self.place(name, object))
     }
 
@@ -56,74 +52,61 @@ impl Objects {
     }
 
     #[inline]
-    fn get(&self, handle: Handle) -> GlResult<&Object> {
-        self.slots.get(handle).map(|slot| &slot.1).ok_or(GlError::InvalidValue)
+    pub fn handle(&self, name: u32) -> Handle {
+        self.by_name.get(&name).copied().unwrap_or_default()
     }
 
-    fn get_mut(&mut self, handle: Handle) -> GlResult<&mut Object> {
-        self.slots.get_mut(handle).map(|slot| &mut slot.1).ok_or(GlError::InvalidValue)
+    pub fn name(&self, handle: Handle) -> u32 {
+        self.slots.get(handle).map_or(0, |slot| slot.0)
+    }
+
+    pub fn get(&self, handle: Handle) -> Option<&Object> {
+        self.slots.get(handle).map(|slot| &slot.1)
+    }
+
+    pub fn get_mut(&mut self, handle: Handle) -> GlResult<&mut Object> {
+        self.slots.get_mut(handle).map(|slot| &mut slot.1).ok_or_else(no_object)
+    }
+
+    #[inline]
+    pub fn shader(&self, handle: Handle) -> GlResult<&ShaderObject> {
+        match self.slots.get(handle).ok_or_else(no_object)? {
+            (_, Object::Shader(shader)) => Ok(shader),
+            (name, _) => Err(not_a_shader(*name)),
+        }
     }
 
     pub fn shader_mut(&mut self, handle: Handle) -> GlResult<&mut ShaderObject> {
-        match self.get_mut(handle)? {
-            Object::Shader(shader) => Ok(shader),
-            Object::Program(_) => Err(GlError::InvalidOperation),
+        match self.slots.get_mut(handle).ok_or_else(no_object)? {
+            (_, Object::Shader(shader)) => Ok(shader),
+            (name, _) => Err(not_a_shader(*name)),
+        }
+    }
+
+    #[inline]
+    pub fn program(&self, handle: Handle) -> GlResult<&ProgramObject> {
+        match self.slots.get(handle).ok_or_else(no_object)? {
+            (_, Object::Program(program)) => Ok(program),
+            (name, _) => Err(not_a_program(*name)),
         }
     }
 
     pub fn program_mut(&mut self, handle: Handle) -> GlResult<&mut ProgramObject> {
-        match self.get_mut(handle)? {
-            Object::Program(program) => Ok(program),
-            Object::Shader(_) => Err(GlError::InvalidOperation),
+        match self.slots.get_mut(handle).ok_or_else(no_object)? {
+            (_, Object::Program(program)) => Ok(program),
+            (name, _) => Err(not_a_program(*name)),
         }
     }
 }
 
-impl Service {
-    /// The shader behind `handle`, for queries. `glIsShader` is whether this succeeds.
-    #[inline]
-    pub fn shader(&self, handle: Handle) -> GlResult<&ShaderObject> {
-        match self.objects.get(handle)? {
-            Object::Shader(shader) => Ok(shader),
-            Object::Program(_) => Err(GlError::InvalidOperation),
-        }
-    }
+fn no_object() -> GlError {
+    InvalidValue.because("no shader or program has that name")
+}
 
-    /// The program behind `handle`, for queries. `glIsProgram` is whether this succeeds.
-    #[inline]
-    pub fn program(&self, handle: Handle) -> GlResult<&ProgramObject> {
-        match self.objects.get(handle)? {
-            Object::Program(program) => Ok(program),
-            Object::Shader(_) => Err(GlError::InvalidOperation),
-        }
-    }
+fn not_a_shader(name: u32) -> GlError {
+    InvalidOperation.because(format_args!("object {name} is a program, not a shader"))
+}
 
-    /// The object that an application calls `name`; a handle that names nothing if there is none.
-    #[inline]
-    pub fn handle(&self, name: u32) -> Handle {
-        self.objects.by_name.get(&name).copied().unwrap_or_default()
-    }
-
-    /// The `GLuint` that an application knows the object by; 0 if there is no such object.
-    pub fn name(&self, handle: Handle) -> u32 {
-        self.objects.slots.get(handle).map_or(0, |slot| slot.0)
-    }
-
-    /// Whether the object is a shader that was last given a binary, or a program last linked from
-    /// one. A driver that also compiles GLSL answers for all other objects itself.
-    pub fn owns(&self, handle: Handle) -> bool {
-        self.objects.get(handle).is_ok_and(|object| match object {
-            Object::Shader(shader) => shader.is_owned(),
-            Object::Program(program) => program.last_link.is_owned,
-        })
-    }
-
-    /// Forgets a shader's module or a program's link, as `glShaderSource` and `glProgramBinary` do.
-    pub fn disown(&mut self, handle: Handle) -> GlResult {
-        match self.objects.get_mut(handle)? {
-            Object::Shader(shader) => shader.load(None),
-            Object::Program(program) => program.forget_link(),
-        }
-        Ok(())
-    }
+fn not_a_program(name: u32) -> GlError {
+    InvalidOperation.because(format_args!("object {name} is a shader, not a program"))
 }

@@ -1,6 +1,7 @@
 //! The queries that are older than program interfaces, defined through them as the specification
 //! does (OpenGL 4.6, 7.6, 11.1 and 15.2.3).
 
+use super::error::unknown_enum;
 use super::{GlError, GlResult, ProgramObject, gl};
 use crate::ProgramInterface::{self, *};
 use crate::query::Answer;
@@ -29,7 +30,7 @@ fn uniform_property(pname: u32) -> GlResult<Property> {
         gl::UNIFORM_MATRIX_STRIDE => Property::MatrixStride,
         gl::UNIFORM_IS_ROW_MAJOR => Property::IsRowMajor,
         gl::UNIFORM_ATOMIC_COUNTER_BUFFER_INDEX => Property::AtomicCounterBufferIndex,
-        _ => return Err(GlError::InvalidEnum),
+        _ => return Err(unknown_enum(pname, "a parameter of a uniform")),
     })
 }
 
@@ -48,7 +49,7 @@ fn uniform_block_property(pname: u32) -> GlResult<Property> {
         gl::UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER => ReferencedByGeometryShader,
         gl::UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER => ReferencedByFragmentShader,
         gl::UNIFORM_BLOCK_REFERENCED_BY_COMPUTE_SHADER => ReferencedByComputeShader,
-        _ => return Err(GlError::InvalidEnum),
+        _ => return Err(unknown_enum(pname, "a parameter of a uniform block")),
     })
 }
 
@@ -68,14 +69,14 @@ fn counter_buffer_property(pname: u32) -> GlResult<Property> {
         ATOMIC_COUNTER_BUFFER_REFERENCED_BY_GEOMETRY_SHADER => ReferencedByGeometryShader,
         ATOMIC_COUNTER_BUFFER_REFERENCED_BY_FRAGMENT_SHADER => ReferencedByFragmentShader,
         ATOMIC_COUNTER_BUFFER_REFERENCED_BY_COMPUTE_SHADER => ReferencedByComputeShader,
-        _ => return Err(GlError::InvalidEnum),
+        _ => return Err(unknown_enum(pname, "a parameter of an atomic counter buffer")),
     })
 }
 
 impl ProgramObject {
     /// A property that has exactly one value.
     fn value(&self, interface: ProgramInterface, index: u32, property: Property) -> GlResult<i32> {
-        self.property(interface, index, property)?.integers().next().ok_or(GlError::InvalidEnum)
+        Ok(self.property(interface, index, property)?.integers().next().unwrap_or(0))
     }
 
     /// A wrong index is reported before a wrong property, as in `glGetProgramResourceiv`.
@@ -83,10 +84,10 @@ impl ProgramObject {
         &self,
         interface: ProgramInterface,
         index: u32,
-        property: GlResult<Property>,
+        property: impl FnOnce() -> GlResult<Property>,
     ) -> GlResult<Answer> {
-        GlError::InvalidValue.unless(index < self.count(interface))?;
-        self.property(interface, index, property?)
+        self.having(interface, index)?;
+        self.property(interface, index, property()?)
     }
 
     fn variable(&self, interface: ProgramInterface, index: u32) -> GlResult<ActiveVariable<'_>> {
@@ -105,14 +106,7 @@ impl ProgramObject {
     /// The index and element of the uniform that `glUniform*` sets at `location`; `None` if GL
     /// ignores the call, as it does for -1 and for the location of an unused uniform.
     pub fn uniform_to_set(&self, location: i32) -> GlResult<Option<(u32, u32)>> {
-        let program = self.program().ok_or(GlError::InvalidOperation)?;
-        if location == -1 {
-            return Ok(None);
-        }
-        let location = u32::try_from(location).map_err(|_| GlError::InvalidOperation)?;
-        let found = program.uniform_at(location);
-        GlError::InvalidOperation.unless(found.is_some() || program.ignores_location(location))?;
-        Ok(found)
+        self.require_linked()?.uniform_to_set(location)
     }
 
     /// `glGetUniformIndices`, for one name.
@@ -131,7 +125,7 @@ impl ProgramObject {
         indices: &'a [u32],
         pname: u32,
     ) -> GlResult<impl Iterator<Item = i32> + 'a> {
-        GlError::InvalidValue.unless(indices.iter().all(|&index| index < self.count(Uniform)))?;
+        indices.iter().try_for_each(|&index| self.having(Uniform, index).map(drop))?;
         let property = uniform_property(pname)?;
         Ok(indices.iter().flat_map(move |&index| self.value(Uniform, index, property)))
     }
@@ -148,17 +142,20 @@ impl ProgramObject {
 
     /// `glGetActiveUniformBlockiv`.
     pub fn active_uniform_block(&self, index: u32, pname: u32) -> GlResult<Answer> {
-        self.buffer_property(UniformBlock, index, uniform_block_property(pname))
+        self.buffer_property(UniformBlock, index, || uniform_block_property(pname))
     }
 
     /// `glGetActiveAtomicCounterBufferiv`.
     pub fn active_counter_buffer(&self, index: u32, pname: u32) -> GlResult<Answer> {
-        self.buffer_property(AtomicCounterBuffer, index, counter_buffer_property(pname))
+        self.buffer_property(AtomicCounterBuffer, index, || counter_buffer_property(pname))
     }
 
     /// `glGetActiveAttrib`.
     pub fn active_attrib(&self, index: u32) -> GlResult<ActiveVariable<'_>> {
-        GlError::InvalidValue.unless(self.has_stage(Stage::Vertex))?;
+        GlError::InvalidValue.require(
+            self.has_stage(Stage::Vertex),
+            "the program has no vertex stage, and so no attributes",
+        )?;
         self.variable(ProgramInput, index)
     }
 

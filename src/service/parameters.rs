@@ -1,5 +1,6 @@
 //! `glGetShaderiv` and `glGetProgramiv` (OpenGL 4.6, 7.14).
 
+use super::error::{log_length, unknown_enum};
 use super::{GlError, GlResult, ProgramObject, ShaderObject, gl};
 use crate::ProgramInterface::{self, *};
 use crate::Stage;
@@ -19,9 +20,9 @@ impl std::ops::Deref for Parameter {
     }
 }
 
-/// With the terminator, unless the log is empty.
-fn log_length(log: &str) -> u32 {
-    log.len() as u32 + u32::from(!log.is_empty())
+fn no_such_stage() -> GlError {
+    GlError::InvalidOperation
+        .because("the program is not linked with the stage that has this parameter")
 }
 
 impl ShaderObject {
@@ -34,7 +35,8 @@ impl ShaderObject {
             gl::INFO_LOG_LENGTH => log_length(self.info_log()),
             gl::SHADER_SOURCE_LENGTH => 0,
             gl::SPIR_V_BINARY => self.binary.is_some().into(),
-            _ => return Err(GlError::InvalidEnum),
+            gl::COMPLETION_STATUS_ARB => 1,
+            _ => return Err(unknown_enum(pname, "a parameter of a shader")),
         } as i32)
     }
 }
@@ -44,7 +46,7 @@ impl ProgramObject {
     pub fn parameter(&self, pname: u32) -> GlResult<Parameter> {
         if pname == gl::COMPUTE_WORK_GROUP_SIZE {
             let compute = self.program().and_then(|program| program.state().compute);
-            let size = compute.ok_or(GlError::InvalidOperation)?.work_group_size;
+            let size = compute.ok_or_else(no_such_stage)?.work_group_size;
             return Ok(Parameter { values: size.map(|extent| extent as i32), len: 3 });
         }
         Ok(Parameter { values: [self.scalar_parameter(pname)? as i32, 0, 0], len: 1 })
@@ -59,9 +61,14 @@ impl ProgramObject {
             gl::VALIDATE_STATUS => self.last_link.is_validated.into(),
             gl::INFO_LOG_LENGTH => log_length(self.info_log()),
             gl::ATTACHED_SHADERS => self.shaders.len() as u32,
-            gl::PROGRAM_SEPARABLE => self.last_link.settings.separable.into(),
-            gl::PROGRAM_BINARY_RETRIEVABLE_HINT => self.last_link.settings.retrievable.into(),
-            gl::PROGRAM_BINARY_LENGTH => 0,
+            gl::PROGRAM_SEPARABLE => {
+                self.program().is_some_and(|program| program.is_separable()).into()
+            }
+            gl::PROGRAM_BINARY_RETRIEVABLE_HINT => self.last_link.is_retrievable.into(),
+            gl::PROGRAM_BINARY_LENGTH => {
+                self.linked().map_or(0, |linked| linked.binary_length() as u32)
+            }
+            gl::COMPLETION_STATUS_ARB => (!self.is_linking()).into(),
             gl::ACTIVE_ATTRIBUTES => of_attributes(self.count(ProgramInput)),
             gl::ACTIVE_ATTRIBUTE_MAX_LENGTH => of_attributes(longest(ProgramInput)),
             gl::ACTIVE_UNIFORMS => self.count(Uniform),
@@ -91,8 +98,8 @@ impl ProgramObject {
             gl::TESS_GEN_VERTEX_ORDER => {
                 tessellation.map(|stage| if stage.clockwise { gl::CW } else { gl::CCW })
             }
-            _ => return Err(GlError::InvalidEnum),
+            _ => return Err(unknown_enum(pname, "a parameter of a program")),
         };
-        value.ok_or(GlError::InvalidOperation)
+        value.ok_or_else(no_such_stage)
     }
 }

@@ -1,73 +1,11 @@
-//! Program objects: attachments, settings and lifetime (OpenGL 4.6, 7.3).
+//! The commands on program objects: attachments, settings and lifetime (OpenGL 4.6, 7.3).
 
+use super::GlError::{InvalidOperation, InvalidValue};
+use super::error::unknown_enum;
 use super::objects::Object;
-use super::{GlError, GlResult, Handle, InfoLog, Linked, Service, gl};
+use super::{ActiveStages, GlResult, Handle, ProgramObject, Service, gl};
 use crate::ProgramInterface;
 use crate::target::Limit;
-use hashbrown::HashMap;
-use std::sync::Arc;
-
-/// A program object. [`Service::program`] gives it.
-#[derive(Debug, Default)]
-pub struct ProgramObject {
-    pub(super) shaders: Vec<Handle>,
-    /// What the next link will use.
-    pub(super) settings: Settings,
-    pub(super) last_link: LastLink,
-    pub(super) links_begun: u64,
-    holders: usize,
-    pub(super) is_deleted: bool,
-}
-
-/// What `glProgramParameteri` sets.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Settings {
-    pub separable: bool,
-    pub retrievable: bool,
-}
-
-/// All that the next link replaces.
-#[derive(Debug, Default)]
-pub(super) struct LastLink {
-    /// Which of the program's links this is.
-    pub serial: u64,
-    pub is_owned: bool,
-    pub linked: Option<Arc<Linked>>,
-    pub settings: Settings,
-    pub log: String,
-    pub is_validated: bool,
-    /// The blocks that the application has bound elsewhere.
-    pub bindings: HashMap<(ProgramInterface, u32), u32>,
-}
-
-impl ProgramObject {
-    /// `glGetAttachedShaders`.
-    pub fn attached_shaders(&self) -> &[Handle] {
-        &self.shaders
-    }
-
-    /// `glGetProgramInfoLog`.
-    pub fn info_log(&self) -> &str {
-        &self.last_link.log
-    }
-
-    /// What the last link made, if it succeeded. A driver keeps a clone while it draws with it.
-    #[inline]
-    pub fn linked(&self) -> Option<&Arc<Linked>> {
-        self.last_link.linked.as_ref()
-    }
-
-    /// Like [`ProgramObject::linked`], with the info log as the error.
-    pub fn outcome(&self) -> Result<&Arc<Linked>, InfoLog> {
-        self.linked().ok_or_else(|| InfoLog(self.info_log().into()))
-    }
-
-    /// Also outdates the links that are still running.
-    pub(super) fn forget_link(&mut self) {
-        self.links_begun += 1;
-        self.last_link = LastLink { serial: self.links_begun, ..LastLink::default() };
-    }
-}
 
 impl Service {
     /// `glCreateProgram`.
@@ -94,22 +32,30 @@ impl Service {
 
     /// Undoes one [`Service::retain_program`].
     pub fn release_program(&mut self, program: Handle) -> GlResult {
-        let holders = &mut self.objects.program_mut(program)?.holders;
-        *holders = holders.checked_sub(1).ok_or(GlError::InvalidOperation)?;
+        let object = self.objects.program_mut(program)?;
+        InvalidOperation.require(object.holders > 0, "the program is not retained")?;
+        object.holders -= 1;
+        object.drop_unused_executable();
         self.delete_program_if_due(program)
     }
 
     /// `glUseProgram`: makes `program`, which must be linked, a context's `current` one.
+    /// [`ContextState`](super::ContextState) keeps that, with the context's pipelines.
     pub fn use_program(
         &mut self,
         current: &mut Option<Handle>,
         program: Option<Handle>,
     ) -> GlResult {
         if let Some(program) = program {
-            GlError::InvalidOperation.unless(self.program(program)?.linked().is_some())?;
-            self.retain_program(program)?;
+            self.program(program)?.require_linked()?;
         }
-        std::mem::replace(current, program).map_or(Ok(()), |old| self.release_program(old))
+        self.hold(current, program)
+    }
+
+    /// Puts `program` in a `place` that defers its deletion, and releases the one that was there.
+    pub(super) fn hold(&mut self, place: &mut Option<Handle>, program: Option<Handle>) -> GlResult {
+        program.map_or(Ok(()), |new| self.retain_program(new))?;
+        std::mem::replace(place, program).map_or(Ok(()), |old| self.release_program(old))
     }
 
     fn delete_program_if_due(&mut self, handle: Handle) -> GlResult {
@@ -134,14 +80,17 @@ impl Service {
 
     /// `glAttachShader`.
     pub fn attach_shader(&mut self, program: Handle, shader: Handle) -> GlResult {
-        GlError::InvalidOperation.unless(self.attachment(program, shader)?.is_none())?;
+        let is_new = self.attachment(program, shader)?.is_none();
+        InvalidOperation.require(is_new, "the shader is attached to the program already")?;
         self.objects.program_mut(program)?.shaders.push(shader);
         self.change_shader(shader, |shader| shader.attachments += 1)
     }
 
     /// `glDetachShader`.
     pub fn detach_shader(&mut self, program: Handle, shader: Handle) -> GlResult {
-        let position = self.attachment(program, shader)?.ok_or(GlError::InvalidOperation)?;
+        let position = self
+            .attachment(program, shader)?
+            .ok_or_else(|| InvalidOperation.because("the shader is not attached to the program"))?;
         self.objects.program_mut(program)?.shaders.remove(position);
         self.change_shader(shader, |shader| shader.attachments -= 1)
     }
@@ -152,14 +101,26 @@ impl Service {
         let setting = match pname {
             gl::PROGRAM_SEPARABLE => &mut settings.separable,
             gl::PROGRAM_BINARY_RETRIEVABLE_HINT => &mut settings.retrievable,
-            _ => return Err(GlError::InvalidEnum),
+            _ => return Err(unknown_enum(pname, "a setting of a program")),
         };
-        GlError::InvalidValue.unless(matches!(value, 0 | 1))?;
+        InvalidValue.require(
+            matches!(value, 0 | 1),
+            format_args!("{value} is neither GL_TRUE nor GL_FALSE"),
+        )?;
         *setting = value == 1;
         Ok(())
     }
 
-    /// Records the outcome of `glValidateProgram`, which only the driver can work out.
+    /// `glValidateProgram`, by [`ActiveStages::validate`].
+    pub fn validate_program(&mut self, program: Handle) -> GlResult {
+        let Some(linked) = self.program(program)?.linked() else { return Ok(()) };
+        let outcome = ActiveStages::of_program(linked).validate();
+        let log = outcome.as_ref().unwrap_or_else(|errors| errors).to_string();
+        self.set_validation(program, outcome.is_ok(), &log)
+    }
+
+    /// Records the outcome of `glValidateProgram`, for a driver that has checks of its own beside
+    /// those of [`Service::validate_program`].
     /// A program that is not linked is invalid, and keeps the log of its link.
     pub fn set_validation(&mut self, program: Handle, is_valid: bool, log: &str) -> GlResult {
         let link = &mut self.objects.program_mut(program)?.last_link;
@@ -187,16 +148,19 @@ impl Service {
     }
 
     fn bind_block(
-        &mut self,
+        &self,
         program: Handle,
         (interface, index): (ProgramInterface, u32),
         binding: u32,
         limit: Limit,
     ) -> GlResult {
-        let program = self.objects.program_mut(program)?;
-        GlError::InvalidValue.unless(index < program.count(interface))?;
-        GlError::InvalidValue.unless(binding < self.target.limits[limit])?;
-        program.last_link.bindings.insert((interface, index), binding);
+        let (linked, points) =
+            (self.program(program)?.having(interface, index)?, self.target.limits[limit]);
+        InvalidValue.require(
+            binding < points,
+            format_args!("binding {binding} is past the last of {points}"),
+        )?;
+        linked.uniforms().bind_block(interface, index, binding);
         Ok(())
     }
 }

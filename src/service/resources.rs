@@ -2,10 +2,12 @@
 //!
 //! A program that is not linked has no resources.
 
-use super::GlError::{InvalidEnum, InvalidOperation, InvalidValue};
+use super::GlError::{InvalidOperation, InvalidValue};
+use super::error::unknown_enum;
+use super::program_object::no_resource;
 use super::{GlResult, ProgramObject, gl};
 use crate::query::Answer;
-use crate::{Program, ProgramInterface, Property, Stage};
+use crate::{Program, ProgramInterface, Property};
 
 /// Any interface that GL has. Those of subroutines are always empty, as SPIR-V has none.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,15 +27,19 @@ impl Interface {
             gl::VERTEX_SUBROUTINE_UNIFORM..=gl::COMPUTE_SUBROUTINE_UNIFORM => {
                 Ok(SubroutineUniforms)
             }
-            _ => ProgramInterface::from_gl_enum(value).map(Listed).ok_or(InvalidEnum),
+            _ => ProgramInterface::from_gl_enum(value)
+                .map(Listed)
+                .ok_or_else(|| unknown_enum(value, "a program interface")),
         }
     }
 
     #[inline]
     fn with_names(value: u32) -> GlResult<Interface> {
         let interface = Interface::of(value)?;
-        InvalidEnum.unless(interface.has_names())?;
-        Ok(interface)
+        match interface.has_names() {
+            true => Ok(interface),
+            false => Err(unknown_enum(value, "an interface whose resources have names")),
+        }
     }
 
     fn listed(self) -> Option<ProgramInterface> {
@@ -65,23 +71,6 @@ impl Interface {
 
 impl ProgramObject {
     #[inline]
-    pub(super) fn program(&self) -> Option<&Program> {
-        self.linked().map(|linked| linked.program())
-    }
-
-    pub(super) fn has_stage(&self, stage: Stage) -> bool {
-        self.program().is_some_and(|program| program.stages().contains(stage))
-    }
-
-    pub(super) fn count(&self, interface: ProgramInterface) -> u32 {
-        self.program().map_or(0, |program| program.count(interface))
-    }
-
-    pub(super) fn max_name_length(&self, interface: ProgramInterface) -> u32 {
-        self.program().map_or(0, |program| program.max_name_length(interface))
-    }
-
-    #[inline]
     fn list(&self, interface: Interface) -> Option<(&Program, ProgramInterface)> {
         self.program().zip(interface.listed())
     }
@@ -96,9 +85,10 @@ impl ProgramObject {
                 (interface.has_variables(), Program::max_active_variables)
             }
             gl::MAX_NUM_COMPATIBLE_SUBROUTINES => (interface == SubroutineUniforms, |_, _| 0),
-            _ => return Err(InvalidEnum),
+            _ => return Err(unknown_enum(pname, "a parameter of a program interface")),
         };
-        InvalidOperation.unless(applies)?;
+        InvalidOperation
+            .require(applies, format_args!("the interface has no parameter {pname:#06X}"))?;
         Ok(self.list(interface).map_or(0, |(program, listed)| measure(program, listed) as i32))
     }
 
@@ -111,7 +101,8 @@ impl ProgramObject {
     /// `glGetProgramResourceName`.
     pub fn resource_name(&self, interface: u32, index: u32) -> GlResult<&str> {
         let list = self.list(Interface::with_names(interface)?);
-        list.and_then(|(program, listed)| program.name(listed, index)).ok_or(InvalidValue)
+        list.and_then(|(program, listed)| program.name(listed, index))
+            .ok_or_else(|| no_resource(index))
     }
 
     /// `glGetProgramResourceiv`: the values of all `properties`, one after another.
@@ -121,14 +112,19 @@ impl ProgramObject {
         index: u32,
         properties: &'a [u32],
     ) -> GlResult<impl Iterator<Item = i32> + 'a> {
-        let interface = Interface::of(interface)?.listed().ok_or(InvalidValue)?;
-        InvalidValue.unless(index < self.count(interface) && !properties.is_empty())?;
+        let interface = Interface::of(interface)?.listed().ok_or_else(|| no_resource(index))?;
+        self.having(interface, index)?;
+        InvalidValue.require(!properties.is_empty(), "no property is asked for")?;
         let answers = properties.iter().map(move |&property| match property {
-            gl::NUM_COMPATIBLE_SUBROUTINES | gl::COMPATIBLE_SUBROUTINES => Err(InvalidOperation),
+            gl::NUM_COMPATIBLE_SUBROUTINES | gl::COMPATIBLE_SUBROUTINES => {
+                Err(InvalidOperation
+                    .because("only subroutine uniforms have compatible subroutines"))
+            }
             _ => self.property(
                 interface,
                 index,
-                Property::from_gl_enum(property).ok_or(InvalidEnum)?,
+                Property::from_gl_enum(property)
+                    .ok_or_else(|| unknown_enum(property, "a property of a resource"))?,
             ),
         });
         answers.clone().try_for_each(|answer| answer.map(drop))?;
@@ -143,28 +139,34 @@ impl ProgramObject {
         index: u32,
         property: Property,
     ) -> GlResult<Answer> {
-        let program = self.program().filter(|program| index < program.count(interface));
-        let declared = program.ok_or(InvalidValue)?.property(interface, index, property);
+        let linked = self.having(interface, index)?;
         if property == Property::BufferBinding
-            && let Some(&binding) = self.last_link.bindings.get(&(interface, index))
+            && let Some(&binding) = linked.uniforms().block_bindings(interface).get(index as usize)
         {
             return Ok(Answer::Integer(binding as i32));
         }
-        declared.ok_or(InvalidOperation)
+        linked.program().property(interface, index, property).ok_or_else(|| {
+            let (interface, property) = (interface.name(), property.name());
+            InvalidOperation.because(format_args!("a `{interface}` has no property `{property}`"))
+        })
     }
 
     /// `glGetProgramResourceLocation`; `None` is GL's -1.
     pub fn resource_location(&self, interface: u32, name: &str) -> GlResult<Option<u32>> {
-        let program = self.program().ok_or(InvalidOperation)?;
-        let interface = Interface::of(interface)?;
-        InvalidEnum.unless(interface.has_locations())?;
-        Ok(interface.listed().and_then(|listed| program.location(listed, name)))
+        let program = self.require_linked()?.program();
+        let known = Interface::of(interface)?;
+        if !known.has_locations() {
+            return Err(unknown_enum(interface, "an interface whose resources have locations"));
+        }
+        Ok(known.listed().and_then(|listed| program.location(listed, name)))
     }
 
     /// `glGetProgramResourceLocationIndex`; `None` is GL's -1.
     pub fn resource_location_index(&self, interface: u32, name: &str) -> GlResult<Option<u32>> {
-        let program = self.program().ok_or(InvalidOperation)?;
-        InvalidEnum.unless(interface == ProgramInterface::ProgramOutput.gl_enum())?;
+        let program = self.require_linked()?.program();
+        if interface != ProgramInterface::ProgramOutput.gl_enum() {
+            return Err(unknown_enum(interface, "GL_PROGRAM_OUTPUT"));
+        }
         Ok(program.location_index(name))
     }
 }

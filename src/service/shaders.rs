@@ -1,71 +1,22 @@
-//! Shader objects (OpenGL 4.6, 7.1 and 7.2).
+//! The commands on shader objects (OpenGL 4.6, 7.1 and 7.2).
 
-use super::binaries::Binary;
+use super::GlError::{InvalidOperation, InvalidValue};
+use super::binaries::Specialized;
+use super::error::first_message;
 use super::objects::Object;
-use super::{BinaryParser, GlError, GlResult, Handle, ParsedBinary, Service};
-use crate::{Code, Shader, SpecValue, Stage};
+use super::{BinaryParser, GlResult, Handle, ParsedBinary, Service, ShaderObject};
+use crate::{Code, SpecValue, Stage};
 use std::sync::Arc;
-
-/// A shader object. [`Service::shader`] gives it.
-#[derive(Debug)]
-pub struct ShaderObject {
-    stage: Stage,
-    pub(super) binary: Option<Arc<Binary>>,
-    pub(super) specialized: Option<Arc<Specialized>>,
-    log: String,
-    pub(super) attachments: usize,
-    pub(super) is_deleted: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Specialized {
-    pub shader: Shader<'static>,
-    /// Keeps the module known for as long as a linked program holds it.
-    _binary: Arc<Binary>,
-}
-
-impl ShaderObject {
-    fn object(stage: Stage) -> Object {
-        Object::Shader(ShaderObject {
-            stage,
-            binary: None,
-            specialized: None,
-            log: String::new(),
-            attachments: 0,
-            is_deleted: false,
-        })
-    }
-
-    /// The stage that it was created for.
-    pub fn stage(&self) -> Stage {
-        self.stage
-    }
-
-    /// `glGetShaderInfoLog`.
-    pub fn info_log(&self) -> &str {
-        &self.log
-    }
-
-    /// A refused binary counts, so that the application can read why it was refused.
-    pub(super) fn is_owned(&self) -> bool {
-        self.binary.is_some() || !self.log.is_empty()
-    }
-
-    pub(super) fn load(&mut self, binary: Option<Arc<Binary>>) {
-        (self.binary, self.specialized) = (binary, None);
-        self.log.clear();
-    }
-}
 
 impl Service {
     /// `glCreateShader`.
     pub fn create_shader(&mut self, stage: Stage) -> Handle {
-        self.objects.insert(ShaderObject::object(stage))
+        self.objects.insert(Object::Shader(ShaderObject::new(stage)))
     }
 
     /// `glCreateShader`, for a driver that picks names itself. The name must be free, and not 0.
     pub fn create_named_shader(&mut self, name: u32, stage: Stage) -> GlResult<Handle> {
-        self.objects.insert_named(name, ShaderObject::object(stage))
+        self.objects.insert_named(name, Object::Shader(ShaderObject::new(stage)))
     }
 
     /// `glDeleteShader`. A shader that is attached lives until it no longer is.
@@ -104,7 +55,8 @@ impl Service {
     /// `INVALID_OPERATION`.
     pub fn load_binary(&mut self, shaders: &[Handle], parsed: &ParsedBinary) -> GlResult {
         shaders.iter().try_for_each(|&shader| self.shader(shader).map(drop))?;
-        GlError::InvalidOperation.unless(Arc::ptr_eq(&parsed.target, &self.target))?;
+        let is_ours = Arc::ptr_eq(&parsed.target, &self.target);
+        InvalidOperation.require(is_ours, "another service has parsed the module")?;
         let binary = &parsed.binary;
         for &shader in shaders {
             let shader = self.objects.shader_mut(shader)?;
@@ -113,7 +65,7 @@ impl Service {
                 Err(errors) => shader.log = errors.to_string(),
             }
         }
-        GlError::InvalidValue.unless(binary.is_ok())
+        binary.as_ref().map(drop).map_err(|errors| InvalidValue.because(first_message(errors)))
     }
 
     /// `glSpecializeShader`.
@@ -127,26 +79,25 @@ impl Service {
         values: &[SpecValue],
     ) -> GlResult {
         let object = self.objects.shader_mut(shader)?;
-        let unspecialized = object.binary.clone().filter(|_| object.specialized.is_none());
-        let binary = unspecialized.ok_or(GlError::InvalidOperation)?;
-        let module = match &binary.module {
-            Ok(module) => module,
-            Err(refusals) => {
-                object.log = refusals.to_string();
-                return Ok(());
-            }
-        };
-        match module.specialize(object.stage, entry_point, values) {
-            Ok(shader) => {
-                object.specialized = Some(Arc::new(Specialized { shader, _binary: binary }));
+        let binary = object.binary.clone();
+        let binary =
+            binary.ok_or_else(|| InvalidOperation.because("the shader holds no SPIR-V"))?;
+        InvalidOperation
+            .require(object.specialized.is_none(), "the shader is specialized already")?;
+        match Specialized::new(binary, object.stage(), entry_point, values) {
+            Ok(specialized) => {
+                object.specialized = Some(Arc::new(specialized));
                 object.log.clear();
                 Ok(())
             }
             Err(errors) => {
                 object.log = errors.to_string();
+                if object.binary.as_ref().is_some_and(|binary| binary.module.is_err()) {
+                    return Ok(());
+                }
                 let is_unknown = errors.has(Code::EntryPoint) || errors.has(Code::UnknownConstant);
-                GlError::InvalidValue.unless(!is_unknown)?;
-                GlError::InvalidOperation.unless(!errors.has(Code::EntryStage))
+                InvalidValue.require(!is_unknown, first_message(&errors))?;
+                InvalidOperation.require(!errors.has(Code::EntryStage), first_message(&errors))
             }
         }
     }

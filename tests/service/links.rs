@@ -181,3 +181,66 @@ fn a_service_can_number_by_name() {
         assert_eq!(linked.moves().len(), usize::from(assigns));
     }
 }
+
+#[test]
+fn a_link_is_complete_once_it_is_finished_or_dropped() {
+    let mut service = service();
+    let [program, vertex, _] = scene(&mut service);
+    let is_complete = |service: &Service| parameter(service, program, glow::COMPLETION_STATUS) == 1;
+    assert_eq!(service.shader(vertex).unwrap().parameter(glow::COMPLETION_STATUS), Ok(1));
+    let [overtaken, latest] = [(); 2].map(|()| service.begin_link(program).unwrap());
+    assert!(!is_complete(&service));
+    service.finish_link(latest);
+    assert!(is_complete(&service));
+    drop(overtaken);
+
+    let [first, cancelled] = [(); 2].map(|()| service.begin_link(program).unwrap());
+    drop(cancelled);
+    assert!(!is_complete(&service));
+    service.finish_link(first);
+    assert!(is_complete(&service));
+}
+
+#[test]
+fn a_linked_program_answers_in_flight_and_after_a_failed_link() {
+    let (mut service, mut gl) = (service(), glspv::service::ContextState::default());
+    let [program, ..] = scene(&mut service);
+    let mut link = service.begin_link(program).unwrap();
+    let view = glspv::service::ProgramObject::from(link.run().unwrap().clone());
+    let binding = || {
+        let answer = view.active_uniform_block(0, glow::UNIFORM_BLOCK_BINDING).unwrap();
+        answer.integers().next().unwrap()
+    };
+    assert_eq!((view.uniform_location("tints[1]"), binding()), (Ok(Some(4)), 1));
+
+    service.finish_link(link);
+    service.uniform_block_binding(program, 0, 9).unwrap();
+    gl.use_program(&mut service, Some(program)).unwrap();
+    relink(&mut service, program, &[]);
+    assert_eq!((parameter(&service, program, glow::ACTIVE_UNIFORM_BLOCKS), binding()), (0, 9));
+    let running = gl.validate_draw(&service).unwrap().get(Stage::Fragment).unwrap();
+    assert!(Arc::ptr_eq(running, view.linked().unwrap()));
+
+    gl.use_program(&mut service, None).unwrap();
+    assert!(service.program(program).unwrap().executable().is_none());
+}
+
+#[test]
+fn the_switch_optimizes_the_code_and_changes_no_answer() {
+    let mut service = service();
+    let source = "layout(location = 0) uniform float idle; layout(location = 0) out float depth;
+        float twice(float x) { return x + x; }
+        void main() { float unused = twice(idle); depth = twice(1.0); }";
+    let [plain, optimized] = [false, true].map(|enabled| {
+        service.optimize_code(enabled);
+        let program = separable(&mut service, &[(Stage::Fragment, source)]);
+        linked(&service, program)
+    });
+    let mut expected = plain.code().clone();
+    expected.optimize().unwrap();
+    let text = |code: &glspv::ProgramCode| code.stages()[0].to_string();
+    assert_eq!(text(optimized.code()), text(&expected));
+    assert_ne!(text(optimized.code()), text(plain.code()));
+    assert_eq!(text(optimized.pipeline_code()), text(plain.code()));
+    assert_eq!((optimized.program(), optimized.binary()), (plain.program(), plain.binary()));
+}

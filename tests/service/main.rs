@@ -3,14 +3,18 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod binaries;
 mod cost;
+mod damage;
 mod links;
 mod objects;
+mod pipelines;
 mod queries;
+mod uniforms;
 
-use glspv::service::{Handle, Service};
+use glspv::service::{Handle, Linked, Service};
 use glspv::{Stage, Target};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 const SPIR_V_BINARY: u32 = 0x9552;
 
@@ -69,4 +73,30 @@ fn linked_scene(service: &mut Service) -> [Handle; 3] {
 /// What `glGetProgramiv` answers.
 fn parameter(service: &Service, program: Handle, pname: u32) -> i32 {
     service.program(program).unwrap().parameter(pname).unwrap()[0]
+}
+
+/// Gives `program` these stages in place of its own, and links it.
+fn relink(service: &mut Service, program: Handle, stages: &[(Stage, &str)]) {
+    for shader in service.program(program).unwrap().attached_shaders().to_vec() {
+        service.detach_shader(program, shader).unwrap();
+    }
+    for &(stage, source) in stages {
+        let shader = loaded(service, stage, &support::glsl(stage, source));
+        service.specialize_shader(shader, "main", &[]).unwrap();
+        service.attach_shader(program, shader).unwrap();
+    }
+    service.link_program(program).unwrap();
+}
+
+/// A linked, separable program.
+fn separable(service: &mut Service, stages: &[(Stage, &str)]) -> Handle {
+    let program = service.create_program();
+    service.set_program_parameter(program, glow::PROGRAM_SEPARABLE, 1).unwrap();
+    relink(service, program, stages);
+    linked(service, program);
+    program
+}
+
+fn linked(service: &Service, program: Handle) -> Arc<Linked> {
+    service.program(program).unwrap().outcome().unwrap().clone()
 }
