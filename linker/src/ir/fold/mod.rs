@@ -1,13 +1,36 @@
 //! Constant folding, for specialization and for passes.
 
+mod floats;
+mod integers;
 mod scalar;
 
 pub(crate) use scalar::Folded;
 
-use super::{Alu, Constant, Declarations, Literal, Op, Type};
+use super::{
+    Alu, Constant, Declarations, Literal, Math, Op, Operands, Scalar, Shape, Signature, Type,
+};
 use smallvec::SmallVec;
 
 type Parts = SmallVec<[Constant; 8]>;
+type Bits = SmallVec<[u64; 16]>;
+
+impl Op {
+    /// Whether it is arithmetic whose result has, in each component, a function of that component
+    /// of each vector among its operands. A scalar among vectors counts for all components.
+    pub fn is_componentwise(self) -> bool {
+        use Signature::*;
+        let Operands::Arithmetic(signature) = self.info().operands else { return false };
+        match signature {
+            Floats(_) => {
+                !matches!(self, Op::Math(Math::Normalize | Math::Reflect | Math::FaceForward))
+            }
+            NarrowFloats(_) | SingleFloat | Integers(_) | Word | SameIntegers(_) | Unsigned
+            | Bools(_) | FloatTest(_) | IntegerCompare | Shift | Convert(..) | Resize(_)
+            | ToUnsigned(_) | BitField(_) | Ldexp | Select => true,
+            _ => false,
+        }
+    }
+}
 
 impl Declarations {
     /// The value of type `ty` that `op` gives for `operands`, whose types must suit it; or nothing
@@ -17,7 +40,12 @@ impl Declarations {
         let parts: Parts = match (op, operands) {
             (Op::Copy, &[value]) => return Some(value),
             (Op::Extract(index), &[whole]) => return self.part(whole, index),
-            (Op::Alu(alu), [_, ..]) => return self.fold_alu(alu, ty, operands),
+            (Op::Alu(alu), [_, ..]) => {
+                return self
+                    .fold_alu(alu, ty, operands)
+                    .or_else(|| self.fold_numbers(op, ty, operands));
+            }
+            (Op::Math(_), [_, ..]) => return self.fold_numbers(op, ty, operands),
             (Op::Insert(index), &[whole, part]) => {
                 let mut parts = self.parts(whole)?;
                 *parts.get_mut(index as usize)? = part;
@@ -54,6 +82,76 @@ impl Declarations {
             .collect()
     }
 
+    /// Appends the bits of each component of a scalar, vector or matrix that is defined throughout.
+    fn components(&self, constant: Constant, bits: &mut Bits) -> Option<()> {
+        match self.constants.literal(constant) {
+            Literal::Scalar(scalar) => bits.push(scalar),
+            Literal::Composite(parts) => {
+                parts.iter().try_for_each(|&part| self.components(part, bits))?
+            }
+            Literal::Null => {
+                bits.extend((0..self.constants.ty(constant).shape()?.components()).map(|_| 0))
+            }
+            Literal::Undefined => return None,
+        }
+        Some(())
+    }
+
+    /// The counterpart of a scalar, vector or matrix of `other`, if that is defined and final.
+    pub(crate) fn import(&mut self, other: &Declarations, constant: Constant) -> Option<Constant> {
+        let (shape, mut bits) = (other.constants.ty(constant).shape()?, Bits::new());
+        other
+            .components(constant, &mut bits)
+            .filter(|()| other.constants.recipe(constant).is_none())?;
+        Some(self.numeric_constant(shape, &bits))
+    }
+
+    /// The scalar, vector or matrix whose components have these `bits`, column by column.
+    pub(crate) fn numeric_constant(&mut self, shape: Shape, bits: &[u64]) -> Constant {
+        let ty = Type::numeric(shape);
+        let part = match shape {
+            _ if shape.is_scalar() => {
+                return self.constants.add(ty, Literal::Scalar(shape.scalar.truncate(bits[0])));
+            }
+            _ if shape.is_vector() => Shape::vector(shape.scalar, 1),
+            _ => shape.column(),
+        };
+        let parts = bits.chunks(part.rows.into()).map(|bits| self.numeric_constant(part, bits));
+        let parts: Parts = parts.collect();
+        self.constants.add(ty, Literal::Composite(&parts))
+    }
+
+    /// Folds the arithmetic that only passes meet. Its operands must be defined, and floats finite.
+    fn fold_numbers(&mut self, op: Op, ty: Type, operands: &[Constant]) -> Option<Constant> {
+        let (result, from) = (ty.shape()?, self.constants.ty(operands[0]).shape()?.scalar);
+        let mut all = SmallVec::<[Bits; 3]>::from_elem(Bits::new(), operands.len());
+        operands
+            .iter()
+            .zip(&mut all)
+            .try_for_each(|(&operand, bits)| self.components(operand, bits))?;
+        let bits: Bits = match op {
+            Op::Alu(Alu::Any) => [all[0].contains(&1).into()][..].into(),
+            Op::Alu(Alu::All) => [(!all[0].contains(&0)).into()][..].into(),
+            _ if from.is_float() && from == result.scalar => {
+                let finite = |&bits: &u64| Some(from.to_float(bits)).filter(|x| x.is_finite());
+                let numbers = all.iter().map(|bits| bits.iter().map(finite).collect());
+                let numbers: SmallVec<[_; 3]> = numbers.collect::<Option<_>>()?;
+                floats::evaluate(op, result, &numbers)?
+                    .iter()
+                    .map(|&x| from.float_bits(x))
+                    .collect()
+            }
+            _ if from != Scalar::Bool && op.is_componentwise() => (0..result.rows.into())
+                .map(|row: usize| {
+                    let operands: Bits = all.iter().map(|bits| bits[row % bits.len()]).collect();
+                    integers::evaluate(op, from, &operands)
+                })
+                .collect::<Option<_>>()?,
+            _ => return None,
+        };
+        Some(self.numeric_constant(result, &bits))
+    }
+
     /// Applies `alu` one component at a time.
     fn fold_alu(&mut self, alu: Alu, ty: Type, operands: &[Constant]) -> Option<Constant> {
         let (first, last) = (operands[0], operands[operands.len() - 1]);
@@ -62,6 +160,9 @@ impl Declarations {
             let chosen =
                 self.constants.bits(first).map(|holds| if holds != 0 { then } else { otherwise });
             return Some(chosen.unwrap_or_else(|| self.constants.add(ty, Literal::Undefined)));
+        }
+        if !Op::Alu(alu).is_componentwise() && alu != Alu::Bitcast {
+            return None;
         }
         let shape = ty.shape().filter(|shape| shape.rows == from.rows && !shape.is_matrix())?;
         if shape.is_vector() {
