@@ -1,7 +1,7 @@
 //! A linked program together with the code of all its stages.
 
 use crate::emit::{EmittedSize, emit_stage};
-use crate::ir::{Executable, Interface};
+use crate::ir::{EntryPoint, Executable, Interface};
 use crate::passes::Pass;
 use crate::query::StagePair;
 use crate::{Code, Diagnostics, EmitOptions, Fault, LinkOptions, Program, Shader, Stage, Target};
@@ -39,6 +39,8 @@ pub struct ProgramCode {
     program: Arc<Program>,
     /// In pipeline order; or the error of the pass that left them invalid.
     stages: Result<Vec<Executable>, Diagnostics>,
+    /// The entry points as they were linked, once the optimizer has changed their varyings.
+    linked_entries: Option<Arc<[EntryPoint]>>,
     driver_is_known: bool,
     pub(crate) reports_names: bool,
 }
@@ -66,6 +68,7 @@ impl ProgramCode {
         Ok(ProgramCode {
             program: Arc::new(program),
             stages: Ok(stages),
+            linked_entries: None,
             driver_is_known: target.describes_driver,
             reports_names: options.names,
         })
@@ -93,10 +96,13 @@ impl ProgramCode {
         Ok(varyings_between(&self.program, &self.interfaces()?, self.reports_names)?)
     }
 
-    /// The declarations of each stage, in pipeline order.
+    /// The declarations of each stage as they were linked, in pipeline order.
     pub(crate) fn interfaces(&self) -> Result<Vec<Interface<'_>>, Diagnostics> {
         let stages = self.stages.as_ref().map_err(Diagnostics::clone)?;
-        Ok(stages.iter().map(Executable::interface).collect())
+        let mut interfaces: Vec<_> = stages.iter().map(Executable::interface).collect();
+        let linked = self.linked_entries.as_deref().unwrap_or_default();
+        interfaces.iter_mut().zip(linked).for_each(|(stage, entry)| stage.entry = entry);
+        Ok(interfaces)
     }
 
     /// Runs glspv's `passes`, in order, on every stage.
@@ -107,7 +113,13 @@ impl ProgramCode {
     }
 
     /// Optimizes the stages as one program. The [`Program`]'s answers stay as they are.
+    ///
+    /// The varyings between the stages may go, or move to other locations, so use all stages or none.
     pub fn optimize(&mut self) -> Result<(), Diagnostics> {
+        if self.stages().len() > 1 && self.linked_entries.is_none() {
+            self.linked_entries =
+                Some(self.stages().iter().map(|stage| stage.entry.clone()).collect());
+        }
         self.change(|_, stages| Ok(vec![optimize(stages)?]))
     }
 

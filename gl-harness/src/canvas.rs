@@ -92,12 +92,23 @@ impl<'c> Canvas<'c> {
         draw: Draw<'_>,
         inputs: &[Input<'_>],
     ) -> Result<Vec<Vec<u8>>, DriverError> {
+        self.draw_within(program, draw, inputs, None)
+    }
+
+    /// Draws within transform feedback, if the `captured` kind of primitive is given.
+    pub(crate) fn draw_within(
+        &self,
+        program: &DriverProgram<'_>,
+        draw: Draw<'_>,
+        inputs: &[Input<'_>],
+        captured: Option<u32>,
+    ) -> Result<Vec<Vec<u8>>, DriverError> {
         assert!(std::ptr::eq(self.context, program.context), "the program is of another context");
         let Draw { mode, first, base_instance: base, .. } = draw;
         let (functions, instances) = (self.context.functions(), draw.instances.into());
         // SAFETY: the context is current, the objects are its own, no attribute is enabled, and
         // the element buffer holds as many indices as are drawn.
-        program.with_inputs(inputs, |gl| unsafe {
+        let issue = |gl: &glow::Context| unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
             gl.bind_vertex_array(Some(self.vertex_array));
             gl.viewport(0, 0, self.size[0], self.size[1]);
@@ -127,6 +138,12 @@ impl<'c> Canvas<'c> {
                 first,
                 base,
             );
+        };
+        // SAFETY: the context is current, and the program is in use until the feedback ends.
+        program.with_inputs(inputs, |gl| unsafe {
+            captured.inspect(|&primitive| gl.begin_transform_feedback(primitive));
+            issue(gl);
+            captured.inspect(|_| gl.end_transform_feedback());
         })
     }
 

@@ -8,6 +8,7 @@ mod check;
 mod compute;
 mod context;
 mod error;
+mod feedback;
 mod memory;
 mod module;
 mod program;

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Keeps the GL bindings in this file: some pins, or an earlier bindings.json
     #[arg(long, value_name = "FILE")]
     bindings: Option<PathBuf>,
+    /// Optimizes the stages as one program; specialization constants stay open
+    #[arg(long)]
+    optimize: bool,
     /// Writes nothing and fails if there are warnings
     #[arg(long)]
     deny_warnings: bool,
@@ -49,6 +52,7 @@ fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
             _ => YAxis::Keep,
         },
         map_depth: arguments.map_depth,
+        optimize: arguments.optimize,
         pinned: arguments.bindings.as_deref().map(read_bindings).transpose()?.unwrap_or_default(),
     };
     let converted = convert(&arguments.sources.load(&Target::vulkan())?, &options)?;

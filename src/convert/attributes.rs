@@ -3,9 +3,9 @@
 //! Such a vector takes two locations in Vulkan, and one attribute in GL. So that each keeps its
 //! number, it becomes an input of its own, and the whole becomes a private copy of those.
 
-use super::varyings::locations;
 use crate::{Fault, Stage, ceiling};
 use glspv_linker::ir::*;
+use glspv_linker::passes::varyings::locations;
 
 pub(super) fn keep_numbers(executable: &mut Executable) -> Result<(), Fault> {
     if executable.entry.stage != Stage::Vertex {

@@ -1,6 +1,5 @@
 //! The built-ins that Vulkan, or a compiler for it, declares in another way than GL.
 
-use super::varyings;
 use crate::{Fault, Stage};
 use glspv_linker::ir::*;
 
@@ -44,7 +43,7 @@ fn vertex_indices(executable: &mut Executable) -> Result<(), Fault> {
         .filter(is_built_in_block)
         .collect();
     if !blocks.is_empty() {
-        varyings::split(executable, &blocks)?;
+        glspv_linker::passes::varyings::split(executable, &blocks)?;
     }
     if executable.used_built_in(Mode::SystemValue, BuiltIn::InstanceIndex).is_some() {
         let base = executable.system_value(BuiltIn::BaseInstance, "gl_BaseInstance", Type::I32);

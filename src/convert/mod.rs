@@ -53,6 +53,8 @@ pub struct ConvertOptions {
     pub map_depth: bool,
     /// GL bindings to keep: some that the caller pins, or all of an earlier conversion.
     pub pinned: Bindings,
+    /// Optimizes the stages as one program, so that they must be used together.
+    pub optimize: bool,
 }
 
 /// The GL modules of a program, and where its resources went.
@@ -99,6 +101,9 @@ pub fn convert<'s, 'm: 's>(
     let (mut modules, mut size) = (Vec::new(), EmittedSize::new());
     for stages in stages.chunk_by_mut(|a, b| pipeline(a) == pipeline(b)) {
         let program = link(stages, &mut warnings)?;
+        if options.optimize {
+            passes::optimize(stages)?;
+        }
         modules.extend(all_or_errors(
             stages.iter_mut().map(|stage| size.admit(write_stage(stage, &program)?)),
         )?);

@@ -31,6 +31,8 @@ struct Node {
     falls_to: Option<Block>,
     falls_from: Option<Block>,
     loop_around: Option<Block>,
+    /// For a header, that of the construct around its own.
+    construct_around: Option<Block>,
 }
 
 /// The constructs of a function.
@@ -67,6 +69,11 @@ impl Structure {
     /// The innermost loop around the loop of `header`.
     pub fn loop_around(&self, header: Block) -> Option<Block> {
         self.0[header.index()].loop_around
+    }
+
+    /// The innermost selection or loop around the construct of `header`.
+    pub fn construct_around(&self, header: Block) -> Option<Block> {
+        self.0[header.index()].construct_around
     }
 
     fn visit(&mut self, function: &FunctionData, cfg: &Cfg, block: Block) -> Result<(), Fault> {
@@ -151,6 +158,7 @@ impl Structure {
         let Some(merge) = data.merge.targets().next() else { return Ok(outer) };
         let mut inner = Nest { innermost: Some(block), depth: outer.depth + 1, ..outer };
         ceiling::CONTROL_FLOW_NESTING.check(inner.depth.into())?;
+        self.0[block.index()].construct_around = outer.innermost;
         let case = self.0[block.index()].case;
         let node = &mut self.0[merge.index()];
         let is_own = node.continue_of.is_none() && cfg.dominates(block, merge);

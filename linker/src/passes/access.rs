@@ -1,6 +1,6 @@
 //! What the declarations of memory say about each access to it.
 
-use crate::ir::{Declarations, FunctionData, Op, Qualifiers, Value};
+use crate::ir::{BuiltIn, Declarations, FunctionData, Mode, Op, Qualifiers, Value, Variable};
 
 const OF_MEMORY: Qualifiers = Qualifiers::COHERENT
     .union(Qualifiers::VOLATILE)
@@ -27,23 +27,44 @@ pub(super) fn of_link(
     (instruction.qualifiers | declared) & OF_MEMORY
 }
 
-/// Whether `value` reads volatile memory, by its own qualifiers or by those of a variable or
-/// member.
-pub(super) fn is_volatile(
+/// The `coherent` and `volatile` of what `value` reads, by its own qualifiers or by those of a
+/// variable or member.
+pub(super) fn demands(
     declarations: &Declarations,
     function: &FunctionData,
     value: Value,
-) -> bool {
+) -> Qualifiers {
     let instruction = &function.instructions[value];
     let load = match instruction.op {
         Op::ImageLoad { .. } => function.operands(value)[0],
         // Loading a texture, sampler or image reads none of its texels.
-        Op::Load if function.is_block_local(&declarations.types, value) => return false,
+        Op::Load if function.is_block_local(&declarations.types, value) => {
+            return Qualifiers::empty();
+        }
         _ => value,
     };
-    let is_declared = matches!(function.op(load), Some(Op::Load))
-        && function
+    let mut all = instruction.qualifiers;
+    if matches!(function.op(load), Some(Op::Load)) {
+        function
             .chain(function.operands(load)[0])
-            .any(|link| of_link(declarations, function, link).contains(Qualifiers::VOLATILE));
-    is_declared || instruction.qualifiers.contains(Qualifiers::VOLATILE)
+            .for_each(|link| all |= of_link(declarations, function, link));
+    }
+    all & Qualifiers::ACCESS
+}
+
+/// Whether a fragment stage that reads `variable` runs once for each sample.
+pub(super) fn forces_sample_shading(declarations: &Declarations, variable: Variable) -> bool {
+    let (data, types) = (&declarations.variables[variable], &declarations.types);
+    let is_per_sample = |qualifiers: Qualifiers| qualifiers.contains(Qualifiers::SAMPLE);
+    match data.mode {
+        Mode::SystemValue => {
+            matches!(data.placement.built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
+        }
+        Mode::Input => {
+            let members = types.members_of(types.without_arrays(data.ty).0);
+            is_per_sample(data.qualifiers)
+                || members.iter().any(|member| is_per_sample(member.qualifiers))
+        }
+        _ => false,
+    }
 }

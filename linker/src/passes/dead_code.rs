@@ -2,7 +2,9 @@
 
 use super::access;
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Declarations, Executable, FunctionData, Handle, Local, Op, Span, Value};
+use crate::ir::{
+    Arena, Declarations, Executable, FunctionData, Handle, Local, Op, Qualifiers, Span, Value,
+};
 
 /// Removes dead code without validating first, for a rewrite that leaves invalid but unused
 /// instructions.
@@ -15,17 +17,42 @@ pub fn remove_dead_code(executable: &mut Executable) -> Result<(), Fault> {
     Ok(())
 }
 
-fn remove(declarations: &Declarations, function: &mut FunctionData) {
+/// Tells the instructions of `function` that matter even if nothing uses their result.
+pub(super) fn is_needed<'a>(
+    declarations: &'a Declarations,
+    function: &'a FunctionData,
+) -> impl Fn(Value) -> bool + 'a {
     let is_read = read_locals(function);
-    let is_needed = |value: Value| match function.instructions[value].op {
+    let is_per_sample = |variable| access::forces_sample_shading(declarations, variable);
+    let has_sample_shading = declarations.variables.handles().any(is_per_sample);
+    move |value: Value| match function.instructions[value].op {
         Op::Store => match function.root(function.operands(value)[0]) {
             Some(Op::Local(local)) => is_read[local],
             _ => true,
         },
-        op => {
-            op.info().effects.is_observable() || access::is_volatile(declarations, function, value)
+        Op::Load
+            if has_sample_shading
+                && function
+                    .root(function.operands(value)[0])
+                    .and_then(Op::variable)
+                    .is_some_and(is_per_sample) =>
+        {
+            true
         }
-    };
+        op => {
+            op.info().effects.is_observable()
+                || access::demands(declarations, function, value).contains(Qualifiers::VOLATILE)
+        }
+    }
+}
+
+fn remove(declarations: &Declarations, function: &mut FunctionData) {
+    let is_live = mark(declarations, function);
+    sweep(function, |value| is_live[value]);
+}
+
+fn mark(declarations: &Declarations, function: &FunctionData) -> Arena<Value, bool> {
+    let is_needed = is_needed(declarations, function);
     let mut is_live: Arena<Value, bool> = Arena::filled(false, function.instructions.len());
     let mut pending = Vec::with_capacity(64);
     let mut keep = |root: Value| {
@@ -41,32 +68,37 @@ fn remove(declarations: &Declarations, function: &mut FunctionData) {
         function.body(block).iter().copied().filter(|&value| is_needed(value)).for_each(&mut keep);
         { data.exit }.operand().copied().into_iter().for_each(&mut keep);
     }
+    is_live
+}
+
+/// Takes the instructions that are not live out of their blocks, and renumbers the others.
+pub(super) fn sweep(function: &mut FunctionData, is_live: impl Fn(Value) -> bool) {
     for block in function.blocks.values_mut() {
         let (body, mut kept) = (&mut function.schedule[block.body.range()], 0);
         for at in 0..body.len() {
             body[kept] = body[at];
-            kept += usize::from(is_live[body[at]]);
+            kept += usize::from(is_live(body[at]));
         }
         block.body =
             if kept == 0 { Span::default() } else { Span { len: kept as u32, ..block.body } };
     }
-    compact(function, &is_live);
+    compact(function, is_live);
 }
 
 /// Moves the live instructions together, so that later sweeps read no dead ones into the cache.
-fn compact(function: &mut FunctionData, is_live: &Arena<Value, bool>) {
+fn compact(function: &mut FunctionData, is_live: impl Fn(Value) -> bool) {
     let mut count = 0;
-    let renumber = |&is_live: &bool| {
-        count += usize::from(is_live);
+    let renumber = |value| {
+        count += usize::from(is_live(value));
         Value::from_index(count.saturating_sub(1))
     };
     let moved: Arena<Value, Value> =
-        is_live.values().iter().map(renumber).collect::<Vec<_>>().into();
+        function.instructions.handles().map(renumber).collect::<Vec<_>>().into();
     if count == moved.len() {
         return;
     }
-    let mut lives = is_live.values().iter();
-    function.instructions.retain(|_| lives.next() == Some(&true));
+    let mut lives = moved.handles().map(is_live);
+    function.instructions.retain(|_| lives.next() == Some(true));
     let update = |value: &mut Value| *value = *moved.get(*value).unwrap_or(value);
     function.operands.iter_mut().chain(&mut function.schedule).for_each(update);
     function

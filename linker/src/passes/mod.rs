@@ -28,6 +28,7 @@ mod single_exit;
 mod slots;
 mod spill;
 mod stray_layouts;
+pub mod varyings;
 mod words;
 
 pub use dead_code::remove_dead_code;
@@ -35,7 +36,7 @@ pub use dead_uses::omit_dead_uses;
 pub use expand::*;
 pub(crate) use linked::check_is_stage_of;
 pub use linked::{adopt, adopt_modes};
-pub use optimize::optimize;
+pub use optimize::*;
 pub use runner::{Pass, check_edit, run};
 pub use slots::*;
 
@@ -144,4 +145,14 @@ pub const ALL: &[Pass] = &[
     MATH_TO_PRIMITIVES,
     MATRICES_TO_VECTORS,
     VECTORS_TO_SCALARS,
+    OPTIMIZE,
+    MOVE_GLOBALS_TO_LOCALS,
+    SPLIT_AGGREGATES,
+    NUMBER_VALUES,
+    REUSE_VALUES,
+    REMOVE_DEAD_CONSTRUCTS,
+    STRAIGHTEN_BRANCHES,
+    UNROLL_LOOPS,
+    MAKE_TABLES,
+    NARROW_LOADS,
 ];

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 /// An aggregate with more parts than this is not rebuilt for each change to one of them.
-const LARGEST_FOLDED: u32 = 64;
+pub(super) const LARGEST_FOLDED: u32 = 64;
 
 /// The lattice of what is known about a value. A value only ever moves to a later variant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -204,13 +204,24 @@ impl Propagation {
             return Ok(Known::Varying);
         }
         builder.growth.spend(u64::from(parts) / 8 * u64::from(matches!(op, Op::Insert(_))))?;
-        let folded = builder.declarations.fold(op, ty, &constants);
-        // Arithmetic on an undefined value, such as masking it, still says something of the result.
-        let is_vague = |&result: &Constant| {
-            matches!(op, Op::Alu(_)) && builder.declarations.constants.is_partly_undefined(result)
-        };
-        Ok(folded.filter(|result| !is_vague(result)).map_or(Known::Varying, Known::Constant))
+        Ok(fold_defined(builder.declarations, op, ty, &constants)
+            .map_or(Known::Varying, Known::Constant))
     }
+}
+
+/// What a pure operation gives for constants, unless that is large or says less than the operation does.
+pub(super) fn fold_defined(
+    declarations: &mut Declarations,
+    op: Op,
+    ty: Type,
+    operands: &[Constant],
+) -> Option<Constant> {
+    let is_large =
+        declarations.types.child_count(ty) > LARGEST_FOLDED && !matches!(op, Op::Extract(_));
+    let folded = (!is_large).then(|| declarations.fold(op, ty, operands))??;
+    // Arithmetic on an undefined value, such as masking it, still says something of the result.
+    (!matches!(op, Op::Alu(_)) || !declarations.constants.is_partly_undefined(folded))
+        .then_some(folded)
 }
 
 /// For each predecessor: the block of a phi, that phi, and its operand. Sorted by that block.
