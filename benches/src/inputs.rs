@@ -5,35 +5,45 @@ use crate::jobs;
 use anyhow::{Context, Result};
 use glspv::{Stage, Target};
 use glspv_harness::shader_test::ShaderTest;
-use glspv_harness::tools::{self, ToolError};
-use std::collections::HashSet;
+use glspv_harness::tools;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 const OWN_SHADERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/shaders");
 
-/// One module.
+/// One module, or the modules of a program one after another.
 #[derive(Clone, Debug)]
 pub struct Input {
     pub name: String,
     pub words: Vec<u32>,
+    /// Where each module lies among those.
+    modules: Vec<Range<usize>>,
 }
 
 impl Input {
     fn new(name: impl ToString, bytes: &[u8]) -> Input {
-        let words = bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
-        Input { name: name.to_string(), words }
+        Input::of_program(name, &[bytes])
+    }
+
+    fn of_program(name: impl ToString, modules: &[impl AsRef<[u8]>]) -> Input {
+        let mut input = Input { name: name.to_string(), words: Vec::new(), modules: Vec::new() };
+        for bytes in modules {
+            let start = input.words.len();
+            input
+                .words
+                .extend(bytes.as_ref().as_chunks().0.iter().copied().map(u32::from_ne_bytes));
+            input.modules.push(start..input.words.len());
+        }
+        input
+    }
+
+    pub fn modules(&self) -> impl Iterator<Item = &[u32]> {
+        self.modules.iter().map(|range| &self.words[range.clone()])
     }
 
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.words)
-    }
-
-    /// Whether `spirv-val` takes the module as one for OpenGL.
-    pub fn is_valid_gl(&self) -> Result<bool> {
-        cached(("valid", &self.words), || match tools::validate(self.bytes(), "opengl4.5") {
-            Err(error @ ToolError::NotRun(..)) => Err(error.into()),
-            verdict => Ok(verdict.is_ok()),
-        })
     }
 }
 
@@ -44,33 +54,70 @@ pub struct Inputs {
     pub link: Vec<Input>,
     pub ir: Vec<Input>,
     pub convert: Vec<Input>,
+    /// Whole GL programs: each test, and each folder whose modules link together. A GL module of
+    /// any other folder is a program on its own.
+    pub programs: Vec<Input>,
 }
 
 impl Inputs {
-    pub fn gather(folders: &[PathBuf]) -> Result<Inputs> {
+    /// What is under `folders`.
+    pub fn under(folders: &[PathBuf]) -> Result<Inputs> {
         let mut inputs = Inputs::default();
+        let mut by_folder = BTreeMap::<PathBuf, Vec<Input>>::new();
         for folder in folders {
             for_each_file(folder, |path, extension| match extension {
-                "spv" => inputs.add_module(path),
+                "spv" => {
+                    let input = Input::new(path.display(), &std::fs::read(path)?);
+                    inputs.add_module(input.clone());
+                    by_folder.entry(path.with_file_name("")).or_default().push(input);
+                    Ok(())
+                }
                 "shader_test" => inputs.add_test(path),
                 _ => Ok(()),
             })?;
         }
+        by_folder
+            .into_iter()
+            .for_each(|(folder, modules)| inputs.add_programs(folder.display(), modules));
+        Ok(inputs.without_repeats())
+    }
+
+    /// What is under `folders`, and the project's own shaders.
+    pub fn gather(folders: &[PathBuf]) -> Result<Inputs> {
+        let mut inputs = Inputs::under(folders)?;
+        let mut own = BTreeMap::<PathBuf, Vec<Input>>::new();
+        let mut add_own = |path: &Path, stage| {
+            inputs
+                .add_own(path, stage)
+                .map(|plain| own.entry(path.with_extension("")).or_default().push(plain))
+        };
         for_each_file(OWN_SHADERS.as_ref(), |path, extension| match extension {
-            "vert" => inputs.add_own(path, Stage::Vertex),
-            "frag" => inputs.add_own(path, Stage::Fragment),
-            "comp" => inputs.add_own(path, Stage::Compute),
+            "vert" => add_own(path, Stage::Vertex),
+            "frag" => add_own(path, Stage::Fragment),
+            "comp" => add_own(path, Stage::Compute),
             _ => Ok(()),
         })?;
-        for list in [&mut inputs.link, &mut inputs.ir, &mut inputs.convert] {
+        own.into_iter().for_each(|(stem, modules)| inputs.add_programs(stem.display(), modules));
+        Ok(inputs.without_repeats())
+    }
+
+    fn without_repeats(mut self) -> Inputs {
+        for list in [&mut self.link, &mut self.ir, &mut self.convert, &mut self.programs] {
             let mut seen = HashSet::new();
             list.retain(|input| seen.insert(input.words.clone()));
         }
-        Ok(inputs)
+        self
     }
 
-    fn add_module(&mut self, path: &Path) -> Result<()> {
-        let input = Input::new(path.display(), &std::fs::read(path)?);
+    fn add_programs(&mut self, name: impl ToString, modules: Vec<Input>) {
+        let whole = Input::of_program(name, &modules.iter().map(Input::bytes).collect::<Vec<_>>());
+        match jobs::checked_link(whole.modules(), &Target::desktop(), drop) {
+            Ok(()) => self.programs.push(whole),
+            Err(_) => self.programs.extend(modules),
+        }
+    }
+
+    fn add_module(&mut self, input: Input) {
         if jobs::link(input.bytes(), &Target::desktop(), drop).is_ok() {
             self.link.push(input.clone());
         } else {
@@ -78,11 +125,12 @@ impl Inputs {
             _ = jobs::convert(input.bytes(), &Target::vulkan(), |converted| {
                 let name = format!("{} (converted)", input.name);
                 let modules = converted.modules.into_iter();
-                self.link.extend(modules.map(|(_, words)| Input { name: name.clone(), words }));
+                self.link.extend(
+                    modules.map(|(_, words)| Input::new(&name, bytemuck::cast_slice(&words))),
+                );
             });
         }
         self.add_vulkan(input);
-        Ok(())
     }
 
     fn add_test(&mut self, path: &Path) -> Result<()> {
@@ -95,6 +143,7 @@ impl Inputs {
             eprintln!("leaving out {}: {}", path.display(), glspv::Printable(&error.to_string()));
             Vec::new()
         });
+        self.programs.push(Input::of_program(path.display(), &modules));
         for (index, bytes) in modules.iter().enumerate() {
             let input = Input::new(format!("{} ({index})", path.display()), bytes);
             self.ir.push(input.clone());
@@ -103,7 +152,8 @@ impl Inputs {
         Ok(())
     }
 
-    fn add_own(&mut self, path: &Path, stage: Stage) -> Result<()> {
+    /// Gives the shader as it is compiled for GL.
+    fn add_own(&mut self, path: &Path, stage: Stage) -> Result<Input> {
         let source = std::fs::read_to_string(path)?;
         let build = |flavor: &str| -> Result<[Input; 2]> {
             let [plain, optimized] = cached((flavor, stage as u32, &source), || {
@@ -114,9 +164,10 @@ impl Inputs {
             let name = format!("{} {flavor}", path.display());
             Ok([Input::new(&name, &plain), Input::new(name + " -O", &optimized)])
         };
-        self.link.extend(build("-G")?);
+        let [plain, optimized] = build("-G")?;
+        self.link.extend([plain.clone(), optimized]);
         build("-V")?.into_iter().for_each(|input| self.add_vulkan(input));
-        Ok(())
+        Ok(plain)
     }
 
     fn add_vulkan(&mut self, input: Input) {

@@ -3,4 +3,5 @@
 mod cache;
 pub mod inputs;
 pub mod jobs;
+pub mod spirv_tools;
 pub mod timing;

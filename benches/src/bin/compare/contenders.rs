@@ -5,6 +5,7 @@ use anyhow::Result;
 use glspv::{Module, Target};
 use glspv_benches::inputs::Input;
 use glspv_benches::jobs::{self, discard};
+use glspv_benches::spirv_tools;
 use glspv_harness::{Context, DriverProgram, SpirvStage};
 use std::collections::HashMap;
 
@@ -26,12 +27,15 @@ impl<'a> Contender<'a> {
 }
 
 pub fn glspv(job: Job) -> Contender<'static> {
-    let target = if job == Job::Link { Target::desktop() } else { Target::vulkan() };
+    let target =
+        if matches!(job, Job::Ir | Job::Convert) { Target::vulkan() } else { Target::desktop() };
     Contender::new("glspv", move |input| {
         match job {
             Job::Link => jobs::link(input.bytes(), &target, discard),
             Job::Ir => jobs::ir(input.bytes(), &target, discard),
             Job::Convert => jobs::convert(input.bytes(), &target, discard),
+            Job::Optimize => jobs::optimize(input.modules(), &target, discard),
+            Job::Check => jobs::checked_link(input.modules(), &target, discard),
         }
         .is_ok()
     })
@@ -55,6 +59,12 @@ pub fn libraries(job: Job) -> Vec<Contender<'static>> {
         Job::Link => vec![Contender::new("spirq", spirq), spirv_cross(spirv_cross_reflect)],
         Job::Ir => vec![Contender::new("naga", naga)],
         Job::Convert => vec![spirv_cross(spirv_cross_to_glsl)],
+        Job::Optimize => vec![Contender::new("spirv-opt", |input| {
+            input.modules().all(|module| spirv_tools::optimize(module).is_some())
+        })],
+        Job::Check => {
+            vec![Contender::new("spirv-val", |input| input.modules().all(spirv_tools::is_valid))]
+        }
     }
 }
 
@@ -86,7 +96,7 @@ pub fn mesa<'a>(context: &'a Context, inputs: &[&Input]) -> Result<Contender<'a>
     let target = glspv_harness::capture_target(context);
     let mut entry_points = HashMap::new();
     for input in inputs {
-        if jobs::link(input.bytes(), &target, drop).is_ok() && input.is_valid_gl()? {
+        if jobs::link(input.bytes(), &target, drop).is_ok() && spirv_tools::is_valid(&input.words) {
             let module = Module::parse(input.bytes(), &target)?;
             let owned = module.entry_points().map(|(stage, name)| (stage, name.into_owned()));
             entry_points.insert(input.words.as_ptr(), owned.collect::<Vec<_>>());

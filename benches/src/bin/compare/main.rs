@@ -12,8 +12,8 @@ use race::race;
 use serde::Serialize;
 use std::path::PathBuf;
 
-/// Mesa takes a hundred times as long as the others, so it gets no more rounds than this.
-const MESA_ROUNDS: u32 = 3;
+/// Mesa and spirv-opt take a hundred times as long as the others, so they get no more rounds than this.
+const SLOW_ROUNDS: u32 = 3;
 
 /// Times glspv beside its peers on the .spv and .shader_test files under each DIR, and on the
 /// shaders in benches/shaders.
@@ -25,7 +25,7 @@ struct Arguments {
     #[arg(long, conflicts_with_all = ["only_glspv", "modules"])]
     json: bool,
     /// Time only these jobs
-    #[arg(long, value_delimiter = ',', default_value = "link,ir,convert")]
+    #[arg(long, value_delimiter = ',', default_value = "link,ir,convert,optimize")]
     job: Vec<Job>,
     /// Time only modules of these sizes
     #[arg(long, value_delimiter = ',', default_value = "small,medium,large")]
@@ -51,6 +51,9 @@ enum Job {
     Link,
     Ir,
     Convert,
+    Optimize,
+    /// A link that also checks the code
+    Check,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, ValueEnum)]
@@ -91,6 +94,7 @@ fn main() -> Result<()> {
             Job::Link => &inputs.link,
             Job::Ir => &inputs.ir,
             Job::Convert => &inputs.convert,
+            Job::Optimize | Job::Check => &inputs.programs,
         };
         // No figure needs a module that glspv refuses, and some of those crash SPIRV-Cross.
         let ours = contenders::glspv(job);
@@ -121,7 +125,9 @@ fn main() -> Result<()> {
 fn race_peers(job: Job, inputs: &[&Input], arguments: &Arguments) -> Result<Vec<race::Times>> {
     let mut contenders = vec![contenders::floor(), contenders::glspv(job)];
     contenders.extend(contenders::libraries(job));
-    let mut times = race(&contenders, inputs, arguments.rounds);
+    let rounds =
+        if job == Job::Optimize { arguments.rounds.min(SLOW_ROUNDS) } else { arguments.rounds };
+    let mut times = race(&contenders, inputs, rounds);
     if job == Job::Link && !arguments.no_mesa {
         let context = Context::new()?;
         let driver = context.driver();
@@ -130,7 +136,7 @@ fn race_peers(job: Job, inputs: &[&Input], arguments: &Arguments) -> Result<Vec<
             "the driver is {driver}, not Mesa: pass --no-mesa"
         );
         let mesa = contenders::mesa(&context, inputs)?;
-        times.extend(race(&[mesa], inputs, arguments.rounds.min(MESA_ROUNDS)));
+        times.extend(race(&[mesa], inputs, arguments.rounds.min(SLOW_ROUNDS)));
     }
     Ok(times)
 }
