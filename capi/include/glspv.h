@@ -39,6 +39,9 @@ typedef struct GlspvLink GlspvLink;
 // block bindings are the present ones. It outlives its program object and context.
 typedef struct GlspvLinked GlspvLinked;
 
+// The lowered stages of a program. It never changes, and outlives what it was made from.
+typedef struct GlspvLowered GlspvLowered;
+
 // What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
 typedef struct GlspvTarget GlspvTarget;
 
@@ -59,6 +62,268 @@ typedef int GlspvInt;
 
 // GL's type GLsizei.
 typedef int GlspvSizei;
+
+// A basic block. The first is the entry, and each comes after those that dominate it.
+typedef struct {
+  // Its first instruction. Phis come first.
+  GlspvUint firstInstruction;
+  // How many instructions it has.
+  GlspvUint instructionCount;
+  // A GLSPV_EXIT_*.
+  GlspvUint exit;
+  // The condition or selector of its exit, or GLSPV_NONE.
+  GlspvUint operand;
+  // The first target of its exit.
+  GlspvUint firstEdge;
+  // How many targets that has.
+  GlspvUint edgeCount;
+  // The merge block of the selection or loop that it heads, or GLSPV_NONE.
+  GlspvUint merge;
+  // The continue target of the loop that it heads, or GLSPV_NONE.
+  GlspvUint continuing;
+  // 1 to flatten or unroll that, 2 not to, and otherwise 0.
+  GlspvUint hint;
+} GlspvBlock;
+
+// A target of an exit.
+typedef struct {
+  // The value of a case; otherwise 0.
+  unsigned long long value;
+  // Where it leads.
+  GlspvUint block;
+} GlspvEdge;
+
+// One operation. Its index also stands for its result.
+typedef struct {
+  // A GLSPV_OP_*.
+  GlspvUint op;
+  // A number of SPIR-V, where `op` says so.
+  GlspvUint code;
+  // A number, where `op` says so.
+  GlspvUint immediate;
+  // The type of its result, which is GLSPV_TYPE_VOID if it has none.
+  GlspvUint resultType;
+  // The variable that it reaches, or GLSPV_NONE.
+  GlspvUint variable;
+  // SPIR-V's BuiltIn, or GLSPV_NONE.
+  GlspvUint builtIn;
+  // GLSPV_QUALIFIER_* bits.
+  GlspvUint qualifiers;
+  // Its first operand.
+  GlspvUint firstOperand;
+  // How many operands it has.
+  GlspvUint operandCount;
+  // Its name in the IR's text, for messages.
+  const char *name;
+} GlspvInstruction;
+
+// An operand of an instruction or an exit, or a part of a constant.
+typedef struct {
+  // 1 if `index` is that of a constant, and 0 if it is that of an instruction.
+  GlspvUint isConstant;
+  // The instruction or constant.
+  GlspvUint index;
+  // For a phi, the predecessor that it comes from; otherwise GLSPV_NONE.
+  GlspvUint block;
+} GlspvOperand;
+
+// A constant, which comes after its parts.
+typedef struct {
+  // The bits of a scalar, zero-extended; otherwise 0.
+  unsigned long long bits;
+  // A GLSPV_CONSTANT_*.
+  GlspvUint kind;
+  // Its type.
+  GlspvUint valueType;
+  // The first part of a composite.
+  GlspvUint firstOperand;
+  // How many parts it has.
+  GlspvUint operandCount;
+} GlspvConstant;
+
+// A type, which comes after those that it is made of. Fields that its kind lacks are 0.
+typedef struct {
+  // A GLSPV_TYPE_*.
+  GlspvUint kind;
+  // GLSPV_IS_* bits.
+  GlspvUint flags;
+  // The GLSPV_SCALAR_* of numbers or texels.
+  GlspvUint scalar;
+  // The components of a vector or column.
+  GlspvUint rows;
+  // The columns of a matrix; 1 for other numbers.
+  GlspvUint columns;
+  // The type of an array's elements, or of what a pointer points to.
+  GlspvUint element;
+  // How many elements or members it has; 0 for a runtime array.
+  GlspvUint length;
+  // Bytes between elements, columns or rows, in a block.
+  GlspvUint stride;
+  // A struct's first member.
+  GlspvUint firstMember;
+  // A pointer's GLSPV_MODE_*.
+  GlspvUint mode;
+  // SPIR-V's Dim.
+  GlspvUint dim;
+  // SPIR-V's ImageFormat.
+  GlspvUint format;
+  // A struct's name, or an empty string.
+  const char *name;
+} GlspvType;
+
+// A variable, or a member of a struct. A decoration that it lacks is GLSPV_NONE.
+typedef struct {
+  // Its name, or an empty string.
+  const char *name;
+  // Its type.
+  GlspvUint valueType;
+  // A variable's GLSPV_MODE_*.
+  GlspvUint mode;
+  // GLSPV_QUALIFIER_* bits.
+  GlspvUint qualifiers;
+  // SPIR-V's BuiltIn.
+  GlspvUint builtIn;
+  // Its first location.
+  GlspvUint location;
+  // Its first component.
+  GlspvUint component;
+  // Its dual-source index.
+  GlspvUint index;
+  // Its vertex stream.
+  GlspvUint stream;
+  // Its first binding point or unit.
+  GlspvUint binding;
+  // Bytes into its struct, its buffer, or shared or private memory.
+  GlspvUint offset;
+  // The bytes that it has been given in shared or private memory.
+  GlspvUint size;
+  // The constant that a variable starts with.
+  GlspvUint initializer;
+} GlspvDeclaration;
+
+// What one input or output has in one location. A mask has a bit for each 32-bit component.
+typedef struct {
+  // The variable.
+  GlspvUint variable;
+  // SPIR-V's BuiltIn, or GLSPV_NONE.
+  GlspvUint builtIn;
+  // The location; for a built-in its element.
+  GlspvUint location;
+  // The dual-source index.
+  GlspvUint index;
+  // The vertex stream.
+  GlspvUint stream;
+  // A GLSPV_SCALAR_*.
+  GlspvUint scalar;
+  // The mask of the components that it declares.
+  GlspvUint components;
+  // Those that code reads.
+  GlspvUint read;
+  // Those that code writes.
+  GlspvUint written;
+  // GLSPV_QUALIFIER_* bits.
+  GlspvUint qualifiers;
+  // 1 if it has a value for each vertex.
+  GlspvUint isPerVertex;
+} GlspvVaryingSlot;
+
+// Some numbers of one output location, and where transform feedback puts them.
+typedef struct {
+  // The variable.
+  GlspvUint variable;
+  // SPIR-V's BuiltIn, or GLSPV_NONE.
+  GlspvUint builtIn;
+  // The location; for a built-in its element.
+  GlspvUint location;
+  // The first 32-bit component.
+  GlspvUint component;
+  // A GLSPV_SCALAR_*.
+  GlspvUint scalar;
+  // How many numbers there are.
+  GlspvUint count;
+  // The binding point.
+  GlspvUint buffer;
+  // Bytes from the start of a vertex's record.
+  GlspvUint offset;
+  // Bytes from one record to the next.
+  GlspvUint stride;
+  // The vertex stream.
+  GlspvUint stream;
+} GlspvCapture;
+
+// An execution mode of a stage.
+typedef struct {
+  // SPIR-V's ExecutionMode.
+  GlspvUint mode;
+  // Its operand, or GLSPV_NONE.
+  GlspvUint operand;
+} GlspvExecutionMode;
+
+// One lowered stage. Only glspv makes these, and a later version may add fields at the end.
+typedef struct {
+  // The blocks of the stage's one function.
+  const GlspvBlock *blocks;
+  // How many there are.
+  size_t blockCount;
+  // The targets of their exits.
+  const GlspvEdge *edges;
+  // How many there are.
+  size_t edgeCount;
+  // Their instructions, block by block.
+  const GlspvInstruction *instructions;
+  // How many there are.
+  size_t instructionCount;
+  // The operands of instructions, exits and constants.
+  const GlspvOperand *operands;
+  // How many there are.
+  size_t operandCount;
+  // The constants that code or a variable uses.
+  const GlspvConstant *constants;
+  // How many there are.
+  size_t constantCount;
+  // The types that any row uses.
+  const GlspvType *types;
+  // How many there are.
+  size_t typeCount;
+  // The members of structs.
+  const GlspvDeclaration *members;
+  // How many there are.
+  size_t memberCount;
+  // The global variables, and then any locals.
+  const GlspvDeclaration *variables;
+  // How many there are.
+  size_t variableCount;
+  // The inputs by location, and then the built-ins that code reads.
+  const GlspvVaryingSlot *inputs;
+  // How many there are.
+  size_t inputCount;
+  // The outputs, likewise.
+  const GlspvVaryingSlot *outputs;
+  // How many there are.
+  size_t outputCount;
+  // Transform feedback, by buffer and offset.
+  const GlspvCapture *captures;
+  // How many there are.
+  size_t captureCount;
+  // The execution modes, but for the size of a work group.
+  const GlspvExecutionMode *modes;
+  // How many there are.
+  size_t modeCount;
+  // Bit n is set if code reads input location n.
+  unsigned long long inputsRead;
+  // Likewise, if it reads an output location.
+  unsigned long long outputsRead;
+  // Likewise, if it writes one.
+  unsigned long long outputsWritten;
+  // The bytes of shared memory, after GLSPV_LOWER_SHARED.
+  GlspvUint sharedSize;
+  // The bytes of private memory, after GLSPV_LOWER_PRIVATE.
+  GlspvUint privateSize;
+  // GLSPV_FACT_* bits.
+  GlspvUint facts;
+  // A compute stage's invocations along x, y and z; otherwise 0.
+  GlspvUint workGroupSize[3];
+} GlspvStageTables;
 
 // GL SPIR-V: specialized, with assigned locations, and with one entry point called "main".
 #define GLSPV_CODE_SPIRV 0
@@ -134,6 +399,483 @@ typedef int GlspvSizei;
 
 // The bytes that the push constants' buffer must have.
 #define GLSPV_FIELD_SIZE 11
+
+// Loose uniforms become offsets into the default block.
+#define GLSPV_LOWER_UNIFORMS 1
+
+// Samplers and images become indices.
+#define GLSPV_LOWER_SAMPLERS (1 << 1)
+
+// Atomic counters become a binding and an offset.
+#define GLSPV_LOWER_COUNTERS (1 << 2)
+
+// Shared variables become offsets.
+#define GLSPV_LOWER_SHARED (1 << 3)
+
+// Private variables, and the locals that are not SSA values, become offsets.
+#define GLSPV_LOWER_PRIVATE (1 << 4)
+
+// Inputs, outputs and system values become locations and components.
+#define GLSPV_LOWER_VARYINGS (1 << 5)
+
+// All of those, after which no pointer is left.
+#define GLSPV_LOWER_SLOTS 63
+
+// GLSL.std.450 becomes a few primitives.
+#define GLSPV_EXPAND_MATH (1 << 8)
+
+// Matrices, structs and arrays become vectors.
+#define GLSPV_EXPAND_MATRICES (1 << 9)
+
+// Those and vectors become scalars.
+#define GLSPV_EXPAND_VECTORS (1 << 10)
+
+// Every expansion.
+#define GLSPV_EXPAND_ALL 1792
+
+// Demotes become discards, and non-uniform indices of resources become constant ones.
+#define GLSPV_LOWER_TO_CORE (1 << 16)
+
+// The stages are optimized as one program first, and cleaned up last.
+#define GLSPV_LOWER_OPTIMIZED (1 << 17)
+
+// No value.
+#define GLSPV_TYPE_VOID 0
+
+// A scalar, vector or matrix.
+#define GLSPV_TYPE_NUMERIC 1
+
+// An array.
+#define GLSPV_TYPE_ARRAY 2
+
+// A struct or block.
+#define GLSPV_TYPE_STRUCT 3
+
+// A pointer.
+#define GLSPV_TYPE_POINTER 4
+
+// A texture with its sampler.
+#define GLSPV_TYPE_SAMPLED_TEXTURE 5
+
+// A texture alone.
+#define GLSPV_TYPE_TEXTURE 6
+
+// A sampler alone.
+#define GLSPV_TYPE_SAMPLER 7
+
+// A storage image.
+#define GLSPV_TYPE_IMAGE 8
+
+// A matrix lies row by row.
+#define GLSPV_IS_ROW_MAJOR 1
+
+// A struct is an interface block.
+#define GLSPV_IS_BLOCK (1 << 1)
+
+// A texture or image has layers.
+#define GLSPV_IS_ARRAYED (1 << 2)
+
+// It has several samples.
+#define GLSPV_IS_MULTISAMPLED (1 << 3)
+
+// It is declared for look-ups that compare.
+#define GLSPV_IS_SHADOW (1 << 4)
+
+// GLSL's `bool`.
+#define GLSPV_SCALAR_BOOL 0
+
+// GLSL's `int8_t`.
+#define GLSPV_SCALAR_I8 1
+
+// GLSL's `int16_t`.
+#define GLSPV_SCALAR_I16 2
+
+// GLSL's `int`.
+#define GLSPV_SCALAR_I32 3
+
+// GLSL's `int64_t`.
+#define GLSPV_SCALAR_I64 4
+
+// GLSL's `uint8_t`.
+#define GLSPV_SCALAR_U8 5
+
+// GLSL's `uint16_t`.
+#define GLSPV_SCALAR_U16 6
+
+// GLSL's `uint`.
+#define GLSPV_SCALAR_U32 7
+
+// GLSL's `uint64_t`.
+#define GLSPV_SCALAR_U64 8
+
+// GLSL's `float16_t`.
+#define GLSPV_SCALAR_F16 9
+
+// GLSL's `float`.
+#define GLSPV_SCALAR_F32 10
+
+// GLSL's `double`.
+#define GLSPV_SCALAR_F64 11
+
+// The scalar in `bits`.
+#define GLSPV_CONSTANT_SCALAR 0
+
+// Its parts are operands.
+#define GLSPV_CONSTANT_COMPOSITE 1
+
+// A composite of zeros.
+#define GLSPV_CONSTANT_NULL 2
+
+// Any value will do.
+#define GLSPV_CONSTANT_UNDEFINED 3
+
+// An input from the stage before, or an attribute.
+#define GLSPV_MODE_INPUT 0
+
+// An output.
+#define GLSPV_MODE_OUTPUT 1
+
+// A built-in input that GL supplies.
+#define GLSPV_MODE_SYSTEM_VALUE 2
+
+// A loose uniform, sampler or image.
+#define GLSPV_MODE_UNIFORM 3
+
+// A uniform block, or an array of them.
+#define GLSPV_MODE_UNIFORM_BLOCK 4
+
+// A storage block, or an array of them.
+#define GLSPV_MODE_STORAGE_BLOCK 5
+
+// An atomic counter, or an array of them.
+#define GLSPV_MODE_ATOMIC_COUNTER 6
+
+// Vulkan's push constants, which no linked program has.
+#define GLSPV_MODE_PUSH_CONSTANT 7
+
+// Memory of the work group.
+#define GLSPV_MODE_SHARED 8
+
+// Memory of the invocation.
+#define GLSPV_MODE_PRIVATE 9
+
+// A local that is not an SSA value.
+#define GLSPV_MODE_FUNCTION 10
+
+// SPIR-V's `Flat`.
+#define GLSPV_QUALIFIER_FLAT 1
+
+// SPIR-V's `NoPerspective`.
+#define GLSPV_QUALIFIER_NO_PERSPECTIVE (1 << 1)
+
+// SPIR-V's `Centroid`.
+#define GLSPV_QUALIFIER_CENTROID (1 << 2)
+
+// SPIR-V's `Sample`.
+#define GLSPV_QUALIFIER_SAMPLE (1 << 3)
+
+// SPIR-V's `Patch`.
+#define GLSPV_QUALIFIER_PATCH (1 << 4)
+
+// SPIR-V's `Invariant`.
+#define GLSPV_QUALIFIER_INVARIANT (1 << 5)
+
+// SPIR-V's `NonWritable`.
+#define GLSPV_QUALIFIER_NON_WRITABLE (1 << 6)
+
+// SPIR-V's `NonReadable`.
+#define GLSPV_QUALIFIER_NON_READABLE (1 << 7)
+
+// SPIR-V's `Coherent`.
+#define GLSPV_QUALIFIER_COHERENT (1 << 8)
+
+// SPIR-V's `Volatile`.
+#define GLSPV_QUALIFIER_VOLATILE (1 << 9)
+
+// SPIR-V's `Restrict`.
+#define GLSPV_QUALIFIER_RESTRICT (1 << 10)
+
+// SPIR-V's `Aliased`.
+#define GLSPV_QUALIFIER_ALIASED (1 << 11)
+
+// SPIR-V's `RelaxedPrecision`.
+#define GLSPV_QUALIFIER_RELAXED_PRECISION (1 << 12)
+
+// SPIR-V's `NonUniform`.
+#define GLSPV_QUALIFIER_NON_UNIFORM (1 << 13)
+
+// SPIR-V's `NoContraction`.
+#define GLSPV_QUALIFIER_NO_CONTRACTION (1 << 14)
+
+// SPIR-V's `PassthroughNV`.
+#define GLSPV_QUALIFIER_PASSTHROUGH (1 << 15)
+
+// SPIR-V's `OverrideCoverageNV`.
+#define GLSPV_QUALIFIER_OVERRIDE_COVERAGE (1 << 16)
+
+// SPIR-V's `ViewportRelativeNV`.
+#define GLSPV_QUALIFIER_VIEWPORT_RELATIVE (1 << 17)
+
+// SPIR-V's `PerVertexKHR`.
+#define GLSPV_QUALIFIER_PER_VERTEX (1 << 18)
+
+// SPIR-V's `ExplicitInterpAMD`.
+#define GLSPV_QUALIFIER_EXPLICIT_INTERPOLATION (1 << 19)
+
+// A conversion rounds to the nearest even number.
+#define GLSPV_QUALIFIER_ROUND_TO_EVEN (1 << 28)
+
+// It rounds towards zero.
+#define GLSPV_QUALIFIER_ROUND_TO_ZERO (1 << 29)
+
+// It rounds up.
+#define GLSPV_QUALIFIER_ROUND_UP (1 << 30)
+
+// It rounds down.
+#define GLSPV_QUALIFIER_ROUND_DOWN 2147483648
+
+// The stage drops fragments, by a discard or a demote.
+#define GLSPV_FACT_DISCARDS 1
+
+// It turns invocations into helpers.
+#define GLSPV_FACT_DEMOTES (1 << 1)
+
+// It writes `gl_FragDepth`.
+#define GLSPV_FACT_WRITES_DEPTH (1 << 2)
+
+// It writes the stencil reference.
+#define GLSPV_FACT_WRITES_STENCIL (1 << 3)
+
+// It writes `gl_SampleMask`.
+#define GLSPV_FACT_WRITES_SAMPLE_MASK (1 << 4)
+
+// It writes to a storage block, an image or an atomic counter.
+#define GLSPV_FACT_WRITES_MEMORY (1 << 5)
+
+// It runs for each sample.
+#define GLSPV_FACT_RUNS_PER_SAMPLE (1 << 6)
+
+// It takes values from neighbouring fragments.
+#define GLSPV_FACT_NEEDS_DERIVATIVES (1 << 7)
+
+// It has subgroup operations.
+#define GLSPV_FACT_NEEDS_SUBGROUP (1 << 8)
+
+// Its invocations wait for one another.
+#define GLSPV_FACT_HAS_BARRIER (1 << 9)
+
+// It writes a fragment output of index 1.
+#define GLSPV_FACT_DUAL_SOURCE (1 << 10)
+
+// In a field of a table: there is none.
+#define GLSPV_NONE 4294967295
+
+// Core arithmetic, with the operands of the SPIR-V opcode in `code`.
+#define GLSPV_OP_ALU 0
+
+// The function of GLSL.std.450 whose number is `code`.
+#define GLSPV_OP_MATH 1
+
+// A barrier, or a geometry or subgroup operation, by `code`. `immediate` is its GroupOperation.
+#define GLSPV_OP_INTRINSIC 2
+
+// One operand for each predecessor, which its `block` names.
+#define GLSPV_OP_PHI 3
+
+// (value)
+#define GLSPV_OP_COPY 4
+
+// (parts)
+#define GLSPV_OP_CONSTRUCT 5
+
+// (composite): its part `immediate`.
+#define GLSPV_OP_EXTRACT 6
+
+// (composite, part): with part `immediate` replaced.
+#define GLSPV_OP_INSERT 7
+
+// (vector, vector): each byte of `immediate`, from the lowest, picks a component.
+#define GLSPV_OP_SHUFFLE 8
+
+// Ends the invocation, where a block cannot.
+#define GLSPV_OP_DISCARD 9
+
+// (block index, byte offset). The mode of `variable` tells a uniform from a storage block.
+#define GLSPV_OP_BLOCK_LOAD 10
+
+// (block index, byte offset, value)
+#define GLSPV_OP_BLOCK_STORE 11
+
+// (block index, byte offset, scope, semantics, ...): `code` is the SPIR-V opcode of any atomic.
+#define GLSPV_OP_BLOCK_ATOMIC 12
+
+// (block index): the bytes that are bound.
+#define GLSPV_OP_BLOCK_SIZE 13
+
+// (byte offset into the default block)
+#define GLSPV_OP_UNIFORM_LOAD 14
+
+// (index): a texture.
+#define GLSPV_OP_SAMPLER_AT 15
+
+// (index): a storage image.
+#define GLSPV_OP_IMAGE_AT 16
+
+// (binding, byte offset, scope, semantics, ...)
+#define GLSPV_OP_COUNTER_ATOMIC 17
+
+// (byte offset)
+#define GLSPV_OP_SHARED_LOAD 18
+
+// (byte offset, value)
+#define GLSPV_OP_SHARED_STORE 19
+
+// (byte offset, scope, semantics, ...)
+#define GLSPV_OP_SHARED_ATOMIC 20
+
+// (byte offset)
+#define GLSPV_OP_PRIVATE_LOAD 21
+
+// (byte offset, value)
+#define GLSPV_OP_PRIVATE_STORE 22
+
+// (vertex, location, component), of `builtIn` if that is not GLSPV_NONE.
+#define GLSPV_OP_INPUT_LOAD 23
+
+// (vertex, location, component, sample, offset or vertex): `immediate` is a GLSPV_AT_*.
+#define GLSPV_OP_INPUT_INTERPOLATE 24
+
+// (vertex, location, component)
+#define GLSPV_OP_OUTPUT_LOAD 25
+
+// (vertex, location, component, value)
+#define GLSPV_OP_OUTPUT_STORE 26
+
+// (texture, coordinate, sources...): `code` is the SPIR-V opcode, and `immediate` has GLSPV_SOURCE_*.
+#define GLSPV_OP_TEXTURE 27
+
+// (texture with sampler)
+#define GLSPV_OP_TEXTURE_OF 28
+
+// (texture, sampler)
+#define GLSPV_OP_COMBINE_SAMPLER 29
+
+// (texture, level if it has levels)
+#define GLSPV_OP_TEXTURE_SIZE 30
+
+// (texture)
+#define GLSPV_OP_TEXTURE_LEVELS 31
+
+// (texture)
+#define GLSPV_OP_TEXTURE_SAMPLES 32
+
+// (image)
+#define GLSPV_OP_IMAGE_SIZE 33
+
+// (image)
+#define GLSPV_OP_IMAGE_SAMPLES 34
+
+// (image, four coordinates, sample): `code` tells whether it is sparse.
+#define GLSPV_OP_IMAGE_LOAD 35
+
+// (image, four coordinates, sample, four components)
+#define GLSPV_OP_IMAGE_STORE 36
+
+// (image, four coordinates, sample, scope, semantics, ...)
+#define GLSPV_OP_IMAGE_ATOMIC 37
+
+// A pointer to `variable`. This and all that follow are gone after GLSPV_LOWER_SLOTS.
+#define GLSPV_OP_VARIABLE 38
+
+// (pointer): to member `immediate`.
+#define GLSPV_OP_MEMBER 39
+
+// (pointer, index)
+#define GLSPV_OP_ELEMENT 40
+
+// (pointer)
+#define GLSPV_OP_LOAD 41
+
+// (pointer, value)
+#define GLSPV_OP_STORE 42
+
+// (pointer, scope, semantics, ...)
+#define GLSPV_OP_ATOMIC 43
+
+// (pointer, sample, offset or vertex): `immediate` is a GLSPV_AT_*.
+#define GLSPV_OP_INTERPOLATE 44
+
+// (variable pointer)
+#define GLSPV_OP_CAST 45
+
+// (pointer, index): steps by the stride `immediate`.
+#define GLSPV_OP_POINTER_ELEMENT 46
+
+// (pointer, pointer): `code` is OpPtrEqual or OpPtrNotEqual.
+#define GLSPV_OP_COMPARE_POINTERS 47
+
+// (pointer, pointer): in strides of `immediate`.
+#define GLSPV_OP_POINTER_DIFFERENCE 48
+
+// `interpolateAtCentroid`.
+#define GLSPV_AT_CENTROID 0
+
+// `interpolateAtSample`.
+#define GLSPV_AT_SAMPLE 1
+
+// `interpolateAtOffset`.
+#define GLSPV_AT_OFFSET 2
+
+// The value at one vertex of the primitive.
+#define GLSPV_AT_VERTEX 3
+
+// The reference of a depth comparison. Sources follow the coordinate in the order of these bits.
+#define GLSPV_SOURCE_COMPARATOR 1
+
+// Which component a gather reads.
+#define GLSPV_SOURCE_COMPONENT (1 << 1)
+
+// What to add to the implicit level.
+#define GLSPV_SOURCE_BIAS (1 << 2)
+
+// An explicit level.
+#define GLSPV_SOURCE_LOD (1 << 3)
+
+// Two operands: along x, then along y.
+#define GLSPV_SOURCE_GRADIENTS (1 << 4)
+
+// A constant offset in texels.
+#define GLSPV_SOURCE_CONSTANT_OFFSET (1 << 5)
+
+// An offset that need not be constant.
+#define GLSPV_SOURCE_OFFSET (1 << 6)
+
+// A constant array of four offsets.
+#define GLSPV_SOURCE_CONSTANT_OFFSETS (1 << 7)
+
+// Which sample to fetch.
+#define GLSPV_SOURCE_SAMPLE (1 << 8)
+
+// The least level.
+#define GLSPV_SOURCE_MIN_LOD (1 << 9)
+
+// To its one target.
+#define GLSPV_EXIT_BRANCH 0
+
+// To its first target if the operand is true, and otherwise to its second.
+#define GLSPV_EXIT_IF 1
+
+// To the target whose `value` the operand has, or else to the last.
+#define GLSPV_EXIT_SWITCH 2
+
+// The invocation ends.
+#define GLSPV_EXIT_RETURN 3
+
+// The invocation ends, and its fragment is dropped.
+#define GLSPV_EXIT_DISCARD 4
+
+// Control never gets here.
+#define GLSPV_EXIT_UNREACHABLE 5
 
 // The `binaryFormat` of glspv's program binaries. It lies outside the range of GL's own enums.
 #define GLSPV_PROGRAM_BINARY_FORMAT 1196642390
@@ -370,6 +1112,20 @@ GlspvInt glspvGetLinkedResourceLocation(const GlspvLinked *linked,
 GlspvInt glspvGetLinkedResourceLocationIndex(const GlspvLinked *linked,
                                              GlspvEnum programInterface,
                                              const char *name);
+
+// Lowers a copy of the program's code: each stage becomes one function in SSA form, with offsets
+// into its blocks, and then goes through the GLSPV_LOWER_* and GLSPV_EXPAND_* bits of `steps`.
+// If that fails it returns null, and `*error` gets an info log to destroy; otherwise null.
+GlspvLowered *glspvLower(const GlspvLinked *linked, GlspvEnum steps, GlspvBuffer **error);
+
+// The tables of one stage, which last until `lowered` is destroyed. Null if it has no such stage.
+const GlspvStageTables *glspvGetStageTables(const GlspvLowered *lowered, GlspvEnum shaderType);
+
+// The same as text, as `glspv ir` prints it. Null if there is no such stage, or it is too large.
+GlspvBuffer *glspvGetLoweredText(const GlspvLowered *lowered, GlspvEnum shaderType);
+
+// Frees it. Null is ignored.
+void glspvDestroyLowered(GlspvLowered *lowered);
 
 // glGetUniformLocation.
 GlspvInt glspvGetUniformLocation(const GlspvContext *context, GlspvUint program, const char *name);

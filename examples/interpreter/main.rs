@@ -5,7 +5,7 @@
 //! It runs one work group on buffers of zeros, and prints what the shader has written.
 
 mod arithmetic;
-pub mod machine;
+pub(crate) mod machine;
 
 use glspv::{LinkOptions, Module, ProgramCode, Stage, Target, passes};
 use machine::{Binding, Buffers};
@@ -31,7 +31,7 @@ fn main() -> machine::Result<()> {
     Ok(())
 }
 
-pub fn run_on_zeros(code: &ProgramCode) -> machine::Result<Buffers> {
+pub(crate) fn run_on_zeros(code: &ProgramCode) -> machine::Result<Buffers> {
     let program = code.program();
     // A driver would take these bytes from the program's uniform store.
     let uniforms = program.default_block().initial_bytes().to_vec();
