@@ -30,7 +30,8 @@
 //! ```
 //!
 //! [`service`] wraps the same in GL's shader and program objects, and [`convert`] rewrites
-//! Vulkan-flavoured shaders for GL. [`ProgramCode`] holds a program with the [`ir`] of all its
+//! Vulkan-flavoured shaders for GL, as [`vulkan`] does a GL program for Vulkan.
+//! [`ProgramCode`] holds a program with the [`ir`] of all its
 //! stages, to run glspv's [`passes`] and your own on. [`check_pipeline`] says whether
 //! separable programs fit together, and [`assign`] numbers stages that were compiled apart by name.
 
@@ -39,6 +40,7 @@ mod binary;
 pub mod ceiling;
 mod code;
 pub mod convert;
+mod dialect;
 mod emit;
 mod frontend;
 pub mod ir;
@@ -46,6 +48,7 @@ mod link;
 pub mod passes;
 mod pipeline;
 pub mod service;
+pub mod vulkan;
 
 pub use code::ProgramCode;
 pub use emit::{EmitOptions, emit};

@@ -45,11 +45,7 @@ fn vertex_indices(executable: &mut Executable) -> Result<(), Fault> {
     if !blocks.is_empty() {
         glspv_linker::passes::varyings::split(executable, &blocks)?;
     }
-    if executable.used_built_in(Mode::SystemValue, BuiltIn::InstanceIndex).is_some() {
-        let base = executable.system_value(BuiltIn::BaseInstance, "gl_BaseInstance", Type::I32);
-        add_base_instance(executable.entry_editor(), base)?;
-    }
-    Ok(())
+    crate::dialect::offset_instances(executable, BuiltIn::InstanceIndex, Alu::IAdd)
 }
 
 /// Makes an array of a `SampleMask` that is a scalar, as naga declares it.
@@ -74,30 +70,5 @@ fn sample_masks(executable: &mut Executable) -> Result<(), Fault> {
             editor.step_to(array, 0).map(Edit::Replace)
         }
         _ => Ok(Edit::Keep),
-    })
-}
-
-/// GL's `InstanceId` starts at 0 in every draw.
-fn add_base_instance(editor: Editor<'_>, base: Variable) -> Result<(), Fault> {
-    editor.rewrite(|editor, value| {
-        let (Some(Op::Load), &[deref]) =
-            (editor.function.op(value), editor.function.operands(value))
-        else {
-            return Ok(Edit::Keep);
-        };
-        let Some(Op::Variable(variable)) = editor.function.op(deref) else { return Ok(Edit::Keep) };
-        if editor.declarations.variables[variable].placement.built_in
-            != Some(BuiltIn::InstanceIndex)
-        {
-            return Ok(Edit::Keep);
-        }
-        let base = editor.variable(base);
-        let (instance, base) = (editor.load(deref)?, editor.load(base)?);
-        let types = [editor.type_of(instance), editor.type_of(base)];
-        if !Alu::IAdd.accepts(&editor.declarations.types, types[0], &types) {
-            return Err(crate::Code::BuiltIn
-                .error("`InstanceIndex` or `BaseInstance` is not a 32-bit integer"));
-        }
-        Ok(Edit::Replace(editor.emit(Op::Alu(Alu::IAdd), types[0], &[instance, base])))
     })
 }

@@ -1,6 +1,6 @@
 //! The modes and decorations of variables that GL does not take.
 
-use crate::{Fault, Stage};
+use crate::{Fault, dialect};
 use glspv_linker::ir::{Executable, Mode, Qualifiers};
 
 /// Makes push constants a uniform block, and leaves interpolation qualifiers only on fragment inputs.
@@ -9,12 +9,6 @@ pub(super) fn to_gl(executable: &mut Executable) -> Result<(), Fault> {
     executable.retype_variables(|types, _, data| match data.mode {
         Mode::PushConstant => data.mode = Mode::UniformBlock,
         Mode::Private => data.qualifiers -= Qualifiers::NON_WRITABLE,
-        Mode::Input | Mode::SystemValue if stage == Stage::Fragment => {}
-        Mode::Input | Mode::SystemValue | Mode::Output => {
-            data.qualifiers -= Qualifiers::INTERPOLATION;
-            data.ty = types
-                .map_members(data.ty, |_, member| member.qualifiers -= Qualifiers::INTERPOLATION);
-        }
-        _ => {}
+        _ => dialect::interpolate_only_fragments(stage, types, data),
     })
 }

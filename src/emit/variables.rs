@@ -31,6 +31,9 @@ impl Writer<'_> {
             self.place(id, None, data.placement, data.offset, qualifiers);
             if data.binding.is_some() {
                 self.decorate(id, None, Decoration::Binding, data.binding);
+                if self.requirements.has_descriptor_sets {
+                    self.decorate(id, None, Decoration::DescriptorSet, Some(data.descriptor_set));
+                }
             }
             self.variable_ids[variable] = id;
         }

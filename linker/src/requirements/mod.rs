@@ -22,6 +22,8 @@ pub struct Requirements {
     pub extensions: Vec<&'static str>,
     /// Whether storage blocks must be in the `StorageBuffer` class, and cannot be `BufferBlock`s.
     pub has_storage_buffer_class: bool,
+    /// Whether each binding is in a descriptor set. Only a caller that writes for Vulkan sets this.
+    pub has_descriptor_sets: bool,
     /// Something that it has and that only Vulkan takes.
     pub vulkan_feature: Option<&'static str>,
 }

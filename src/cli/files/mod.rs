@@ -4,4 +4,4 @@ mod read;
 mod write;
 
 pub use read::{parse_ron, read_module, read_text};
-pub use write::{module, write_all, write_one};
+pub use write::{LAYOUT, module, write_all, write_one};

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 pub type Contents = (String, Vec<u8>);
 
 const BINDINGS: &str = "bindings.json";
+pub const LAYOUT: &str = "layout.json";
 
 fn module_name(stage: Stage) -> String {
     format!("{stage}.spv")
@@ -20,12 +21,13 @@ pub fn module(stage: Stage, words: &[u32]) -> Contents {
     (module_name(stage), words.iter().flat_map(|word| word.to_le_bytes()).collect())
 }
 
-/// Makes `files` the only output in `folder`, which is made if need be. Stages and bindings that an
-/// earlier run left there are removed. Nothing changes if that would touch one of `inputs`, or fails.
+/// Makes `files` the only output in `folder`, which is made if need be. Stages, bindings and a layout that
+/// an earlier run left there are removed. Nothing changes if that would touch one of `inputs`, or fails.
 pub fn write_all(folder: &Path, files: &[Contents], inputs: &[PathBuf]) -> Result<(), Failure> {
     fs::create_dir_all(folder).map_err(|error| Failure::of_file(folder, error))?;
     let is_written = |name: &str| files.iter().any(|file| file.0 == name);
-    let others = Stage::ALL.map(module_name).into_iter().chain([BINDINGS.to_owned()]);
+    let others =
+        Stage::ALL.map(module_name).into_iter().chain([BINDINGS, LAYOUT].map(str::to_owned));
     let mut old: Vec<_> = files.iter().map(|file| file.0.clone()).collect();
     old.extend(others.filter(|name| !is_written(name)));
     old.retain(|name| folder.join(name).symlink_metadata().is_ok());
@@ -79,6 +81,10 @@ fn is_earlier_output(path: &Path) -> bool {
         // A file of pins has no entry points.
         let bindings = serde_json::from_reader::<_, glspv::convert::Bindings>(BufReader::new(file));
         return bindings.is_ok_and(|bindings| !bindings.entry_points.is_empty());
+    }
+    if path.ends_with(LAYOUT) {
+        let layout = serde_json::from_reader::<_, serde_json::Value>(BufReader::new(file));
+        return layout.is_ok_and(|layout| layout["needs"]["api_version"].is_array());
     }
     let (ours, mut header) = (rspirv::dr::ModuleHeader::new(0), [[0; 4]; 3]);
     let is_read = file.read_exact(header.as_flattened_mut()).is_ok();

@@ -1,0 +1,128 @@
+//! Inputs, outputs and execution modes, where Vulkan's rules are stricter than GL's.
+
+use super::accesses::{Home, Homes};
+use crate::{Fault, Program, Stage, dialect};
+use glspv_linker::ir::*;
+use glspv_linker::passes::varyings;
+use smallvec::SmallVec;
+
+/// Leaves only the variables that the code needs, with only the decorations that Vulkan takes.
+pub(super) fn tidy(code: &mut Executable, program: &Program) -> Result<(), Fault> {
+    split_built_in_blocks(code, program)?;
+    drop_unused(code);
+    set_modes(code);
+    let stage = code.entry.stage;
+    code.retype_variables(|types, _, data| {
+        // ARB_shader_ballot declares the subgroup size as a uniform.
+        if data.mode == Mode::Uniform && data.placement.built_in.is_some() {
+            (data.mode, data.placement.location) = (Mode::SystemValue, None);
+        }
+        dialect::interpolate_only_fragments(stage, types, data);
+        match data.mode {
+            Mode::Shared | Mode::Private => {
+                (data.ty, data.placement) = (types.bare(data.ty), Placement::NONE);
+                (data.binding, data.offset) = (None, None);
+            }
+            Mode::Output => data.binding = None,
+            Mode::Input | Mode::SystemValue => {
+                data.binding = None;
+                let shape = types.without_arrays(data.ty).0.shape();
+                let is_exact = |it: Shape| it.scalar.is_integer() || it.scalar == Scalar::F64;
+                if stage == Stage::Fragment && shape.is_some_and(is_exact) {
+                    data.qualifiers |= Qualifiers::FLAT;
+                }
+            }
+            _ => {}
+        }
+    })
+}
+
+/// In Vulkan two stages' `gl_PerVertex` must have the same members, while variables always match.
+/// Only a vertex stage that is known to feed just the rasterizer keeps its block.
+fn split_built_in_blocks(code: &mut Executable, program: &Program) -> Result<(), Fault> {
+    let is_simple = |stage| matches!(stage, Stage::Vertex | Stage::Fragment);
+    if program.stages().iter().all(is_simple)
+        && !program.is_separable()
+        && program.capture_buffers().is_empty()
+    {
+        return Ok(());
+    }
+    let Declarations { types, variables, .. } = &code.declarations;
+    let has_built_ins = |&variable: &Variable| {
+        let members = types.members_of(types.without_arrays(variables[variable].ty).0);
+        members.iter().any(|member| types.placement(member).built_in.is_some())
+    };
+    let used = code.entry.uses.iter().map(|usage| usage.variable);
+    let mut blocks: Vec<_> = used.filter(has_built_ins).collect();
+    blocks.sort_unstable();
+    if blocks.is_empty() { Ok(()) } else { varyings::split(code, &blocks) }
+}
+
+/// Vulkan wants an output for every input, read or not.
+fn drop_unused(code: &mut Executable) {
+    let (is_named, stage) = (code.named_variables(), code.entry.stage);
+    let variables = &code.declarations.variables;
+    code.entry.uses.retain_mut(|usage| {
+        let data = &variables[usage.variable];
+        if data.mode == Mode::Output && data.initializer.is_some() {
+            usage.members = Use::ALL_MEMBERS;
+        }
+        let is_needed = match (data.mode, data.placement.built_in) {
+            (Mode::Output, None) => true,
+            (Mode::Output, Some(_)) => data.offset.is_some() || data.initializer.is_some(),
+            // Whatever becomes of their values, these make a fragment stage run for each sample.
+            (_, Some(BuiltIn::SampleId | BuiltIn::SamplePosition)) => usage.is_active(),
+            (Mode::Input, _) if stage == Stage::Fragment => {
+                usage.is_active() && data.qualifiers.contains(Qualifiers::SAMPLE)
+            }
+            _ => false,
+        };
+        is_needed || is_named[usage.variable]
+    });
+}
+
+fn set_modes(code: &mut Executable) {
+    dialect::reverse_winding(&mut code.entry);
+    let implied = match code.entry.stage {
+        Stage::Geometry => (ExecutionMode::Invocations, Some(1)),
+        Stage::Fragment if code.used_built_in(Mode::Output, BuiltIn::FragDepth).is_some() => {
+            (ExecutionMode::DepthReplacing, None)
+        }
+        _ => return,
+    };
+    if !code.entry.has_mode(implied.0) {
+        code.entry.modes.push(implied);
+    }
+}
+
+/// Gives each input as many components as its output in the stage `before`. Vulkan allows fewer only
+/// with `maintenance4`.
+pub(super) fn widen_inputs(code: &mut Executable, before: &Executable, homes: &mut Homes) {
+    let (inputs, outputs) = (vectors(code, Mode::Input), vectors(before, Mode::Output));
+    for (start, variable, shape) in inputs {
+        let Ok(at) = outputs.binary_search_by_key(&start, |output| output.0) else { continue };
+        if outputs[at].2.rows > shape.rows {
+            let data = code.declarations.variables[variable];
+            let wide = Type::vector(shape.scalar, outputs[at].2.rows);
+            let ty = code.declarations.types.with_innermost(data.ty, wide);
+            homes[variable] = Some(Home::Widened(code.add_variable(VariableData { ty, ..data })));
+        }
+    }
+}
+
+/// The location and first component of a variable that is a scalar or vector for each vertex.
+type Vector = ((u32, u8), Variable, Shape);
+
+/// Sorted by location.
+fn vectors(code: &Executable, mode: Mode) -> SmallVec<[Vector; 8]> {
+    let vector = |usage: &Use| {
+        let data =
+            Some(&code.declarations.variables[usage.variable]).filter(|it| it.mode == mode)?;
+        let start = (data.placement.location?, data.placement.component.unwrap_or(0));
+        let ty = varyings::vertices(code, data).map_or(data.ty, |array| array.element);
+        Some((start, usage.variable, ty.shape().filter(|shape| !shape.is_matrix())?))
+    };
+    let mut found: SmallVec<_> = code.entry.uses.iter().filter_map(vector).collect();
+    found.sort_unstable_by_key(|vector: &Vector| vector.0);
+    found
+}

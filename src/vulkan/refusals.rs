@@ -1,0 +1,56 @@
+//! What is left after the rewrites, and that Vulkan still cannot do.
+
+use super::{inexpressible, inexpressible_in};
+use crate::Fault;
+use glspv_linker::ir::*;
+
+pub(super) fn check(code: &mut Executable) -> Result<(), Fault> {
+    for usage in &code.entry.uses {
+        let data = &code.declarations.variables[usage.variable];
+        if data.placement.built_in.is_some() && data.ty == Type::vector(Scalar::U64, 1) {
+            return Err(inexpressible_in("a subgroup mask of 64 bits", code, data));
+        }
+    }
+    let editor = code.entry_editor();
+    let Some((value, what)) =
+        editor.function.scheduled().find_map(|value| Some((value, lack(&editor, value)?)))
+    else {
+        return Ok(());
+    };
+    Err(inexpressible(what).at(editor.function.instructions[value].word_offset))
+}
+
+fn lack(builder: &Builder<'_>, value: Value) -> Option<&'static str> {
+    const CHOSEN: &str =
+        "a sampler or image that is chosen at run time other than by an array index";
+    let (types, function) = (&builder.declarations.types, &*builder.function);
+    let Instruction { op, ty, .. } = function.instructions[value];
+    let is_opaque = |ty| types.facts(ty).contains.contains(Contains::OPAQUE);
+    let first = || builder.type_of(function.operands(value)[0]);
+    match op {
+        Op::Phi(_) | Op::Alu(Alu::Select) | Op::Construct | Op::Insert(_) => {
+            is_opaque(ty).then_some(CHOSEN)
+        }
+        Op::Local(local) => is_opaque(function.locals[local].ty).then_some(CHOSEN),
+        Op::Alu(
+            Alu::BitCount
+            | Alu::BitReverse
+            | Alu::BitFieldInsert
+            | Alu::BitFieldSExtract
+            | Alu::BitFieldUExtract,
+        ) => (first().shape()?.scalar.bits() != 32)
+            .then_some("a bit count, reversal or field of an integer that does not have 32 bits"),
+        Op::Texture(texture) if texture.kind != TextureKind::Gather => texture
+            .sources
+            .contains(Sources::OFFSET)
+            .then_some("a texel offset that is not constant, other than in a gather"),
+        Op::ImageAtomic(_) => match types.kind(first()) {
+            Kind::Image(Image {
+                format: ImageFormat::R32i | ImageFormat::R32ui | ImageFormat::R32f,
+                ..
+            }) => None,
+            _ => Some("an atomic on an image whose format is not `r32i`, `r32ui` or `r32f`"),
+        },
+        _ => None,
+    }
+}
