@@ -21,7 +21,7 @@ pub struct Arguments {
     /// Links the modules, and prints their code as a back end gets it
     #[arg(long)]
     lower: bool,
-    /// Optimizes the stages as one program before they are lowered
+    /// Optimizes the stages as one program before they are lowered, and cleans up afterwards
     #[arg(long, requires = "lower")]
     optimize: bool,
     /// Also lowers these kinds of variable to slots, or all of them, and prints the tables
@@ -78,7 +78,8 @@ impl Arguments {
         ];
         let (slots, expansions) =
             (chosen(self.slots.as_deref(), &slots), chosen(self.expand.as_deref(), &expansions));
-        [passes::LOWER, &slots, &expansions].concat()
+        let last = if self.optimize { passes::CLEAN_UP } else { &[] };
+        [passes::LOWER, &slots, &expansions, last].concat()
     }
 }
 

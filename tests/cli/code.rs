@@ -44,6 +44,26 @@ fn ir_lowers_for_the_linked_program() {
 }
 
 #[test]
+fn ir_lowers_the_chosen_kinds_to_slots_and_prints_their_tables() {
+    let folder = Folder::new();
+    let ir = |options| folder.run(&format!("ir --lower {options} lit.vert.spv"), 0).out;
+    let (all, uniforms) = (ir("--slots --expand"), ir("--slots=counters,uniforms"));
+    assert!(all.contains("output_store(Position)") && !all.contains("= variable"));
+    assert!(all.contains("; output Position 0: float xyzw read(-) written(xyzw)"));
+    assert!(!uniforms.contains("output_store"));
+    let fragment = folder.run("ir --lower --slots=counters,uniforms lit.frag.spv", 0).out;
+    assert!(fragment.contains("uniform_load") && !fragment.contains("sampler_at"));
+    all.parse::<glspv::ir::Executable>().unwrap();
+
+    let matrices = ir("--expand=matrices");
+    assert!(uniforms.contains("matrix_times") && !matrices.contains("matrix_times"));
+    assert!(matrices.contains("vec4 = f_add") && !all.contains("vec4 = f_add"));
+    assert!(!matrices.contains("; output"));
+    folder.fails("ir lit.vert.spv --slots", 2, "--lower");
+    folder.fails("ir lit.vert.spv --lower --slots=blocks", 2, "varyings");
+}
+
+#[test]
 fn invalid_code_fails_every_command() {
     let folder = Folder::new();
     let valid = include_str!("../link/entry_points.spvasm");

@@ -7,6 +7,7 @@
 //! - `writes: WORDS` to run the emitted code. Binding 0 of each kind holds the words 0, 1, 2 and so
 //!   on, and the storage buffer must start with `WORDS` afterwards.
 //! - `writes when flat: WORDS` for a shader that the driver runs only with flat blocks.
+//! - `interpreted: WORDS` for one that only the reference back end runs.
 
 use crate::assembly;
 use crate::stage::{Linked, bytes, run, words};

@@ -9,6 +9,7 @@ use crate::generator::{self, slots};
 use crate::goldens::{Case, counting};
 use crate::stage::words;
 use crate::support::{glsl, repository, shader};
+use glspv::service::{Service, UniformCall};
 use glspv::{LinkOptions, Program, ProgramCode, Shader, Stage, Target, passes};
 use glspv_harness::{BufferKind, Context, DriverProgram, Input, SpirvStage};
 use interpreter::machine::{Binding, Buffers, dispatch};
@@ -23,6 +24,9 @@ pub fn expanded(shader: &Shader<'_>, target: &Target, is_optimized: bool) -> Pro
         code.optimize().unwrap();
     }
     code.run(&[passes::LOWER, passes::TO_SLOTS, passes::EXPAND].concat()).unwrap();
+    if is_optimized {
+        code.run(passes::CLEAN_UP).unwrap();
+    }
     crate::lowered::check_is_small(&code.stages()[0]);
     code
 }
@@ -108,7 +112,9 @@ fn random_shaders_write_the_same_bytes_as_on_mesa() {
 fn each_source_writes_what_it_says() {
     let mut count = 0;
     for case in Case::all("") {
-        let Some(expected) = case.words("writes").or(case.words("writes when flat")) else {
+        let Some(expected) =
+            ["writes", "writes when flat", "interpreted"].iter().find_map(|name| case.words(name))
+        else {
             continue;
         };
         let code = expanded(&case.linked().shader, &case.target, false);
@@ -135,4 +141,45 @@ fn the_example_lists_the_primes_from_100() {
     let buffers = interpreter::run_on_zeros(&code).unwrap();
     assert_eq!(words(&buffers[&Binding::Storage(0)]), [101, 103, 107, 109, 113, 127, 131, 0]);
     assert_eq!(words(&buffers[&Binding::Counters(0)]), [7]);
+}
+
+#[test]
+fn lowered_code_reads_what_the_uniform_store_holds() {
+    let source = "
+        layout(local_size_x = 1) in;
+        struct Light { bool on; sampler2D unused; dvec3 far; mat2x3 turn; int steps[2]; };
+        layout(location = 1) uniform int which;
+        layout(location = 2) uniform Light lights[2];
+        layout(location = 20) uniform uvec2 kept = uvec2(5, 6);
+        layout(std430, binding = 0) buffer Results { uint results[5]; };
+        void main() {
+            results = uint[](uint(lights[which].on), uint(lights[which].far.z),
+                uint(lights[which].turn[1].y), uint(lights[which].steps[which]), kept.y);
+        }";
+    let mut gl = Service::new(Target::desktop());
+    let (program, shader) = (gl.create_program(), gl.create_shader(Stage::Compute));
+    gl.shader_binary(&[shader], &glsl(Stage::Compute, source)).unwrap();
+    gl.specialize_shader(shader, "main", &[]).unwrap();
+    gl.attach_shader(program, shader).unwrap();
+    gl.link_program(program).unwrap();
+    let linked = gl.program(program).unwrap().require_linked().unwrap();
+    // The second light starts at location 8.
+    linked.set_uniform(1, UniformCall::vectors(1, 1), &[1i32]).unwrap();
+    linked.set_uniform(8, UniformCall::vectors(1, 1), &[0.5f32]).unwrap();
+    linked.set_uniform(10, UniformCall::vectors(3, 1), &[10.0f64, 11.0, 12.0]).unwrap();
+    linked
+        .set_uniform(
+            11,
+            UniformCall::matrices(2, 3, 1, false),
+            &[20f32, 21.0, 22.0, 23.0, 24.0, 25.0],
+        )
+        .unwrap();
+    linked.set_uniform(12, UniformCall::vectors(1, 2), &[30i32, 31]).unwrap();
+
+    let mut code = linked.code().clone();
+    code.run(&[passes::LOWER, passes::TO_SLOTS, passes::EXPAND].concat()).unwrap();
+    let uniforms = (Binding::DefaultBlock, linked.uniforms().bytes().to_vec());
+    let mut buffers = Buffers::from([uniforms, (Binding::Storage(0), vec![0; 20])]);
+    dispatch(&code, [1; 3], &mut buffers).unwrap();
+    assert_eq!(words(&buffers[&Binding::Storage(0)]), [1, 12, 24, 31, 6]);
 }

@@ -14,7 +14,8 @@ fn each_source_gives_the_code_and_tables_beside_it() {
         let mut stage = linked.lower().unwrap();
         stage.run_in(&linked.program, passes::TO_SLOTS).unwrap();
         let tables = StageTables::of(&stage, &linked.program).unwrap();
-        assert_golden(&case.path.with_extension("ir"), &format!("{stage}{tables}"));
+        assert_golden(&case.path.with_extension("ir"), &stage.to_string());
+        assert_golden(&case.path.with_extension("tables"), &tables.to_string());
     }
 }
 

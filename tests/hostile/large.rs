@@ -17,7 +17,7 @@ fn process(style: Style, count: usize) -> (u64, Vec<Vec<u32>>) {
         for is_flat in [false, true] {
             written.extend(code.emit(EmitOptions::default().with_flat_blocks(is_flat)).unwrap());
         }
-        code.run(passes::LOWER).unwrap();
+        code.run(&[passes::LOWER, passes::TO_SLOTS, passes::EXPAND].concat()).unwrap();
         written.extend(convert([&shader], &ConvertOptions::default()).unwrap().modules);
     });
     (heap.bytes_max, written.into_iter().map(|(_, words)| words).collect())

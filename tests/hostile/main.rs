@@ -8,6 +8,7 @@ mod costly;
 mod exercise;
 mod findings;
 mod large;
+mod lowering;
 mod materials;
 mod modules;
 mod mutate;

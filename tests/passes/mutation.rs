@@ -1,9 +1,10 @@
-//! Mutated text is refused with its place, or is IR that prints and parses again.
+//! Mutated text is refused with its place, or is IR that prints, parses again and is lowered.
 
 use crate::samples::{self, assert_round_trip};
 use crate::support::seeds;
 use fastrand::Rng;
 use glspv::ir::Executable;
+use glspv::passes;
 
 const ODD_PIECES: [&str; 16] = [
     "",
@@ -60,6 +61,20 @@ fn mutate(rng: &mut Rng, text: &str, other: &str) -> String {
     parts.concat()
 }
 
+/// Any valid IR goes through each pass for a back end, in any order, or is refused.
+fn lower(stage: &Executable, seed: u64) {
+    let mut all = [passes::TO_SLOTS, passes::EXPAND, &[passes::MATRICES_TO_VECTORS]].concat();
+    Rng::with_seed(seed).shuffle(&mut all);
+    let mut stage = stage.clone();
+    for pass in all {
+        let mut lowered = stage.clone();
+        if lowered.run(&[pass]).is_ok() {
+            lowered.validate().unwrap();
+            stage = lowered;
+        }
+    }
+}
+
 #[test]
 fn no_text_makes_the_parser_or_the_validator_panic() {
     let texts = samples::all();
@@ -71,8 +86,11 @@ fn no_text_makes_the_parser_or_the_validator_panic() {
             let other = rng.choice(&texts).unwrap();
             text = mutate(rng, &text, other);
         }
-        let outcome =
-            std::panic::catch_unwind(|| text.parse::<Executable>().inspect(assert_round_trip));
+        let outcome = std::panic::catch_unwind(|| {
+            text.parse::<Executable>()
+                .inspect(assert_round_trip)
+                .inspect(|stage| lower(stage, seed))
+        });
         match outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{text}")) {
             Ok(_) => accepted += 1,
             Err(errors) => {

@@ -76,6 +76,9 @@ fn lower(mut code: ProgramCode, steps: GLenum) -> Result<ProgramCode, glspv::Dia
     }
     let chosen = STEPS.iter().filter(|(bit, _)| steps & bit != 0).map(|&(_, pass)| pass);
     code.run(&Vec::from_iter(passes::LOWER.iter().copied().chain(chosen)))?;
+    if steps & GLSPV_LOWER_OPTIMIZED != 0 {
+        code.run(passes::CLEAN_UP)?;
+    }
     Ok(code)
 }
 

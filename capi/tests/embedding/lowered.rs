@@ -137,11 +137,13 @@ fn a_c_program_prints_the_tables_as_rust_prints_the_code() {
     }
     let some =
         [passes::SAMPLERS_TO_INDICES, passes::SHARED_TO_OFFSETS, passes::MATRICES_TO_VECTORS];
-    let choices: [(u32, &[Pass]); 4] = [
+    let choices: [(u32, &[Pass]); 6] = [
         (GLSPV_LOWER_SLOTS | GLSPV_EXPAND_ALL, &[passes::TO_SLOTS, passes::EXPAND].concat()),
         (GLSPV_LOWER_SLOTS, passes::TO_SLOTS),
         (GLSPV_LOWER_SAMPLERS | GLSPV_LOWER_SHARED | GLSPV_EXPAND_MATRICES, &some),
         (0, &[]),
+        (GLSPV_LOWER_TO_CORE, &[]),
+        (GLSPV_LOWER_OPTIMIZED | GLSPV_LOWER_SLOTS, &[passes::TO_SLOTS, passes::CLEAN_UP].concat()),
     ];
     let program = build("lowered");
     for (steps, chosen) in choices {
@@ -157,6 +159,11 @@ fn a_c_program_prints_the_tables_as_rust_prints_the_code() {
             let mut code =
                 ProgramCode::link([shader], &target, LinkOptions::new().with_separable(true))
                     .unwrap();
+            if steps & GLSPV_LOWER_OPTIMIZED != 0 {
+                code.optimize().unwrap();
+            } else if steps == GLSPV_LOWER_TO_CORE {
+                code.run(&[passes::SIMPLIFY, passes::TO_CORE_FEATURES].concat()).unwrap();
+            }
             code.run(&[passes::LOWER, chosen].concat()).unwrap();
             let stage = &code.stages()[0];
             let text = format!("{stage}{}", StageTables::of(stage, code.program()).unwrap());

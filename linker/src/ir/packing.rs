@@ -80,7 +80,12 @@ impl Packing {
 
     /// The distance between the elements, columns or components of `ty`.
     pub fn stride(&mut self, types: &Types, ty: Type) -> u32 {
-        types.element(ty).map_or(0, |element| self.measure(types, element).repeated(1).size)
+        types.element(ty).map_or(0, |element| self.padded_size(types, element))
+    }
+
+    /// How much `ty` takes as an element of an array.
+    pub fn padded_size(&mut self, types: &Types, ty: Type) -> u32 {
+        self.measure(types, ty).repeated(1).size
     }
 
     /// Where member `index` starts in the struct `ty`, which must have it.

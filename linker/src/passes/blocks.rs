@@ -8,7 +8,7 @@ use crate::ir::*;
 use smallvec::SmallVec;
 
 /// A variable pointer becomes its block index and byte offset.
-const POINTER: Type = Type::vector(Scalar::U32, 2);
+pub(super) const POINTER: Type = Type::vector(Scalar::U32, 2);
 
 /// Where a deref leads.
 #[derive(Clone, Copy)]
@@ -117,56 +117,7 @@ impl Lowering<'_> {
                 Ok(Edit::Replace(emit_access(editor, address, op, ty, &operands[1..])))
             }
             (Op::ArrayLength, Some(address)) => Ok(Edit::Replace(array_length(editor, address))),
-            _ => self.edit_variable_pointer(editor, value, op, ty),
-        }
-    }
-
-    /// Lowers an instruction that picks among pointers or compares them.
-    fn edit_variable_pointer(
-        &mut self,
-        editor: &mut Editor<'_>,
-        value: Value,
-        op: Op,
-        ty: Type,
-    ) -> Result<Edit, Fault> {
-        let mut operands = editor.operands_of(value);
-        for (position, operand) in operands.iter_mut().enumerate() {
-            if operand.as_constant().is_some() && editor.pointee(*operand).is_ok() {
-                let all_ones =
-                    editor.declarations.constants.add(Type::U32, Literal::Scalar(u32::MAX.into()));
-                *operand = editor.constant(POINTER, Literal::Composite(&[all_ones; 2]));
-                editor.set_operand(value, position, *operand);
-            }
-        }
-        match op {
-            Op::Phi(_) | Op::Alu(Alu::Select) | Op::Copy => {
-                editor.function.instructions[value].ty = POINTER;
-                Ok(Edit::Keep)
-            }
-            Op::ComparePointers(equal) => {
-                let (compare, reduce) =
-                    if equal { (Alu::IEqual, Alu::All) } else { (Alu::INotEqual, Alu::Any) };
-                let parts = editor.emit(Op::Alu(compare), Type::vector(Scalar::Bool, 2), &operands);
-                Ok(Edit::Replace(editor.emit(Op::Alu(reduce), ty, &[parts])))
-            }
-            Op::PointerDifference { stride } => {
-                let [a, b] =
-                    [0, 1].map(|at| editor.emit(Op::Extract(1), Type::U32, &[operands[at]]));
-                let (bytes, stride) = (editor.arithmetic(Alu::ISub, a, b), editor.u32(stride));
-                let is_word = ty.as_scalar().is_some_and(|scalar| scalar.bits() == 32);
-                let count = editor.emit(
-                    Op::Alu(Alu::SDiv),
-                    if is_word { ty } else { Type::I32 },
-                    &[bytes, stride],
-                );
-                Ok(Edit::Replace(if is_word {
-                    count
-                } else {
-                    editor.emit(Op::Alu(Alu::SConvert), ty, &[count])
-                }))
-            }
-            _ => Err(Code::Unsupported
-                .error("a pointer into a block is used in a way that cannot be lowered")),
+            _ => edit_variable_pointer(editor, value, op, ty),
         }
     }
 
@@ -202,6 +153,55 @@ impl Lowering<'_> {
             _ => offset,
         };
         Ok(Address { variable, index, block_levels: 0, place, dynamic: Some(dynamic), qualifiers })
+    }
+}
+
+/// Lowers an instruction that picks among pointers or compares them.
+pub(super) fn edit_variable_pointer(
+    editor: &mut Editor<'_>,
+    value: Value,
+    op: Op,
+    ty: Type,
+) -> Result<Edit, Fault> {
+    let mut operands = editor.operands_of(value);
+    for (position, operand) in operands.iter_mut().enumerate() {
+        if operand.as_constant().is_some() && editor.pointee(*operand).is_ok() {
+            let all_ones =
+                editor.declarations.constants.add(Type::U32, Literal::Scalar(u32::MAX.into()));
+            *operand = editor.constant(POINTER, Literal::Composite(&[all_ones; 2]));
+            editor.set_operand(value, position, *operand);
+        }
+    }
+    match op {
+        Op::Phi(_) | Op::Alu(Alu::Select) | Op::Copy => {
+            editor.function.instructions[value].ty = POINTER;
+            Ok(Edit::Keep)
+        }
+        Op::ComparePointers(equal) => {
+            let (compare, reduce) =
+                if equal { (Alu::IEqual, Alu::All) } else { (Alu::INotEqual, Alu::Any) };
+            let parts = editor.emit(Op::Alu(compare), Type::vector(Scalar::Bool, 2), &operands);
+            Ok(Edit::Replace(editor.emit(Op::Alu(reduce), ty, &[parts])))
+        }
+        Op::PointerDifference { stride } => {
+            let [a, b] = [0, 1].map(|at| editor.emit(Op::Extract(1), Type::U32, &[operands[at]]));
+            let (bytes, stride) = (editor.arithmetic(Alu::ISub, a, b), editor.u32(stride));
+            let is_word = ty.as_scalar().is_some_and(|scalar| scalar.bits() == 32);
+            let count = editor.emit(
+                Op::Alu(Alu::SDiv),
+                if is_word { ty } else { Type::I32 },
+                &[bytes, stride],
+            );
+            Ok(Edit::Replace(if is_word {
+                count
+            } else {
+                editor.emit(Op::Alu(Alu::SConvert), ty, &[count])
+            }))
+        }
+        _ => {
+            Err(Code::Unsupported
+                .error("a variable pointer is used in a way that cannot be lowered"))
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use std::io::{Write, sink};
 type Step = fn(&[u8]) -> Result<Cost>;
 
 /// The reports are written to a sink, so their heap is what they need beside their text.
-pub const ALL: [(&str, Step); 13] = [
+pub const ALL: [(&str, Step); 15] = [
     ("link", link),
     ("translate", translate),
     ("pass adopt", adopt),
@@ -21,6 +21,8 @@ pub const ALL: [(&str, Step); 13] = [
     ("pass split_selects", |bytes| pass(bytes, &[SIMPLIFY], &[passes::SPLIT_SELECTS])),
     ("pass blocks_to_offsets", |bytes| pass(bytes, &[SIMPLIFY], TO_OFFSETS)),
     ("pass offsets_to_words", |bytes| pass(bytes, &[SIMPLIFY, TO_OFFSETS], TO_WORDS)),
+    ("pass to_slots", |bytes| pass(bytes, &[passes::LOWER], passes::TO_SLOTS)),
+    ("pass expand", |bytes| pass(bytes, &[passes::LOWER, passes::TO_SLOTS], passes::EXPAND)),
     ("emit", |bytes| emit(bytes, false)),
     ("emit flat", |bytes| emit(bytes, true)),
     ("convert", |bytes| job(bytes, &Target::vulkan(), |b, t, keep| jobs::convert(b, t, keep))),

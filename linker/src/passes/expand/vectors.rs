@@ -40,7 +40,7 @@ fn rule(
         Op::Alu(Alu::Bitcast) => !is_regrouped(),
         // A subgroup operation that moves or combines values.
         Op::Intrinsic(intrinsic, _) => intrinsic.kinds().1.contains(&OperandKind::Result),
-        _ => is_arithmetic_by_component(op),
+        _ => op.is_componentwise(),
     };
     let new = match is_componentwise {
         true => Some(split::for_each_part(builder, op, ty, operands, is_split)?),
@@ -116,16 +116,4 @@ fn split_access(
         Some(_) => Edit::Remove,
         None => Edit::Replace(builder.emit(Op::Construct, ty, &parts)),
     }))
-}
-
-fn is_arithmetic_by_component(op: Op) -> bool {
-    use Signature::*;
-    let Operands::Arithmetic(signature) = op.info().operands else { return false };
-    match signature {
-        Floats(_) => !matches!(op, Op::Math(Math::Normalize | Math::Reflect | Math::FaceForward)),
-        NarrowFloats(_) | SingleFloat | Integers(_) | Word | SameIntegers(_) | Unsigned
-        | Bools(_) | FloatTest(_) | IntegerCompare | Shift | Convert(..) | Resize(_)
-        | ToUnsigned(_) | BitField(_) | Ldexp | Select => true,
-        _ => false,
-    }
 }

@@ -4,6 +4,7 @@ use crate::diagnostic::{Code, Fault};
 use crate::ir::*;
 use crate::passes::{access, nesting, remove_dead_code, shared_initializers};
 use smallvec::SmallVec;
+use spirv::Scope;
 
 /// A load, store, atomic or interpolation through a deref.
 pub(super) struct Access {
@@ -20,6 +21,19 @@ pub(super) struct Access {
 }
 
 impl Access {
+    /// The instruction `value`, whose first operand is a deref into `variable`.
+    pub fn new(builder: &Builder<'_>, value: Value, variable: Variable) -> Access {
+        let function = &*builder.function;
+        let (Instruction { op, ty, qualifiers, .. }, operands) =
+            (function.instructions[value], function.operands(value));
+        let mut links: SmallVec<[Value; 8]> = function.chain(operands[0]).collect();
+        let of_link = |&link: &Value| access::of_link(builder.declarations, function, link);
+        let qualifiers = qualifiers | links.iter().map(of_link).collect();
+        links.pop();
+        links.reverse();
+        Access { op, ty, variable, links, rest: operands[1..].into(), qualifiers }
+    }
+
     /// Emits `op` in its place, on the operands `address` and then `rest`.
     pub fn emit(
         &self,
@@ -63,8 +77,7 @@ pub(super) fn rewrite(
     }
     // An offset can only be worked out from lengths that no longer change.
     executable.fix_specialization();
-    executable
-        .edit_functions(|editor| editor.rewrite(|editor, value| split(editor, value, chosen)))?;
+    split_all(executable, |builder, deref| variable_of(builder.function, deref, chosen).is_some())?;
     for function in executable.functions.handles() {
         let blocks = executable.functions[function].blocks.len();
         executable.editor(function).rewrite(|editor, value| {
@@ -89,8 +102,7 @@ fn variable_of(function: &FunctionData, operand: Value, chosen: &Chosen) -> Opti
 
 fn find(builder: &Builder<'_>, value: Value, chosen: &Chosen) -> Result<Option<Access>, Fault> {
     let function = &*builder.function;
-    let (Instruction { op, ty, qualifiers, .. }, operands) =
-        (function.instructions[value], function.operands(value));
+    let (op, operands) = (function.instructions[value].op, function.operands(value));
     let takes_deref = op.info().operands.kinds().next() == Some(OperandKind::Deref);
     let rest = &operands[takes_deref.into()..];
     if let Some(variable) = rest.iter().find_map(|&operand| variable_of(function, operand, chosen))
@@ -102,19 +114,24 @@ fn find(builder: &Builder<'_>, value: Value, chosen: &Chosen) -> Result<Option<A
         )));
     }
     let deref = operands.first().filter(|_| takes_deref && !op.is_deref());
-    Ok(deref.and_then(|&deref| {
-        let variable = variable_of(function, deref, chosen)?;
-        let mut links: SmallVec<[Value; 8]> = function.chain(deref).collect();
-        let of_link = |&link: &Value| access::of_link(builder.declarations, function, link);
-        let qualifiers = qualifiers | links.iter().map(of_link).collect();
-        links.pop();
-        links.reverse();
-        Some(Access { op, ty, variable, links, rest: rest.into(), qualifiers })
-    }))
+    let variable = deref.and_then(|&deref| variable_of(function, deref, chosen));
+    Ok(variable.map(|variable| Access::new(builder, value, variable)))
 }
 
-/// Splits a load or store of an array, a struct or a matrix.
-fn split(editor: &mut Editor<'_>, value: Value, chosen: &Chosen) -> Result<Edit, Fault> {
+/// Splits each load or store of an array, a struct or a matrix through a deref that `is_chosen`.
+pub(super) fn split_all(
+    executable: &mut Executable,
+    is_chosen: impl Fn(&Builder<'_>, Value) -> bool,
+) -> Result<(), Fault> {
+    executable
+        .edit_functions(|editor| editor.rewrite(|editor, value| split(editor, value, &is_chosen)))
+}
+
+fn split(
+    editor: &mut Editor<'_>,
+    value: Value,
+    is_chosen: &impl Fn(&Builder<'_>, Value) -> bool,
+) -> Result<Edit, Fault> {
     let Instruction { op, ty, qualifiers, .. } = editor.function.instructions[value];
     let (deref, stored) = match (op, editor.function.operands(value)) {
         (Op::Load, &[deref]) => (deref, None),
@@ -122,9 +139,7 @@ fn split(editor: &mut Editor<'_>, value: Value, chosen: &Chosen) -> Result<Edit,
         _ => return Ok(Edit::Keep),
     };
     let moved = stored.map_or(ty, |stored| editor.type_of(stored));
-    if !is_compound(&editor.declarations.types, moved)
-        || variable_of(editor.function, deref, chosen).is_none()
-    {
+    if !is_compound(&editor.declarations.types, moved) || !is_chosen(editor, deref) {
         return Ok(Edit::Keep);
     }
     editor.qualifiers = qualifiers;
@@ -191,12 +206,19 @@ pub(super) fn store_initializers(executable: &mut Executable, mode: Mode) -> Res
     if initialized.is_empty() {
         return Ok(());
     }
+    let is_shared = executable.entry.stage.properties().has_arrayed_outputs;
     let editor = executable.entry_editor();
     let (blocks, entry) = (editor.function.blocks.handles(), editor.function.entry);
     editor.rewrite_blocks(blocks, |editor, block, body| {
         for &(variable, value) in initialized.iter().filter(|_| block == entry) {
             let deref = editor.variable(variable);
             shared_initializers::fill(editor, deref, value, None)?;
+        }
+        if block == entry && mode == Mode::Output && is_shared {
+            // No invocation may write to them before all have set them.
+            let words = [Scope::Workgroup as u32, Scope::Invocation as u32, 0];
+            let operands = words.map(|word| editor.u32(word));
+            editor.emit(Op::Intrinsic(Intrinsic::ControlBarrier, None), Type::VOID, &operands);
         }
         editor.edit_all(body, |_, _| Ok(Edit::Keep))
     })?;

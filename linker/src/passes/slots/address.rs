@@ -1,7 +1,7 @@
 //! Following a chain of derefs to an offset, an index or a location.
 
 use super::accesses::Access;
-use crate::diagnostic::Fault;
+use crate::diagnostic::{Code, Fault};
 use crate::ir::layout::Place;
 use crate::ir::*;
 
@@ -93,8 +93,8 @@ fn words_of(ty: Type) -> Option<Type> {
 
 fn check_numbers(ty: Type) -> Result<(), Fault> {
     let refusal = || {
-        let message = "memory that holds a pointer cannot be lowered to offsets";
-        crate::diagnostic::Code::Unsupported.error(message)
+        let message = "memory that holds something other than numbers cannot be lowered to offsets";
+        Code::Unsupported.error(message)
     };
     ty.shape().map(drop).ok_or_else(refusal)
 }

@@ -1,7 +1,8 @@
 //! Shared and private variables as byte offsets, laid out in order by the rules of std430.
 
-use super::accesses;
+use super::accesses::{self, Access};
 use super::address::{self, Address};
+use super::shared_pointers;
 use crate::ceiling;
 use crate::diagnostic::{Code, Fault};
 use crate::ir::*;
@@ -29,26 +30,42 @@ fn to_offsets(executable: &mut Executable, mode: Mode) -> Result<(), Fault> {
     let Declarations { types, variables, .. } = &mut executable.declarations;
     for (variable, _) in is_new.iter().filter(|(_, is_new)| **is_new) {
         let data = &mut variables[variable];
+        if types.facts(data.ty).contains.contains(Contains::ABSTRACT) {
+            let message = "a variable that holds a pointer cannot be lowered to offsets";
+            return Err(Code::Unsupported.error(message).at(data.word_offset));
+        }
         data.offset = Some(packing.append(types, data.ty, &mut end));
         ceiling::MEMORY_BYTES.check(end.into()).map_err(|fault| fault.at(data.word_offset))?;
     }
+    if mode == Mode::Shared && shared_pointers::are_in(executable) {
+        return shared_pointers::lower(executable, &mut packing);
+    }
     accesses::rewrite(executable, &chosen, |editor, access| {
-        let (variable, data) = (access.variable, &editor.declarations.variables[access.variable]);
+        let data = &editor.declarations.variables[access.variable];
         let start = Address::new(data.ty, data.offset.unwrap_or(0));
         let offset = start.follow(editor, &mut packing, &access.links);
-        let (load, store) = match mode {
-            Mode::Shared => (Op::SharedLoad(variable), Op::SharedStore(variable)),
-            _ => (Op::PrivateLoad(variable), Op::PrivateStore(variable)),
-        };
-        match access.op {
-            Op::Store => address::store(editor, access, store, offset),
-            Op::Atomic(atomic) => {
-                let op = (Op::SharedAtomic(variable, atomic), access.ty);
-                Ok(Edit::Replace(access.emit(editor, op, &[offset], &access.rest)))
-            }
-            _ => address::load(editor, access, load, offset),
-        }
+        lower_access(editor, access, offset)
     })
+}
+
+pub(super) fn lower_access(
+    builder: &mut Builder<'_>,
+    access: &Access,
+    offset: Value,
+) -> Result<Edit, Fault> {
+    let variable = access.variable;
+    let (load, store) = match builder.declarations.variables[variable].mode {
+        Mode::Shared => (Op::SharedLoad(variable), Op::SharedStore(variable)),
+        _ => (Op::PrivateLoad(variable), Op::PrivateStore(variable)),
+    };
+    match access.op {
+        Op::Store => address::store(builder, access, store, offset),
+        Op::Atomic(atomic) => {
+            let op = (Op::SharedAtomic(variable, atomic), access.ty);
+            Ok(Edit::Replace(access.emit(builder, op, &[offset], &access.rest)))
+        }
+        _ => address::load(builder, access, load, offset),
+    }
 }
 
 /// Gives each local that code points to a private variable. No function recurses, so one is enough.

@@ -7,6 +7,7 @@ mod accesses;
 mod address;
 mod counters;
 mod memory;
+mod shared_pointers;
 mod uniforms;
 mod varyings;
 
