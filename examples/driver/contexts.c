@@ -38,6 +38,8 @@ static void release_group(Group *group) {
 static void release(Context *context) {
     if (!context || --context->references > 0)
         return;
+    while (context->verdicts)
+        remove_verdict(&context->verdicts);
     glspvDestroyContext(context->glspv);
     release_group(context->group);
     free(context);
@@ -62,6 +64,7 @@ static void attach_glspv(Context *context) {
     if (!context->group->objects)
         context->group->objects = create_objects();
     context->glspv = glspvCreateSharedContext(context->group->objects);
+    glspvSetErrorCallback(context->glspv, explain, NULL);
 }
 
 static void make_current(EGLDisplay display, EGLContext handle) {

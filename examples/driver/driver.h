@@ -8,6 +8,7 @@
 #include <EGL/egl.h>
 #include <GL/glcorearb.h>
 #include <glspv.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -50,6 +51,7 @@ void *resize(void *array, size_t count, size_t size);
 // contexts.c
 
 typedef struct Running Running;
+typedef struct Verdict Verdict;
 
 typedef struct {
     // Guarded by the lock of the list of contexts.
@@ -65,7 +67,8 @@ typedef struct {
     // By program name.
     Running **running;
     size_t running_count;
-    atomic_int spirv_programs;
+    // Whether glspv has linked any program. Until then, glUniform* need not ask Mesa which is active.
+    atomic_bool has_spirv;
 } Group;
 
 typedef struct Context {
@@ -79,6 +82,10 @@ typedef struct Context {
     // Null unless it takes SPIR-V.
     GlspvContext *glspv;
     GLenum error;
+    // While set, glspv only follows a call of Mesa's, so its errors are not the application's.
+    bool is_mirroring;
+    // What glspv has found of each pipeline that it was the last to validate.
+    Verdict *verdicts;
 } Context;
 
 // The thread's context; null if it has none, or one that does not take SPIR-V.
@@ -96,6 +103,8 @@ bool takes_spirv(void);
 void collect_errors(void);
 // Records an error, and returns whether there is none.
 bool record(GLenum error);
+// Passes the message of an error that is not Mesa's to Mesa's debug output.
+void explain(GLenum error, const char *message, void *unused);
 #define mesa_succeeded() record(MESA(glGetError)())
 #define glspv_succeeded() record(glspvGetError(current->glspv))
 
@@ -108,6 +117,28 @@ GlspvContext *owner(GLuint name);
 void lock_group(void);
 void unlock_group(void);
 
+// Defines an entry point that goes to whoever answers for its first argument.
+#define FORWARD(type, name, parameters, ...)                                                    \
+    WRAP(type, gl##name, GLuint object, LIST parameters) {                                      \
+        GlspvContext *glspv = owner(object);                                                    \
+        return glspv ? glspv##name(glspv, object, __VA_ARGS__) : MESA(gl##name)(object, __VA_ARGS__); \
+    }
+
+// link.c
+
+enum { STAGE_COUNT = 6 };
+extern const GLenum STAGES[STAGE_COUNT];
+
+// Runs `link`, has Mesa link the emitted code as `program`, and finishes it.
+void link_spirv(GLuint program, GlspvLink *link);
+// Follows a call in which Mesa links `program` by itself.
+void give_up_if_mesa_linked(GLuint program);
+
+// pipelines.c
+
+// Takes the verdict that `link` points to, if any, off its list.
+void remove_verdict(Verdict **link);
+
 // copies.c
 
 // Moves the uniforms that Mesa cannot share with an earlier stage. `declarations` counts, for each
@@ -116,35 +147,21 @@ void separate_uniforms(GLuint *words, size_t count, GLint locations, unsigned ch
 
 // running.c: how a linked program's resources relate to those of the code that Mesa runs.
 
-// A location of a uniform that glspv lists, and optimization has removed.
-typedef struct {
-    GLint location;
-    GLenum component;
-    GLint columns, rows;
-    GLuint uniform;
-    // Wide enough for any component.
-    long double values[16];
-} Dropped;
-
-typedef enum {
-    LOCATION_FREE,
-    // Only an unused uniform declares it.
-    LOCATION_IGNORED,
-    LOCATION_LISTED,
-} LocationUse;
-
 struct Running {
     // Mesa's index for each of glspv's uniform blocks and storage blocks, or GL_INVALID_INDEX.
     GLuint *blocks[2];
-    // By location.
-    LocationUse *uses;
     // By location: bit N is set if Mesa has copy N.
     unsigned char *copies;
     GLint locations;
-    // In order of location.
-    Dropped *dropped;
-    size_t dropped_count;
 };
+
+// The locations that Mesa has for one of the application's: one for each copy.
+typedef struct {
+    int count;
+    GLint at[CHAR_BIT];
+} Copies;
+
+Copies find_copies(GLuint program, GLint location);
 
 static const GLenum BLOCK_INTERFACES[2] = {GL_UNIFORM_BLOCK, GL_SHADER_STORAGE_BLOCK};
 

@@ -1,14 +1,13 @@
 // glspv links, and Mesa is the back end: it links the emitted code under the program's own name.
-// So glUseProgram, pipelines and drawing need no wrappers.
+// So using programs and pipelines, and drawing, need no wrappers.
 #include "driver.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { STAGE_COUNT = 6 };
-static const GLenum STAGES[STAGE_COUNT] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
-                                           GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
+const GLenum STAGES[STAGE_COUNT] = {GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
+                                    GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
 
 // Mesa refuses two views of one binding. Flat blocks make one block of them.
 static bool shares_a_binding(const GlspvLinked *linked, GLenum interface) {
@@ -57,7 +56,10 @@ static void attach_code(GLuint program, GLenum type, const GLuint *code, size_t 
 }
 
 static void attach_stages(GLuint program, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
-    GLint locations = glspvGetLocationCount(linked);
+    // A program binary brings its own setting.
+    GLint is_separable = GL_FALSE, locations = glspvGetLocationCount(linked);
+    glspvGetLinkediv(linked, GL_PROGRAM_SEPARABLE, &is_separable);
+    MESA(glProgramParameteri)(program, GL_PROGRAM_SEPARABLE, is_separable);
     unsigned char *declarations = memset(resize(NULL, locations + 1, 1), 0, locations);
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         if (!code[stage])
@@ -115,7 +117,7 @@ static GlspvLinked *refresh(GlspvLink *link, GlspvLinked *earlier) {
     return glspvRunLink(link);
 }
 
-static void link_spirv(GLuint program, GlspvLink *link) {
+void link_spirv(GLuint program, GlspvLink *link) {
     GlspvBuffer *code[STAGE_COUNT] = {0};
     GlspvLinked *linked = glspvRunLink(link);
     if (linked)
@@ -141,6 +143,15 @@ static void link_spirv(GLuint program, GlspvLink *link) {
         glspvDestroyBuffer(code[stage]);
 }
 
+void give_up_if_mesa_linked(GLuint program) {
+    if (mesa_succeeded() && glspvOwns(current->glspv, program)) {
+        lock_group();
+        glspvDisown(current->glspv, program);
+        set_running(program, NULL);
+        unlock_group();
+    }
+}
+
 WRAP(void, glLinkProgram, GLuint program) {
     if (!current)
         return MESA(glLinkProgram)(program);
@@ -150,32 +161,10 @@ WRAP(void, glLinkProgram, GLuint program) {
         return link_spirv(program, link);
     glspvDestroyLink(link);
     MESA(glLinkProgram)(program);
-    if (mesa_succeeded() && glspvOwns(glspv, program)) {
-        lock_group();
-        glspvDisown(glspv, program);
-        set_running(program, NULL);
-        unlock_group();
-    }
+    give_up_if_mesa_linked(program);
 }
 
-// Validity depends on the state for drawing, which is Mesa's.
 WRAP(void, glValidateProgram, GLuint program) {
     GlspvContext *glspv = owner(program);
-    MESA(glValidateProgram)(program);
-    if (!glspv || !mesa_succeeded())
-        return;
-    GLint is_valid = GL_FALSE;
-    char log[4096] = "";
-    MESA(glGetProgramiv)(program, GL_VALIDATE_STATUS, &is_valid);
-    MESA(glGetProgramInfoLog)(program, sizeof log, NULL, log);
-    glspvSetValidation(glspv, program, is_valid, is_valid ? "" : log);
-}
-
-// Mesa's binary would come back without glspv's answers, so there is none: its length is 0.
-WRAP(void, glGetProgramBinary, GLuint program, GLsizei size, GLsizei *length, GLenum *format, void *binary) {
-    if (!owner(program) || !glspvIsProgram(current->glspv, program))
-        return MESA(glGetProgramBinary)(program, size, length, format, binary);
-    record(GL_INVALID_OPERATION);
-    if (length)
-        *length = 0;
+    return glspv ? glspvValidateProgram(glspv, program) : MESA(glValidateProgram)(program);
 }

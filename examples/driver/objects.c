@@ -50,8 +50,10 @@ GlspvContext *owner(GLuint name) {
         GlspvContext *glspv = enter();     \
         lock_group();                      \
         on_mesa;                           \
+        current->is_mirroring = true;      \
         if (mesa_succeeded())              \
             on_glspv;                      \
+        current->is_mirroring = false;     \
         glspvGetError(glspv);              \
         unlock_group();                    \
     } while (0)
@@ -119,11 +121,6 @@ WRAP(void, glProgramParameteri, GLuint program, GLenum pname, GLint value) {
 
 WRAP(void, glShaderSource, GLuint shader, GLsizei count, const GLchar *const *strings, const GLint *lengths) {
     MIRROR(MESA(glShaderSource)(shader, count, strings, lengths), glspvDisown(glspv, shader));
-}
-
-WRAP(void, glProgramBinary, GLuint program, GLenum format, const void *binary, GLsizei length) {
-    MIRROR(MESA(glProgramBinary)(program, format, binary, length),
-           (glspvDisown(glspv, program), set_running(program, NULL)));
 }
 
 // GL_ARB_shader_objects has older names for these, and one call that deletes either kind.

@@ -1,18 +1,7 @@
 // Each query goes to whoever linked the program, or holds the shader's code.
 #include "driver.h"
 
-#define FORWARD(type, name, parameters, ...)                                                    \
-    WRAP(type, gl##name, GLuint object, LIST parameters) {                                      \
-        GlspvContext *glspv = owner(object);                                                    \
-        return glspv ? glspv##name(glspv, object, __VA_ARGS__) : MESA(gl##name)(object, __VA_ARGS__); \
-    }
-
-// Links and specializations are complete when their calls return, which Mesa can say for us.
-#define PARAMETER(name)                                                                \
-    WRAP(void, gl##name, GLuint object, GLenum pname, GLint *params) {                 \
-        GlspvContext *glspv = pname == GL_COMPLETION_STATUS_ARB ? NULL : owner(object); \
-        return glspv ? glspv##name(glspv, object, pname, params) : MESA(gl##name)(object, pname, params); \
-    }
+#define PARAMETER(name) FORWARD(void, name, (GLenum pname, GLint *params), pname, params)
 #define INFO_LOG(name) FORWARD(void, name, (GLsizei size, GLsizei *length, GLchar *log), size, length, log)
 #define BY_NAME(type, name) FORWARD(type, name, (const GLchar *text), text)
 #define RESOURCE_BY_NAME(type, name) FORWARD(type, name, (GLenum interface, const GLchar *text), interface, text)
@@ -54,6 +43,16 @@ VARIABLE(GetTransformFeedbackVarying)
 FORWARD(void, GetUniformIndices, (GLsizei count, const GLchar *const *names, GLuint *indices), count, names, indices)
 FORWARD(void, GetActiveUniformsiv, (GLsizei count, const GLuint *indices, GLenum pname, GLint *params),
         count, indices, pname, params)
+
+#define SUBROUTINE_NAME(name) \
+    FORWARD(void, name, (GLenum type, GLuint index, GLsizei size, GLsizei *length, GLchar *text), type, index, size, length, text)
+
+PROPERTY(GetProgramStageiv)
+RESOURCE_BY_NAME(GLuint, GetSubroutineIndex)
+RESOURCE_BY_NAME(GLint, GetSubroutineUniformLocation)
+SUBROUTINE_NAME(GetActiveSubroutineName)
+SUBROUTINE_NAME(GetActiveSubroutineUniformName)
+FORWARD(void, GetActiveSubroutineUniformiv, (GLenum type, GLuint index, GLenum pname, GLint *values), type, index, pname, values)
 
 // Mesa's index for the block that glspv has just rebound; GL_INVALID_INDEX if there is nothing to do.
 static GLuint rebound_block(GLuint program, GLenum interface, GLuint index) {

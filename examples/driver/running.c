@@ -2,7 +2,6 @@
 // uniforms and blocks that glspv lists as active.
 #include "driver.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +18,8 @@ static GLint mesa_property(GLuint program, GLenum interface, GLuint index, GLenu
 }
 
 size_t count_blocks(const GlspvLinked *linked, GLenum interface) {
-    size_t count = 0;
-    while (glspvGetDeclaredBinding(linked, interface, count) >= 0)
-        count++;
+    GLint count = 0;
+    glspvGetLinkedInterfaceiv(linked, interface, GL_ACTIVE_RESOURCES, &count);
     return count;
 }
 
@@ -40,75 +38,23 @@ static GLuint *match_blocks(GLuint program, const GlspvLinked *linked, GLenum in
     return indices;
 }
 
-// Component `at` of an initializer.
-static long double decode(GLenum component, const GLuint *words, int at) {
-    union {
-        GLfloat f32;
-        GLdouble f64;
-        GLint i32;
-        GLint64 i64;
-        GLuint64 u64;
-    } value;
-    int width = component == GL_DOUBLE || component == GL_INT64_ARB || component == GL_UNSIGNED_INT64_ARB ? 2 : 1;
-    memcpy(&value, words + at * width, width * sizeof *words);
-    switch (component) {
-    case GL_FLOAT: return value.f32;
-    case GL_DOUBLE: return value.f64;
-    case GL_INT: return value.i32;
-    case GL_INT64_ARB: return value.i64;
-    case GL_UNSIGNED_INT64_ARB: return value.u64;
-    default: return words[at];
-    }
-}
-
-static Dropped initial_state(const GlspvLinked *linked, GLint location) {
-    Dropped dropped = {.location = location};
-    glspvGetUniformAt(linked, location, &dropped.uniform, NULL);
-    dropped.component = glspvGetUniformShape(linked, location, &dropped.columns, &dropped.rows);
-    const GLuint *words = glspvGetUniformInitializer(linked, location, NULL);
-    for (int at = 0; words && at < dropped.columns * dropped.rows; at++)
-        dropped.values[at] = decode(dropped.component, words, at);
-    GLint unit = glspvGetUniformUnit(linked, location);
-    if (unit >= 0)
-        dropped.values[0] = unit;
-    return dropped;
-}
-
-static void find_dropped_uniforms(Running *running, GLuint program, const GlspvLinked *linked) {
-    GLint locations = running->locations = glspvGetLocationCount(linked);
-    running->uses = resize(NULL, locations, sizeof *running->uses);
-    running->copies = resize(NULL, locations, sizeof *running->copies);
-    bool *is_dropped = resize(NULL, locations, sizeof *is_dropped);
-    for (GLint location = 0; location < locations; location++) {
-        is_dropped[location] = glspvGetUniformAt(linked, location, NULL, NULL);
-        LocationUse unlisted = glspvIgnoresLocation(linked, location) ? LOCATION_IGNORED : LOCATION_FREE;
-        running->uses[location] = is_dropped[location] ? LOCATION_LISTED : unlisted;
-        running->copies[location] = 0;
-    }
+static unsigned char *match_locations(GLuint program, GLint locations) {
+    unsigned char *copies = memset(resize(NULL, locations, 1), 0, locations);
     for (GLint index = mesa_count(program, GL_UNIFORM); index-- > 0;) {
         GLint first = mesa_property(program, GL_UNIFORM, index, GL_LOCATION);
         GLint end = first + mesa_property(program, GL_UNIFORM, index, GL_ARRAY_SIZE);
-        for (GLint at = first; first >= 0 && at < end && at < CHAR_BIT * locations; at++) {
-            is_dropped[at % locations] = false;
-            running->copies[at % locations] |= 1 << at / locations;
-        }
+        for (GLint at = first; first >= 0 && at < end && at < CHAR_BIT * locations; at++)
+            copies[at % locations] |= 1 << at / locations;
     }
-    size_t count = 0;
-    for (GLint location = 0; location < locations; location++)
-        count += is_dropped[location];
-    running->dropped = resize(NULL, count, sizeof *running->dropped);
-    for (GLint location = 0; location < locations; location++)
-        if (is_dropped[location])
-            running->dropped[running->dropped_count++] = initial_state(linked, location);
-    free(is_dropped);
+    return copies;
 }
 
 static Running *create_running(GLuint program, const GlspvLinked *linked) {
     Running *running = resize(NULL, 1, sizeof *running);
-    *running = (Running){0};
+    *running = (Running){.locations = glspvGetLocationCount(linked)};
     for (int kind = 0; kind < 2; kind++)
         running->blocks[kind] = match_blocks(program, linked, BLOCK_INTERFACES[kind]);
-    find_dropped_uniforms(running, program, linked);
+    running->copies = match_locations(program, running->locations);
     return running;
 }
 
@@ -117,14 +63,24 @@ void free_running(Running *running) {
         return;
     free(running->blocks[0]);
     free(running->blocks[1]);
-    free(running->uses);
     free(running->copies);
-    free(running->dropped);
     free(running);
 }
 
 Running *find_running(GLuint program) {
     return program < current->group->running_count ? current->group->running[program] : NULL;
+}
+
+Copies find_copies(GLuint program, GLint location) {
+    Copies copies = {0};
+    lock_group();
+    const Running *running = find_running(program);
+    if (running && location >= 0 && location < running->locations)
+        for (int copy = 0; copy < CHAR_BIT; copy++)
+            if (running->copies[location] >> copy & 1)
+                copies.at[copies.count++] = location + copy * running->locations;
+    unlock_group();
+    return copies;
 }
 
 // Mesa's names are small and dense, so they index the table.
@@ -138,6 +94,7 @@ void set_running(GLuint program, const GlspvLinked *linked) {
     }
     Running *old = group->running[program];
     group->running[program] = linked ? create_running(program, linked) : NULL;
-    group->spirv_programs += (linked != NULL) - (old != NULL);
+    if (linked)
+        group->has_spirv = true;
     free_running(old);
 }

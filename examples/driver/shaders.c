@@ -25,8 +25,12 @@ WRAP(void, glCompileShader, GLuint shader) {
     if (glspv) {
         GLint is_spirv = GL_FALSE;
         glspvGetShaderiv(glspv, shader, GL_SPIR_V_BINARY, &is_spirv);
-        if (!glspv_succeeded() || !record(is_spirv ? GL_INVALID_OPERATION : GL_NO_ERROR))
+        if (!glspv_succeeded())
             return;
+        if (is_spirv) {
+            record(GL_INVALID_OPERATION);
+            return explain(GL_INVALID_OPERATION, "a shader that holds SPIR-V is specialized, not compiled", NULL);
+        }
         glspvDisown(glspv, shader);
     }
     MESA(glCompileShader)(shader);

@@ -36,5 +36,6 @@ GlspvContext *create_objects(void) {
     glspvDestroyTarget(target);
     glspvReportNames(objects, setting("GLSPV_NAMES", true));
     glspvAssignByName(objects, setting("GLSPV_ASSIGN", false));
+    glspvOptimizeCode(objects, setting("GLSPV_OPTIMIZE", true));
     return objects;
 }
