@@ -12,7 +12,8 @@ __attribute__((visibility("hidden"))) extern const Wrapper __start_wrappers[], _
 static void *(*mesa_get_proc_address)(const char *name);
 
 void *mesa_function(const char *name) {
-    return mesa_get_proc_address(name);
+    // Under its core name, Mesa's does nothing.
+    return mesa_get_proc_address(strcmp(name, "glGetnUniformdv") ? name : "glGetnUniformdvARB");
 }
 
 // Extensions gave many entry points a second name, with a suffix.

@@ -1,26 +1,8 @@
 // Makes the same random calls, valid and invalid, on the GL driver and on glspv, and demands the
 // same errors and answers. Usage: sequences mesa|driver SEEDS STEPS
-//
-// `on_mesa` and FAULT mark where Mesa departs from the specification; docs/embedding.md lists
-// those places. What the example driver answers itself gets none of these allowances.
-#include "support.h"
+#include "comparison.h"
 
-#include <stdint.h>
-
-enum { NAMES = 14, ROOM = 8 };
-static GlspvContext *ours;
-static bool through_driver;
-// Whether Mesa itself answers the next call.
-static bool on_mesa;
-static uint64_t state;
-static int seed, step;
-static long calls, errors, links;
-
-static unsigned below(unsigned bound) {
-    state = state * 6364136223846793005u + 1442695040888963407u;
-    return (state >> 33) % bound;
-}
-#define PICK(...) ((const GLint[]){__VA_ARGS__}[below(COUNT(((const GLint[]){__VA_ARGS__})))])
+enum { NAMES = 14 };
 
 static const struct {
     GLenum type;
@@ -31,49 +13,6 @@ static const struct {
 static Module modules[COUNT(STAGES)];
 // Sets of stages have a bit for each row.
 enum { VERTEX = 1, CONTROL = 2, EVALUATION = 4, GEOMETRY = 8, BEFORE_RASTERIZER = 15, FRAGMENT = 16, COMPUTE = 32 };
-
-// All that a call can write or return.
-static struct Answer {
-    GLint result, length, size, values[ROOM];
-    GLenum type, error;
-    char text[ROOM];
-} out, theirs;
-
-// Mesa's error where the specification demands another, for the next call.
-static GLenum faulty_error, right_error;
-// Whether the next call asks Mesa for the location of an output. It puts gl_Position at -32.
-static bool has_faulty_location;
-
-// The arguments of this step, for the report of a difference.
-static char note[128];
-#define NOTE(...) snprintf(note, sizeof note, __VA_ARGS__)
-
-static void compare(const char *call) {
-    if (faulty_error && theirs.error == faulty_error && out.error == right_error)
-        theirs.error = right_error;
-    if (has_faulty_location && theirs.values[0] == -32)
-        theirs.values[0] = -1;
-    faulty_error = has_faulty_location = 0;
-    calls++;
-    errors += out.error != GL_NO_ERROR;
-    // A call that fails has no answer.
-    if (out.error == theirs.error && (out.error || !memcmp(&out, &theirs, sizeof out)))
-        return;
-    fprintf(stderr, "seed %d, step %d: %s with %s\n", seed, step, call, note);
-    for (const struct Answer *each = &theirs; each; each = each == &out ? NULL : &out)
-        fprintf(stderr, "  %s: error %#x, result %d, length %d, size %d, type %#x, values %d %d %d\n",
-                each == &out ? "glspv" : "driver", each->error, each->result, each->length, each->size, each->type,
-                each->values[0], each->values[1], each->values[2]);
-    exit(1);
-}
-
-#define BOTH(call, on_driver, on_ours) \
-    (memset(&out, 0x55, sizeof out), on_driver, out.error = glGetError(), theirs = out, \
-     memset(&out, 0x55, sizeof out), on_ours, out.error = glspvGetError(ours), compare(call))
-#define CALL(name, ...) BOTH(#name "(" #__VA_ARGS__ ")", gl##name(__VA_ARGS__), glspv##name(ours, __VA_ARGS__))
-#define ASK(name, ...) \
-    BOTH(#name "(" #__VA_ARGS__ ")", out.result = gl##name(__VA_ARGS__), out.result = glspv##name(ours, __VA_ARGS__))
-#define FAULT(condition, mesa, right) (on_mesa && (condition) ? (faulty_error = (mesa), right_error = (right)) : 0)
 
 // The names that the driver has handed out lately, whether or not they still name anything.
 static GLuint names[NAMES];
@@ -147,10 +86,8 @@ int main(int argc, char **argv) {
     GlspvTarget *target = glspvCreateTarget("desktop");
     through_driver = !strcmp(argv[1], "driver");
     for (seed = 0; seed < atoi(argv[2]); seed++) {
-        EGLContext context = open_context(EGL_NO_CONTEXT);
-        ours = glspvCreateContext(target);
+        EGLContext context = begin_sequence(target);
         glspvReportNames(ours, GL_FALSE);
-        state = seed;
         memset(names, 0, sizeof names);
         for (step = 0; step < atoi(argv[3]); step++)
             below(3) ? query(pick_name(below(3) ? is_linked : glspvIsProgram)) : command();

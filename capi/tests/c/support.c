@@ -4,16 +4,20 @@
 
 static EGLDisplay display;
 
-Module read_module(const char *name) {
+Module read_file(const char *path) {
     Module module = {0};
-    char path[64];
-    snprintf(path, sizeof path, "%s.spv", name);
     FILE *file = fopen(path, "rb");
     CHECK(file);
     module.size = fread(module.bytes, 1, sizeof module.bytes, file);
     CHECK(feof(file));
     fclose(file);
     return module;
+}
+
+Module read_module(const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "%s.spv", name);
+    return read_file(path);
 }
 
 EGLContext open_context(EGLContext share) {

@@ -22,9 +22,10 @@
 
 typedef struct {
     GLsizei size;
-    char bytes[1 << 13];
+    char bytes[1 << 14];
 } Module;
 
+Module read_file(const char *path);
 Module read_module(const char *name);
 
 // Makes a new core context current.

@@ -1,6 +1,6 @@
 //! The programs of `tests/c`.
 
-use crate::support::seeds;
+use crate::support::{repository, seeds};
 use crate::tools::{On, build, command, run, valgrind};
 
 #[test]
@@ -39,4 +39,19 @@ fn random_calls_agree_with_mesa_and_with_the_driver() {
         );
     }
     run(valgrind(On::Driver, &sequences).args(["driver", "1", "200"]).env("GLSPV_NAMES", "0"));
+}
+
+#[test]
+fn random_uniforms_pipelines_and_binaries_agree_with_glsl_and_with_the_driver() {
+    let (model, end) = (build("model"), seeds(6).end.to_string());
+    // Mesa has program binaries only while its cache is on.
+    let cache = tempfile::tempdir().unwrap();
+    let settle = |command: &mut std::process::Command, arguments: [&str; 3]| {
+        let command = command.args(arguments).arg(repository("tests/shaders"));
+        run(command.env("MESA_SHADER_CACHE_DISABLE", "false").env("MESA_SHADER_CACHE_DIR", cache.path()))
+    };
+    for (on, name) in [(On::Mesa, "mesa"), (On::Driver, "driver")] {
+        print!("{}", settle(&mut command(on, &model), [name, &end, "1500"]));
+    }
+    settle(&mut valgrind(On::Driver, &model), ["driver", "1", "150"]);
 }
