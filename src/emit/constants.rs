@@ -1,6 +1,6 @@
 //! Constants, and the specialization constants that have not been fixed.
 
-use super::Writer;
+use super::{Words, Writer};
 use glspv_linker::ir::{Alu, Constant, Literal, Recipe, Scalar, Shape, Type};
 use rspirv::spirv::{Decoration, Op, Word};
 use smallvec::{SmallVec, smallvec};
@@ -69,14 +69,11 @@ impl Writer<'_> {
         match (constants.literal(constant), ty.as_scalar()) {
             (Literal::Scalar(bits), Some(scalar)) => self.scalar(scalar, bits),
             (Literal::Composite(parts), _) => {
+                let types = self.types;
                 let typed = (0..)
                     .zip(parts)
-                    .map(|(at, &part)| (part, self.types.child(ty, at).unwrap_or(Type::VOID)));
-                let parts: Vec<Word> = typed
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .map(|(part, ty)| self.constant_as(part, ty))
-                    .collect();
+                    .map(|(at, &part)| (part, types.child(ty, at).unwrap_or(Type::VOID)));
+                let parts: Words = typed.map(|(part, ty)| self.constant_as(part, ty)).collect();
                 let is_open = constants.recipe(constant).is_some();
                 self.declare_once(
                     if is_open { Op::SpecConstantComposite } else { Op::ConstantComposite },

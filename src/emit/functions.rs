@@ -1,6 +1,7 @@
 //! The entry point's blocks and branches.
 
 use super::constants::literal_words;
+use super::shortcuts::find_needless;
 use super::{Section, Words, Writer, nth_id};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
@@ -18,6 +19,8 @@ pub(super) struct FunctionWriter<'a, 'b> {
     pub local_ids: Arena<Local, Word>,
     /// Whether a deref can be used outside its block, so that each must be written where it stands.
     pub has_variable_pointers: bool,
+    /// See [`find_needless`].
+    is_needless: Arena<Value, bool>,
     first_label: Word,
 }
 
@@ -35,17 +38,18 @@ impl Writer<'_> {
             Arena::filled(0, function.instructions.len()),
             Arena::filled(0, function.locals.len()),
         );
-        let has_variable_pointers = function.scheduled().any(|value| {
-            let ir::Instruction { op, ty, .. } = function.instructions[value];
-            matches!(op, ir::Op::Phi(_) | ir::Op::PointerElement { .. })
-                && self.types.pointee(ty).is_some()
-        });
+        let has_variable_pointers =
+            function.instructions.values().iter().any(|&ir::Instruction { op, ty, .. }| {
+                matches!(op, ir::Op::Phi(_) | ir::Op::PointerElement { .. })
+                    && self.types.pointee(ty).is_some()
+            });
         let mut writer = FunctionWriter {
             writer: self,
             function,
             value_ids,
             local_ids,
             has_variable_pointers,
+            is_needless: find_needless(function),
             first_label,
         };
         Cfg::order_of(function).into_iter().try_for_each(|block| writer.block(block))?;
@@ -92,6 +96,11 @@ impl FunctionWriter<'_, '_> {
                 self.value_ids[value]
             }
         }
+    }
+
+    /// Whether `value` is left out, as its users look through it.
+    pub fn is_needless(&self, value: Value) -> bool {
+        self.is_needless.get(value) == Some(&true)
     }
 
     pub fn type_of(&self, value: Value) -> Type {
@@ -153,7 +162,7 @@ impl FunctionWriter<'_, '_> {
 
     /// Declares the locals that are in use.
     fn locals(&mut self) {
-        for value in self.function.scheduled() {
+        for value in self.function.scheduled().take_while(|_| !self.function.locals.is_empty()) {
             if let Some(ir::Op::Local(local)) = self.function.op(value)
                 && self.local_ids[local] == 0
             {
@@ -166,6 +175,7 @@ impl FunctionWriter<'_, '_> {
                     [StorageClass::Function as Word],
                 );
                 self.writer.name(id, None, data.name);
+                self.writer.locals += 1;
                 self.local_ids[local] = id;
             }
         }

@@ -4,7 +4,7 @@ use super::functions::FunctionWriter;
 use super::{Section, Words};
 use glspv_linker::diagnostic::Fault;
 use glspv_linker::ir::{
-    self, Image, Instruction, Interpolation, Kind, Qualifiers, Scalar, Sources, Type, Value,
+    self, Image, Instruction, Interpolation, Kind, Qualifiers, Scalar, Shape, Sources, Type, Value,
     invalid,
 };
 use rspirv::spirv::{
@@ -20,7 +20,8 @@ impl FunctionWriter<'_, '_> {
     pub(super) fn instruction(&mut self, value: Value) -> Result<(), Fault> {
         let Instruction { op, ty, qualifiers, .. } = self.function.instructions[value];
         // A chain is written as one instruction by its first user.
-        if matches!(op, ir::Op::Member(_) | ir::Op::Element) && !self.has_variable_pointers {
+        let is_link = matches!(op, ir::Op::Member(_) | ir::Op::Element);
+        if is_link && !self.has_variable_pointers || self.is_needless(value) {
             return Ok(());
         }
         let Some((opcode, operands)) = self.translate(value, op, ty)? else { return Ok(()) };
@@ -150,7 +151,18 @@ impl FunctionWriter<'_, '_> {
                     smallvec![self.operand(self.function.operands(values[0])[0]), member],
                 )
             }
-            Ir::Extract(index) => with(Op::CompositeExtract, &[index]),
+            Ir::Extract(index) => {
+                let (mut whole, mut operands): (_, Words) = (values[0], smallvec![index]);
+                while let Some(Ir::Extract(outer)) =
+                    self.function.op(whole).filter(|_| self.is_needless(whole))
+                {
+                    operands.push(outer);
+                    whole = self.function.operands(whole)[0];
+                }
+                operands.push(self.id(whole));
+                operands.reverse();
+                (Op::CompositeExtract, operands)
+            }
             Ir::Insert(index) => {
                 (Op::CompositeInsert, smallvec![self.id(values[1]), self.id(values[0]), index])
             }
@@ -229,17 +241,48 @@ impl FunctionWriter<'_, '_> {
 
     /// Narrows the IR's four coordinates to those that `image` has.
     fn coordinates(&mut self, image: Image, coordinates: Value) -> Word {
-        let (count, id) = (image.texel_coordinates(), self.id(coordinates));
-        let scalar = self.type_of(coordinates).shape().map_or(Scalar::I32, |shape| shape.scalar);
-        let ty = self.writer.ty(Type::vector(scalar, count));
-        match count {
-            1 => self.temporary(Op::CompositeExtract, ty, smallvec![id, 0]),
-            _ => self.temporary(
-                Op::VectorShuffle,
-                ty,
-                [id, id].into_iter().chain(0..count.into()).collect(),
-            ),
+        let count = image.texel_coordinates();
+        if !self.is_needless(coordinates) {
+            return self.pick(&[coordinates; 2], &[0, 1, 2][..count.into()]);
         }
+        let parts = self.function.operands(coordinates);
+        if let Some(ir::Op::Shuffle(picks)) = self.function.op(coordinates) {
+            return self.pick(parts, &picks[..count.into()]);
+        }
+        let (mut ids, mut left) = (Words::new(), count);
+        for &part in parts {
+            let taken = self.shape_of(part).rows.min(left);
+            ids.extend((taken > 0).then(|| self.pick(&[part; 2], &[0, 1, 2][..taken.into()])));
+            left -= taken;
+        }
+        if let [only] = ids[..] {
+            return only;
+        }
+        let ty = self.writer.ty(Type::vector(self.shape_of(coordinates).scalar, count));
+        self.temporary(Op::CompositeConstruct, ty, ids)
+    }
+
+    fn shape_of(&self, value: Value) -> Shape {
+        self.type_of(value).shape().unwrap_or(Shape::vector(Scalar::I32, 1))
+    }
+
+    /// The id of the components `picks` of two vectors, numbered as a shuffle does.
+    fn pick(&mut self, vectors: &[Value], picks: &[u8]) -> Word {
+        let Shape { scalar, rows, .. } = self.shape_of(vectors[0]);
+        let (first, second) = (self.id(vectors[0]), self.id(vectors[1]));
+        if picks.iter().copied().eq(0..rows) {
+            return first;
+        }
+        let ty = self.writer.ty(Type::vector(scalar, picks.len() as u8));
+        let (op, operands) = match *picks {
+            [only] if only < rows => (Op::CompositeExtract, smallvec![first, only.into()]),
+            [only] => (Op::CompositeExtract, smallvec![second, (only - rows).into()]),
+            _ => (
+                Op::VectorShuffle,
+                [first, second].into_iter().chain(picks.iter().map(|&it| it.into())).collect(),
+            ),
+        };
+        self.temporary(op, ty, operands)
     }
 
     fn image_access(&mut self, op: ir::Op, values: &[Value]) -> Result<(Op, Words), Fault> {

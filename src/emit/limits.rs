@@ -1,6 +1,6 @@
 //! Keeping a module within SPIR-V's universal limits (2.17), and within glspv's limit on its size.
 
-use super::{Section, Writer};
+use super::Writer;
 use crate::{Fault, Stage};
 use glspv_linker::ceiling::{self, Budget};
 use rspirv::spirv::Op;
@@ -21,22 +21,19 @@ impl EmittedSize {
 }
 
 impl Writer<'_> {
-    /// Checks the module after an instruction of `length` words has been added to it.
-    pub(super) fn check_instruction(
-        &mut self,
-        section: Section,
-        op: Op,
-        length: usize,
-    ) -> Result<(), Fault> {
-        match (section, op) {
-            (_, Op::TypeStruct) => ceiling::STRUCT_MEMBERS.check(length as u64 - 2)?,
-            (Section::Code, Op::Variable) => self.locals += 1,
-            _ => {}
+    /// Whether the module is surely fine after an instruction of `length` words has been added to it.
+    pub(super) fn is_far_from_limits(&self, length: usize) -> bool {
+        length <= ceiling::STRUCT_MEMBERS.most as usize
+            && 4 * self.words <= ceiling::EMITTED_BYTES.most as usize
+    }
+
+    #[cold]
+    pub(super) fn check_instruction(&self, op: Op, length: usize) -> Result<(), Fault> {
+        if op == Op::TypeStruct {
+            ceiling::STRUCT_MEMBERS.check(length as u64 - 2)?;
         }
         ceiling::INSTRUCTION_WORDS.check(length as u64)?;
-        let words =
-            self.names.len() + self.annotations.len() + self.globals.len() + self.code.len();
-        ceiling::EMITTED_BYTES.check(4 * (self.header.len() + words) as u64)
+        ceiling::EMITTED_BYTES.check(4 * self.words as u64)
     }
 
     /// Gives the limit that writing has run into, if any.

@@ -5,6 +5,7 @@ mod functions;
 mod header;
 mod instructions;
 mod limits;
+mod shortcuts;
 mod types;
 mod variables;
 
@@ -12,7 +13,7 @@ pub(crate) use limits::EmittedSize;
 
 use crate::{Diagnostics, Program, Shader, ceiling};
 use glspv_linker::diagnostic::Fault;
-use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Type, Types, Variable};
+use glspv_linker::ir::{Arena, Constant, Executable, Handle, Name, Scalar, Type, Types, Variable};
 use glspv_linker::passes;
 use glspv_linker::requirements::Requirements;
 use hashbrown::HashMap;
@@ -96,7 +97,8 @@ pub(crate) fn write(
         code: Vec::with_capacity(SECTION_WORDS),
         short: HashMap::with_capacity(28),
         long: HashMap::new(),
-        type_ids: HashMap::with_capacity(56),
+        type_ids: HashMap::with_capacity(28),
+        numeric_ids: [[[0; 4]; 4]; Scalar::ALL.len()],
         constant_ids: Arena::filled(0, declarations.constants.len()),
         retyped_constants: HashMap::new(),
         member_indices: SmallVec::new(),
@@ -106,6 +108,7 @@ pub(crate) fn write(
         discard: None,
         excess: None,
         locals: 0,
+        words: 0,
     };
     writer.specialization_constants();
     executable.entry.uses.iter().for_each(|usage| _ = writer.variable(usage.variable));
@@ -130,6 +133,8 @@ struct Writer<'a> {
     long: HashMap<Vec<Word>, Word>,
     /// By type, and by whether it is, or holds, a `BufferBlock`.
     type_ids: HashMap<(Type, bool), Word>,
+    /// The same for numbers without layout, by scalar, columns and rows; 0 if not yet declared.
+    numeric_ids: [[[Word; 4]; 4]; Scalar::ALL.len()],
     constant_ids: Arena<Constant, Word>,
     /// Initializers, whose type is the variable's and not the bare one.
     retyped_constants: HashMap<(Constant, Type), Word>,
@@ -143,6 +148,8 @@ struct Writer<'a> {
     discard: Option<Word>,
     /// How many local variables have been written.
     locals: u64,
+    /// How many words have been written, in all sections.
+    words: usize,
     /// The first limit that the module has gone past. Nothing more is written then.
     excess: Option<Fault>,
 }
@@ -198,7 +205,10 @@ impl Writer<'_> {
         result.0.into_iter().chain(result.1).chain(operands).for_each(|word| out.push(word));
         let length = out.len() - start;
         out[start] = (length as Word) << 16 | op as Word;
-        self.excess = self.check_instruction(section, op, length).err();
+        self.words += length;
+        if !self.is_far_from_limits(length) {
+            self.excess = self.check_instruction(op, length).err();
+        }
     }
 
     /// Declares a type or constant, and returns its new id.

@@ -12,6 +12,9 @@ impl Writer<'_> {
     /// The id of `ty`. If `is_buffer`, a block that it is or holds is a `BufferBlock`.
     #[deny(clippy::wildcard_enum_match_arm)]
     fn type_in(&mut self, ty: Type, is_buffer: bool) -> Word {
+        if let Some(shape) = ty.shape() {
+            return self.numeric(shape);
+        }
         let is_block = |ty| matches!(self.types.kind(self.types.without_arrays(ty).0), Kind::Struct(inner) if inner.is_block);
         let is_buffer = is_buffer && is_block(ty);
         if let Some(&id) = self.type_ids.get(&(ty, is_buffer)) {
@@ -63,24 +66,27 @@ impl Writer<'_> {
     }
 
     fn numeric(&mut self, shape: Shape) -> Word {
+        let [scalar, columns, rows] =
+            [shape.scalar as usize, usize::from(shape.columns) - 1, usize::from(shape.rows) - 1];
+        if self.numeric_ids[scalar][columns][rows] == 0 {
+            self.numeric_ids[scalar][columns][rows] = self.declare_numeric(shape);
+        }
+        self.numeric_ids[scalar][columns][rows]
+    }
+
+    fn declare_numeric(&mut self, shape: Shape) -> Word {
         let scalar = shape.scalar;
         let (op, part, count) = match scalar {
             _ if shape.is_matrix() => (Op::TypeMatrix, shape.column(), shape.columns),
             _ if shape.is_vector() => (Op::TypeVector, Shape::vector(scalar, 1), shape.rows),
-            Scalar::Bool => return self.declare_once(Op::TypeBool, None, &[]),
-            _ if scalar.is_float() => {
-                return self.declare_once(Op::TypeFloat, None, &[scalar.bits()]);
-            }
+            Scalar::Bool => return self.declare(Op::TypeBool, None, &[]),
+            _ if scalar.is_float() => return self.declare(Op::TypeFloat, None, &[scalar.bits()]),
             _ => {
-                return self.declare_once(
-                    Op::TypeInt,
-                    None,
-                    &[scalar.bits(), scalar.is_signed().into()],
-                );
+                return self.declare(Op::TypeInt, None, &[scalar.bits(), scalar.is_signed().into()]);
             }
         };
-        let part = self.ty(Type::numeric(part));
-        self.declare_once(op, None, &[part, count.into()])
+        let part = self.numeric(part);
+        self.declare(op, None, &[part, count.into()])
     }
 
     fn image(&mut self, image: Image) -> Word {

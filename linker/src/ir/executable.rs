@@ -209,7 +209,9 @@ impl Executable {
     /// Whether any instruction is one that `is_wanted`.
     pub fn has_instruction(&self, is_wanted: impl Fn(&Instruction) -> bool) -> bool {
         let has_any = |function: &FunctionData| {
-            function.scheduled().any(|value| is_wanted(&function.instructions[value]))
+            // Mostly there is none, which the table tells sooner than the blocks.
+            function.instructions.values().iter().any(&is_wanted)
+                && function.scheduled().any(|value| is_wanted(&function.instructions[value]))
         };
         self.functions.values().iter().any(has_any)
     }

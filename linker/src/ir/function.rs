@@ -1,7 +1,7 @@
 //! Functions: blocks of SSA instructions, with SPIR-V's structured control flow.
 
 use super::arena::handle;
-use super::{Arena, Constant, Declarations, Handle, Name, Op, Qualifiers, Span, Type};
+use super::{Arena, Constant, Declarations, Handle, Mode, Name, Op, Qualifiers, Span, Type, Types};
 
 handle! {
     /// A handle to a function of an [`Executable`](super::Executable).
@@ -332,6 +332,40 @@ impl FunctionData {
     /// Every instruction that is in a block, in no particular order of blocks.
     pub fn scheduled(&self) -> impl Iterator<Item = Value> {
         self.blocks.handles().flat_map(|block| self.body(block).iter().copied())
+    }
+
+    /// Calls `visit` for each use of a deref into memory whose mode `is_wanted`, other than by a
+    /// longer deref. It gets the user, the position among its operands, and the deref.
+    #[inline]
+    pub(crate) fn visit_pointer_uses(
+        &self,
+        body: &[Value],
+        types: &Types,
+        is_wanted: impl Fn(Mode) -> bool,
+        mut visit: impl FnMut(Value, usize, Value),
+    ) {
+        for &user in body {
+            let Instruction { op, ty, operands, .. } = self.instructions[user];
+            let takes_none = match op {
+                Op::Member(_) | Op::Element | Op::Variable(_) | Op::Local(_) => true,
+                Op::Alu(_) | Op::Math(_) | Op::Construct | Op::Extract(_) | Op::Shuffle(_) => {
+                    ty.shape().is_some()
+                }
+                _ => false,
+            };
+            if takes_none {
+                continue;
+            }
+            for (position, &operand) in self.operands[operands.range()].iter().enumerate() {
+                let deref = self.instructions.get(operand).filter(|it| it.op.is_deref());
+                if deref
+                    .and_then(|it| types.pointee(it.ty))
+                    .is_some_and(|(mode, _)| is_wanted(mode))
+                {
+                    visit(user, position, operand);
+                }
+            }
+        }
     }
 
     /// A deref and the derefs that it is built on, back to the start of its chain.

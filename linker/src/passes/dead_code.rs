@@ -2,9 +2,7 @@
 
 use super::access;
 use crate::diagnostic::Fault;
-use crate::ir::{
-    Arena, Declarations, Executable, FunctionData, Handle, Local, Op, Qualifiers, Span, Value,
-};
+use crate::ir::*;
 
 /// Removes dead code without validating first, for a rewrite that leaves invalid but unused
 /// instructions.
@@ -22,7 +20,7 @@ pub(super) fn is_needed<'a>(
     declarations: &'a Declarations,
     function: &'a FunctionData,
 ) -> impl Fn(Value) -> bool + 'a {
-    let is_read = read_locals(function);
+    let is_read = read_locals(&declarations.types, function);
     let is_per_sample = |variable| access::forces_sample_shading(declarations, variable);
     let has_sample_shading = declarations.variables.handles().any(is_per_sample);
     move |value: Value| match function.instructions[value].op {
@@ -40,8 +38,10 @@ pub(super) fn is_needed<'a>(
             true
         }
         op => {
-            op.info().effects.is_observable()
-                || access::demands(declarations, function, value).contains(Qualifiers::VOLATILE)
+            let effects = op.effects();
+            let is_volatile =
+                || access::demands(declarations, function, value).contains(Qualifiers::VOLATILE);
+            effects.is_observable() || !effects.reads.is_empty() && is_volatile()
         }
     }
 }
@@ -83,6 +83,7 @@ pub(super) fn sweep(function: &mut FunctionData, is_live: impl Fn(Value) -> bool
             if kept == 0 { Span::default() } else { Span { len: kept as u32, ..block.body } };
     }
     compact(function, is_live);
+    compact_locals(function);
 }
 
 /// Moves the live instructions together, so that later sweeps read no dead ones into the cache.
@@ -110,18 +111,32 @@ fn compact(function: &mut FunctionData, is_live: impl Fn(Value) -> bool) {
 }
 
 /// A store to a local matters only if something else refers to that local.
-fn read_locals(function: &FunctionData) -> Arena<Local, bool> {
+fn read_locals(types: &Types, function: &FunctionData) -> Arena<Local, bool> {
     let mut is_read = Arena::filled(false, function.locals.len());
-    if !is_read.is_empty() {
-        function.scheduled().for_each(|value| {
-            let op = function.instructions[value].op;
-            let passes_on = usize::from(matches!(op, Op::Store | Op::Member(_) | Op::Element));
-            for &operand in &function.operands(value)[passes_on..] {
-                if let Some(Op::Local(local)) = function.root(operand) {
-                    is_read[local] = true;
+    for block in function.blocks.handles().take_while(|_| !function.locals.is_empty()) {
+        let is_local = |mode| mode == Mode::Function;
+        function.visit_pointer_uses(
+            function.body(block),
+            types,
+            is_local,
+            |user, position, deref| {
+                if let Some(Op::Local(local)) = function.root(deref) {
+                    is_read[local] |= position > 0 || function.op(user) != Some(Op::Store);
                 }
-            }
-        });
+            },
+        );
     }
     is_read
+}
+
+/// Forgets the locals that no instruction names.
+fn compact_locals(function: &mut FunctionData) {
+    let old = std::mem::take(&mut function.locals);
+    let mut renumbered = Arena::<Local, Option<Local>>::filled(None, old.len());
+    for instruction in function.instructions.values_mut().iter_mut().take_while(|_| !old.is_empty())
+    {
+        if let Op::Local(local) = &mut instruction.op {
+            *local = *renumbered[*local].get_or_insert_with(|| function.locals.push(old[*local]));
+        }
+    }
 }

@@ -27,16 +27,18 @@ pub(super) fn localize_in(editor: Editor<'_>, order: &[Block]) -> Result<(), Fau
                 let source = editor.function.operands(value)[0];
                 let source = editor.resolve(source);
                 if editor.function.op(source).is_some_and(Op::is_deref) {
+                    copies[value] = Some((block, source));
                     return Ok(Edit::Replace(source));
                 }
             }
             let is_foreign = |&operand: &Value| {
-                copies.get(operand).is_some_and(|&copy| copy != Some((block, operand)))
+                matches!(copies.get(operand), Some(&Some(copy)) if copy != (block, operand))
             };
             if !matches!(op, Op::Phi(_)) && editor.function.operands(value).iter().any(is_foreign) {
                 localize_operands(editor, &mut copies, block, value)?;
             }
-            copies[value] = Some((block, value));
+            let is_number = editor.function.instructions[value].ty.shape().is_some();
+            copies[value] = (!is_number).then_some((block, value));
             Ok(Edit::Keep)
         })
     })

@@ -44,10 +44,7 @@ pub use slots::*;
 pub const INLINE: Pass = Pass::new("inline", inline::inline);
 
 /// Turns local variables into SSA values.
-pub const PROMOTE_LOCALS: Pass = Pass::new("promote locals", |executable| {
-    executable.edit_functions(promote::promote)?;
-    executable.edit_functions(derefs::localize)
-});
+pub const PROMOTE_LOCALS: Pass = Pass::new("promote locals", promote::promote);
 
 /// Replaces each value that is constant, and removes the branches that those decide.
 pub const FOLD_CONSTANTS: Pass = Pass::new("fold constants", fold::fold);

@@ -1,5 +1,6 @@
 //! Promoting locals to SSA values.
 
+use super::derefs;
 use super::lists::Lists;
 use super::phi_placement::{Accesses, PhiPlacement};
 use crate::diagnostic::{Code, Fault};
@@ -20,13 +21,50 @@ struct Candidate {
 
 type Candidates = Arena<Local, Candidate>;
 
-pub(super) fn promote(mut editor: Editor<'_>) -> Result<(), Fault> {
-    if editor.function.locals.is_empty() {
-        return Ok(());
+pub(super) fn promote(executable: &mut Executable) -> Result<(), Fault> {
+    executable.functions.handles().try_for_each(|function| {
+        let data = &executable.functions[function];
+        match data.locals.is_empty() {
+            true => Ok(()),
+            false => promote_in(executable, function, &Cfg::new(data)).map(drop),
+        }
+    })
+}
+
+/// Says whether any local of `function`, whose graph is `cfg`, could go.
+pub(super) fn promote_in(
+    executable: &mut Executable,
+    function: Function,
+    cfg: &Cfg,
+) -> Result<bool, Fault> {
+    let mut editor = executable.editor(function);
+    let mut candidates = survey(&editor, cfg);
+    let phis = place_phis(&mut editor, cfg, &mut candidates)?;
+    if candidates.values().iter().all(|candidate| candidate.stays) {
+        return Ok(false);
     }
-    let cfg = Cfg::new(editor.function);
-    let mut candidates = survey(&editor, &cfg);
-    let phis = place_phis(&mut editor, &cfg, &mut candidates)?;
+    let holds_handles = editor.function.locals.values().iter().any(|local| {
+        editor
+            .declarations
+            .types
+            .facts(local.ty)
+            .contains
+            .intersects(Contains::ABSTRACT | Contains::OPAQUE)
+    });
+    rename(editor, cfg, candidates, &phis)?;
+    // A pointer or texture that was in a local is now used where that was loaded.
+    if holds_handles {
+        derefs::localize(executable.editor(function))?;
+    }
+    Ok(true)
+}
+
+fn rename(
+    editor: Editor<'_>,
+    cfg: &Cfg,
+    candidates: Candidates,
+    phis: &Lists<Block, (Local, Value)>,
+) -> Result<(), Fault> {
     let mut renamer =
         Renamer { current: Arena::filled(None, candidates.len()), candidates, undo: Vec::new() };
     // The blocks that dominate the present one, each with the length of `undo` before it.
@@ -69,48 +107,47 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
     let (function, types) = (&*editor.function, &editor.declarations.types);
     let mut candidates = Candidates::filled(Candidate::default(), function.locals.len());
     for &block in cfg.order() {
-        for &value in function.body(block) {
-            let (op, operands) = (function.instructions[value].op, function.operands(value));
-            for (position, &operand) in operands.iter().enumerate() {
-                let Some(local) = local_of(function, operand) else { continue };
-                let candidate = &mut candidates[local];
-                let is_whole = matches!(function.op(operand), Some(Op::Local(_)));
-                match (op, position) {
-                    (Op::Member(_), 0) => {}
-                    (Op::Element, 0) => {
-                        let whole = editor.pointee(operand).map_or(Type::VOID, |(_, whole)| whole);
-                        let is_known = editor
-                            .known(operands[1])
-                            .is_some_and(|index| index < types.child_count(whole));
-                        let is_resizable =
-                            types.as_array(whole).is_some_and(|array| array.sized_by.is_some());
-                        candidate.stays |= is_resizable
-                            || !is_known && !whole.shape().is_some_and(Shape::is_vector);
-                    }
-                    (Op::Load | Op::Store, 0) => {
-                        if matches!(op, Op::Store) && is_whole {
-                            candidate.overwritten_in = Some(block);
-                        }
-                        let Accesses { stored_in, read_in } = &mut candidate.accesses;
-                        if candidate.overwritten_in != Some(block) && read_in.last() != Some(&block)
-                        {
-                            read_in.push(block);
-                        }
-                        if matches!(op, Op::Store) {
-                            candidate.stays |= !is_whole
-                                && types.facts(function.locals[local].ty).packed_size
-                                    > LARGEST_SPLIT;
-                            if stored_in.last() != Some(&block) {
-                                stored_in.push(block);
-                            }
-                        }
-                    }
-                    _ => candidate.stays = true,
+        let is_local = |mode| mode == Mode::Function;
+        function.visit_pointer_uses(
+            function.body(block),
+            types,
+            is_local,
+            |user, position, deref| {
+                let Some(local) = local_of(function, deref) else { return };
+                let (op, candidate) = (function.instructions[user].op, &mut candidates[local]);
+                let is_whole = matches!(function.op(deref), Some(Op::Local(_)));
+                let is_access = position == 0 && matches!(op, Op::Load | Op::Store);
+                candidate.stays |= !is_access || !is_whole && !has_known_place(editor, deref);
+                if matches!(op, Op::Store) && is_whole {
+                    candidate.overwritten_in = Some(block);
                 }
-            }
-        }
+                let Accesses { stored_in, read_in } = &mut candidate.accesses;
+                if candidate.overwritten_in != Some(block) && read_in.last() != Some(&block) {
+                    read_in.push(block);
+                }
+                if matches!(op, Op::Store) {
+                    candidate.stays |= !is_whole
+                        && types.facts(function.locals[local].ty).packed_size > LARGEST_SPLIT;
+                    if stored_in.last() != Some(&block) {
+                        stored_in.push(block);
+                    }
+                }
+            },
+        );
     }
     candidates
+}
+
+/// Whether each index of `deref` is known and in range, or picks a component of a vector.
+fn has_known_place(builder: &Builder<'_>, deref: Value) -> bool {
+    let (function, types) = (&*builder.function, &builder.declarations.types);
+    function.chain(deref).all(|link| {
+        let &[parent, index] = function.operands(link) else { return true };
+        let whole = builder.pointee(parent).map_or(Type::VOID, |(_, whole)| whole);
+        let is_resizable = types.as_array(whole).is_some_and(|array| array.sized_by.is_some());
+        let is_known = builder.known(index).is_some_and(|index| index < types.child_count(whole));
+        is_known && !is_resizable || whole.shape().is_some_and(Shape::is_vector)
+    })
 }
 
 /// Makes the phis of each block, which are not yet scheduled and have yet to get their operands.
@@ -172,19 +209,25 @@ impl Renamer {
 
     fn rename(&mut self, editor: &mut Editor<'_>, value: Value) -> Result<Edit, Fault> {
         let op = editor.function.instructions[value].op;
-        let is_access = matches!(op, Op::Load | Op::Store);
-        let deref = if is_access { editor.function.operands(value)[0] } else { value };
+        let deref = match op {
+            Op::Load | Op::Store => editor.function.operands(value)[0],
+            Op::Local(_) | Op::Member(_) | Op::Element => value,
+            _ => return Ok(Edit::Keep),
+        };
         let Some(local) =
             local_of(editor.function, deref).filter(|&local| !self.candidates[local].stays)
         else {
             return Ok(Edit::Keep);
         };
-        if !is_access {
+        if deref == value {
             return Ok(Edit::Remove);
         }
-        let mut links: SmallVec<[Value; 4]> = editor.function.chain(deref).collect();
-        links.pop();
-        links.reverse();
+        let mut links = SmallVec::<[Value; 4]>::new();
+        if !matches!(editor.function.op(deref), Some(Op::Local(_))) {
+            links.extend(editor.function.chain(deref));
+            links.pop();
+            links.reverse();
+        }
         let whole = if matches!(op, Op::Store) && links.is_empty() {
             value
         } else {

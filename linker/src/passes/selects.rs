@@ -2,8 +2,8 @@
 
 use crate::diagnostic::Fault;
 use crate::ir::{
-    Alu, Builder, Declarations, Edit, Editor, Executable, FunctionData, Kind, Op, Scalar, Type,
-    Value,
+    Alu, Block, Builder, Declarations, Edit, Editor, Executable, FunctionData, Kind, Op, Scalar,
+    Type, Value,
 };
 
 /// Whether `value` picks among more than scalars by one condition.
@@ -12,6 +12,21 @@ fn is_too_new(declarations: &Declarations, function: &FunctionData, value: Value
     matches!(instruction.op, Op::Alu(Alu::Select))
         && instruction.ty.as_scalar().is_none()
         && function.type_of(declarations, function.operands(value)[0]) == Type::BOOL
+}
+
+/// The vectors that have been made of the last condition, which selections in a row often share.
+#[derive(Default)]
+struct Splats {
+    of: Option<(Block, Value)>,
+    by_rows: [Option<Value>; 5],
+}
+
+impl Splats {
+    fn enter(&mut self, block: Block, condition: Value) {
+        if self.of.replace((block, condition)) != Some((block, condition)) {
+            self.by_rows = [None; 5];
+        }
+    }
 }
 
 pub(super) fn split(executable: &mut Executable) -> Result<(), Fault> {
@@ -23,10 +38,12 @@ fn split_in(editor: Editor<'_>) -> Result<(), Fault> {
     if !values.any(|value| is_too_new(editor.declarations, editor.function, value)) {
         return Ok(());
     }
+    let mut splats = Splats::default();
     editor.rewrite(|editor, value| match *editor.function.operands(value) {
         [condition, a, b] if is_too_new(editor.declarations, editor.function, value) => {
             editor.qualifiers = editor.function.instructions[value].qualifiers;
-            select(editor, condition, a, b).map(Edit::Replace)
+            splats.enter(editor.block(), condition);
+            select(editor, &mut splats, condition, a, b).map(Edit::Replace)
         }
         _ => Ok(Edit::Keep),
     })
@@ -34,6 +51,7 @@ fn split_in(editor: Editor<'_>) -> Result<(), Fault> {
 
 fn select(
     builder: &mut Builder<'_>,
+    splats: &mut Splats,
     mut condition: Value,
     a: Value,
     b: Value,
@@ -43,13 +61,14 @@ fn select(
         Kind::Numeric(shape, _) if shape.is_scalar() => {}
         Kind::Numeric(shape, _) if shape.is_vector() => {
             let conditions = &[condition; 4][..shape.rows.into()];
-            condition =
-                builder.emit(Op::Construct, Type::vector(Scalar::Bool, shape.rows), conditions);
+            let ty = Type::vector(Scalar::Bool, shape.rows);
+            let splat = &mut splats.by_rows[usize::from(shape.rows)];
+            condition = *splat.get_or_insert_with(|| builder.emit(Op::Construct, ty, conditions));
         }
         Kind::Numeric(..) | Kind::Array(_) | Kind::Struct(_) => {
             return builder.construct_with(ty, ty, |builder, at| {
                 let (a, b) = (builder.extract(a, at)?, builder.extract(b, at)?);
-                select(builder, condition, a, b)
+                select(builder, splats, condition, a, b)
             });
         }
         _ => {}

@@ -22,7 +22,19 @@ impl Replacements {
         self.0[old.index()] = Some(new).filter(|&new| new != old);
     }
 
+    #[inline]
     pub fn resolve(&mut self, value: Value) -> Value {
+        match self.0.get(value.index()) {
+            Some(&Some(next)) if matches!(self.0.get(next.index()), Some(Some(_))) => {
+                self.shorten_chain(value)
+            }
+            Some(&Some(next)) => next,
+            _ => value,
+        }
+    }
+
+    /// Points each link from `value` on at the end of their chain, and gives that.
+    fn shorten_chain(&mut self, value: Value) -> Value {
         let next = |value: &Value| *self.0.get(value.index())?;
         let end = std::iter::successors(Some(value), next).last().unwrap_or(value);
         let mut link = value;

@@ -214,6 +214,17 @@ impl Op {
     /// ```
     #[inline]
     pub fn info(self) -> OpInfo {
+        self.row()
+    }
+
+    /// The effects in its [row](Op::info), at a fraction of the cost.
+    pub fn effects(self) -> Effects {
+        self.row().effects
+    }
+
+    // Only inlined does it shrink to the one column that `effects` needs, for 3% of optimizing.
+    #[inline(always)]
+    fn row(self) -> OpInfo {
         use Operands::{Arithmetic, AtLeast};
         use spirv::Op as Spirv;
         const TEXEL: &[OperandKind] = &[Handle, Value, Integer];

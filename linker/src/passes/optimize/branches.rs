@@ -153,7 +153,7 @@ impl Straightener<'_, '_> {
             ) => None,
             Op::Alu(MatrixTimesMatrix | MatrixTimesVector | VectorTimesMatrix)
             | Op::Math(Math::MatrixInverse | Math::Determinant) => Some(MOST_SPECULATED),
-            Op::Alu(_) | Op::Insert(_) => op.info().effects.is_pure().then_some(1),
+            Op::Alu(_) | Op::Insert(_) => op.effects().is_pure().then_some(1),
             Op::Math(_) => Some(2),
             _ => None,
         }

@@ -30,12 +30,18 @@ pub(super) fn move_to_locals(
     let is_dropped = |variable, data: &VariableData| {
         data.mode == Mode::Private || unread.binary_search(&variable).is_ok()
     };
+    let variables = &executable.declarations.variables;
+    let drops_any = executable
+        .entry
+        .uses
+        .iter()
+        .any(|usage| is_dropped(usage.variable, &variables[usage.variable]));
     let mut editor = executable.entry_editor();
     // A control stage shares its outputs, and a geometry stage hands them on with each vertex.
     let last = only_return(editor.function)
         .filter(|_| !matches!(stage, Stage::TessControl | Stage::Geometry));
 
-    let (homes, escaped) = survey(&editor);
+    let (homes, escaped) = survey(&editor, drops_any);
     let (mut locals, mut copied_out, mut initialized) = (HashMap::new(), Vec::new(), Vec::new());
     for ((variable, member), accesses) in homes {
         let data = editor.declarations.variables[variable];
@@ -100,54 +106,54 @@ fn is_built_in_block(declarations: &Declarations, variable: Variable) -> bool {
 }
 
 /// The accesses to each private variable and output, and, sorted, those whose pointers go elsewhere.
-fn survey(builder: &Builder<'_>) -> (Vec<(Home, Accesses)>, Vec<Variable>) {
+fn survey(builder: &Builder<'_>, drops_any: bool) -> (Vec<(Home, Accesses)>, Vec<Variable>) {
     let (function, declarations) = (&*builder.function, &*builder.declarations);
     let (mut found, mut escaped) = (Vec::new(), Vec::new());
-    let is_candidate = |pointer: Value| {
-        let pointer = function.instructions.get(pointer).filter(|it| it.op.is_deref());
-        let pointee = pointer.and_then(|pointer| declarations.types.pointee(pointer.ty));
-        matches!(pointee, Some((Mode::Private | Mode::Output, _)))
-    };
-    for value in function.scheduled() {
-        let op = function.instructions[value].op;
-        if matches!(op, Op::Math(_) | Op::Extract(_) | Op::Shuffle(_) | Op::Member(_) | Op::Element)
-        {
-            continue;
-        }
-        escaped.extend(op.variable().filter(|_| !op.is_deref()));
-        if let Op::Variable(variable) = op
-            && is_candidate(value)
-            && !is_built_in_block(declarations, variable)
-        {
-            found.push(((variable, None), Accesses::default()));
-        }
-        for (position, &pointer) in function.operands(value).iter().enumerate() {
-            if !is_candidate(pointer) {
-                continue;
-            }
-            let Some(Op::Variable(variable)) = function.root(pointer) else { continue };
-            let (mut member, mut is_indexed) = (None, false);
-            for link in function.chain(pointer) {
-                match function.instructions[link].op {
-                    Op::Member(index) => member = Some(index),
-                    Op::Element => {
-                        is_indexed |= builder.known(function.operands(link)[1]).is_none()
+    let is_candidate = |mode| matches!(mode, Mode::Private | Mode::Output);
+    for block in function.blocks.handles() {
+        function.visit_pointer_uses(
+            function.body(block),
+            &declarations.types,
+            is_candidate,
+            |user, position, pointer| {
+                let Some(Op::Variable(variable)) = function.root(pointer) else { return };
+                let (mut member, mut is_indexed) = (None, false);
+                for link in function.chain(pointer) {
+                    match function.instructions[link].op {
+                        Op::Member(index) => member = Some(index),
+                        Op::Element => {
+                            is_indexed |= builder.known(function.operands(link)[1]).is_none()
+                        }
+                        _ => {}
                     }
-                    _ => {}
                 }
-            }
-            let has_members = is_built_in_block(declarations, variable);
-            let member = member.filter(|_| has_members);
-            if position > 0
-                || !matches!(op, Op::Load | Op::Store)
-                || has_members && member.is_none()
+                let (op, has_members) =
+                    (function.instructions[user].op, is_built_in_block(declarations, variable));
+                let member = member.filter(|_| has_members);
+                if position > 0
+                    || !matches!(op, Op::Load | Op::Store)
+                    || has_members && member.is_none()
+                {
+                    escaped.push(variable);
+                }
+                found.push((
+                    (variable, member),
+                    Accesses { count: 1, is_stored: matches!(op, Op::Store), is_indexed },
+                ));
+            },
+        );
+    }
+    // Code can name a variable that it never accesses, and lowered code accesses it without a deref.
+    for instruction in function.instructions.values().iter().take_while(|_| drops_any) {
+        match (instruction.op, instruction.op.variable()) {
+            (Op::Variable(variable), _)
+                if is_candidate(declarations.variables[variable].mode)
+                    && !is_built_in_block(declarations, variable) =>
             {
-                escaped.push(variable);
+                found.push(((variable, None), Accesses::default()));
             }
-            found.push((
-                (variable, member),
-                Accesses { count: 1, is_stored: op == Op::Store, is_indexed },
-            ));
+            (op, Some(variable)) if !op.is_deref() => escaped.push(variable),
+            _ => {}
         }
     }
     escaped.sort_unstable();

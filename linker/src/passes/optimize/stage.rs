@@ -5,7 +5,8 @@ use super::numbering::Rules;
 use super::{aggregates, branches, globals, numbering, unroll};
 use crate::diagnostic::Fault;
 use crate::ir::*;
-use crate::passes::{FOLD_CONSTANTS, PROMOTE_LOCALS, QUALIFY_ACCESSES, run};
+use crate::passes::promote::promote_in;
+use crate::passes::{FOLD_CONSTANTS, QUALIFY_ACCESSES, run};
 
 /// Few shaders change after this many rounds, and the bound keeps the time linear.
 const MOST_ROUNDS: usize = 6;
@@ -21,11 +22,11 @@ pub(super) fn improve(
     rules: Rules,
 ) -> Result<Arena<Variable, Mask>, Fault> {
     run(stage, "move globals to locals", |code| globals::move_to_locals(code, unread))?;
-    promote(stage)?;
-    stage.run(&[QUALIFY_ACCESSES])?;
     let main = stage.entry_function();
     let (mut cfg, mut room) =
         (Cfg::new(&stage.functions[main]), unroll::room(&stage.functions[main]));
+    promote(stage, &cfg)?;
+    stage.run(&[QUALIFY_ACCESSES])?;
     let mut rounds_left = MOST_ROUNDS;
     loop {
         rounds_left -= 1;
@@ -50,7 +51,7 @@ pub(super) fn improve(
         }
         has_more |= step(stage, "unroll loops", |code| unroll::unroll(code, &mut cfg, &mut room))?;
         // An index that has become constant lets its array go from memory.
-        has_more |= promote(stage)?;
+        has_more |= (has_more || leftovers.has_new_constant_indices) && promote(stage, &cfg)?;
         if !has_more {
             return Ok(liveness.read);
         }
@@ -66,39 +67,15 @@ fn step<T>(
 }
 
 /// Turns locals into values, and says whether any went.
-fn promote(stage: &mut Executable) -> Result<bool, Fault> {
-    let before = forget_unused_locals(stage.entry_editor().function);
-    if before == 0 {
+fn promote(stage: &mut Executable, cfg: &Cfg) -> Result<bool, Fault> {
+    let main = stage.entry_function();
+    if stage.functions[main].locals.is_empty() {
         return Ok(false);
     }
-    let mut splits = 0;
-    while splits < DEEPEST_SPLIT
-        && run(stage, "split aggregates", |code| aggregates::split(code.entry_editor()))?
-    {
-        splits += 1;
-    }
-    stage.run(&[PROMOTE_LOCALS])?;
-    Ok(forget_unused_locals(stage.entry_editor().function) < before || splits > 0)
-}
-
-/// Gives how many locals are left.
-fn forget_unused_locals(function: &mut FunctionData) -> usize {
-    if function.locals.is_empty() {
-        return 0;
-    }
-    let mut renumbered = Arena::<Local, Option<Local>>::filled(None, function.locals.len());
-    let mut kept = Arena::default();
-    for value in function.scheduled() {
-        if let Op::Local(local) = function.instructions[value].op {
-            renumbered[local].get_or_insert_with(|| kept.push(function.locals[local]));
+    for _ in 0..DEEPEST_SPLIT {
+        if !run(stage, "split aggregates", |code| aggregates::split(code.entry_editor()))? {
+            break;
         }
     }
-    function.locals = kept;
-    for instruction in function.instructions.values_mut() {
-        // One that is in no block any more must still name nothing that is gone.
-        if let Op::Local(local) = instruction.op {
-            instruction.op = renumbered[local].map_or(Op::Copy, Op::Local);
-        }
-    }
-    function.locals.len()
+    run(stage, "promote locals", |code| promote_in(code, main, cfg))
 }

@@ -21,6 +21,9 @@ pub(super) fn make_tables(executable: &mut Executable) -> Result<(), Fault> {
     let mut tables = HashMap::new();
     for function in executable.functions.handles() {
         let mut editor = executable.editor(function);
+        if editor.function.locals.is_empty() {
+            continue;
+        }
         let mut variables = Arena::<Local, Option<Variable>>::default();
         for (local, contents) in survey(&editor).iter() {
             let LocalData { name, ty } = editor.function.locals[local];
@@ -48,34 +51,42 @@ pub(super) fn make_tables(executable: &mut Executable) -> Result<(), Fault> {
 fn survey(builder: &Builder<'_>) -> Arena<Local, Contents> {
     let function = &*builder.function;
     let mut all = Arena::filled(Contents::Nothing, function.locals.len());
-    for value in function.scheduled().take_while(|_| !function.locals.is_empty()) {
-        let (op, operands) = (function.instructions[value].op, function.operands(value));
-        let only_reads = usize::from(matches!(op, Op::Load | Op::Member(_) | Op::Element));
-        for &pointer in &operands[only_reads..] {
-            let Some(Op::Local(local)) = function.root(pointer) else { continue };
-            let stored =
-                operands.get(1).filter(|_| op == Op::Store).and_then(|it| it.as_constant());
-            let index = match function.operands(pointer) {
-                &[whole, index] if function.op(whole) == Some(Op::Local(local)) => {
-                    builder.known(index)
-                }
-                _ => None,
-            };
-            let is_whole = function.op(pointer) == Some(Op::Local(local));
-            all[local] =
-                match (std::mem::replace(&mut all[local], Contents::Nothing), stored, index) {
-                    (Contents::Nothing, Some(new), _) if is_whole => Contents::Whole(new),
-                    (Contents::Whole(old), Some(new), _) if old == new => Contents::Whole(new),
-                    (Contents::Nothing, Some(new), Some(index)) => {
-                        Contents::Elements(vec![(index, new)])
-                    }
-                    (Contents::Elements(mut elements), Some(new), Some(index)) => {
-                        elements.push((index, new));
-                        Contents::Elements(elements)
-                    }
-                    _ => Contents::Varying,
+    for block in function.blocks.handles() {
+        let (body, is_local) = (function.body(block), |mode| mode == Mode::Function);
+        function.visit_pointer_uses(
+            body,
+            &builder.declarations.types,
+            is_local,
+            |user, _, pointer| {
+                let (op, operands) = (function.instructions[user].op, function.operands(user));
+                let Some(Op::Local(local)) = function.root(pointer).filter(|_| op != Op::Load)
+                else {
+                    return;
                 };
-        }
+                let stored =
+                    operands.get(1).filter(|_| op == Op::Store).and_then(|it| it.as_constant());
+                let index = match function.operands(pointer) {
+                    &[whole, index] if function.op(whole) == Some(Op::Local(local)) => {
+                        builder.known(index)
+                    }
+                    _ => None,
+                };
+                let is_whole = function.op(pointer) == Some(Op::Local(local));
+                all[local] =
+                    match (std::mem::replace(&mut all[local], Contents::Nothing), stored, index) {
+                        (Contents::Nothing, Some(new), _) if is_whole => Contents::Whole(new),
+                        (Contents::Whole(old), Some(new), _) if old == new => Contents::Whole(new),
+                        (Contents::Nothing, Some(new), Some(index)) => {
+                            Contents::Elements(vec![(index, new)])
+                        }
+                        (Contents::Elements(mut elements), Some(new), Some(index)) => {
+                            elements.push((index, new));
+                            Contents::Elements(elements)
+                        }
+                        _ => Contents::Varying,
+                    };
+            },
+        );
     }
     all
 }

@@ -129,8 +129,12 @@ impl Numbering<'_, '_> {
     pub(super) fn load(&mut self, load: Value) -> Value {
         let Instruction { op, ty, qualifiers, .. } = self.builder.function.instructions[load];
         let Some((deref, mode)) = self.plain_access(load) else {
+            // Loading a texture or image reads none of its texels.
+            if self.builder.function.is_block_local(&self.builder.declarations.types, load) {
+                return self.reuse(load, true);
+            }
             // What a coherent load sees may be a signal that other memory has been written.
-            self.memory.pass(Op::Atomic(Atomic::AtomicLoad).info().effects);
+            self.memory.pass(Op::Atomic(Atomic::AtomicLoad).effects());
             return self.keep(load);
         };
         // Numbers of fewer than 32 bits need further capabilities for anything but being moved.
@@ -179,7 +183,7 @@ impl Numbering<'_, '_> {
         let Some((deref, Some(kind))) =
             self.plain_access(store).map(|(deref, mode)| (deref, kind_of(mode)))
         else {
-            self.memory.pass(Op::Store.info().effects);
+            self.memory.pass(Op::Store.effects());
             return self.keep(store);
         };
         let function = &mut *self.builder.function;

@@ -68,6 +68,8 @@ pub(super) struct Leftovers {
     pub has_decided_branches: bool,
     /// Whether a loop's phi was replaced after its users had been passed.
     pub has_late_replacements: bool,
+    /// Whether an index into memory has become constant.
+    pub has_new_constant_indices: bool,
 }
 
 struct Numbering<'a, 'b> {
@@ -80,6 +82,7 @@ struct Numbering<'a, 'b> {
     /// The latest instruction for each computation, with its hash.
     table: HashTable<(u32, Value)>,
     memory: MemoryStates,
+    leftovers: Leftovers,
 }
 
 /// Sweeps over the function of `builder`, whose graph is `cfg`. What becomes unused stays behind.
@@ -96,11 +99,11 @@ pub(super) fn number_values(builder: &mut Builder<'_>, cfg: &Cfg, rules: Rules) 
         table: HashTable::with_capacity(count),
         memory: MemoryStates::new(function.blocks.len()),
         depth: 0,
+        leftovers: Leftovers::default(),
         builder,
         cfg,
         rules,
     };
-    let mut leftovers = Leftovers::default();
     let order = cfg.dominator_order();
     for &block in &order {
         sweep.block = block;
@@ -108,20 +111,25 @@ pub(super) fn number_values(builder: &mut Builder<'_>, cfg: &Cfg, rules: Rules) 
         let (body, start) = (sweep.builder.function.blocks[block].body, sweep.builder.position());
         old[body.range()].iter().for_each(|&value| sweep.visit(value));
         sweep.builder.function.blocks[block].body = sweep.builder.body_since(start);
-        leftovers.has_decided_branches |= sweep.simplify_exit();
+        sweep.leftovers.has_decided_branches |= sweep.simplify_exit();
         sweep.memory.leave(block);
     }
     for &block in order.iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
-        leftovers.has_late_replacements |= sweep.finish_phis(block);
+        sweep.leftovers.has_late_replacements |= sweep.finish_phis(block);
     }
     sweep.builder.qualifiers = Qualifiers::empty();
-    leftovers
+    sweep.leftovers
 }
 
 impl Numbering<'_, '_> {
     fn visit(&mut self, value: Value) {
         let Instruction { op, qualifiers, word_offset, .. } =
             self.builder.function.instructions[value];
+        if matches!(op, Op::Element) {
+            let index = self.builder.function.operands(value)[1];
+            self.leftovers.has_new_constant_indices |=
+                index.as_constant().is_none() && self.resolve(index).as_constant().is_some();
+        }
         self.resolve_operands(value);
         self.builder.word_offset = word_offset;
         self.builder.qualifiers = qualifiers & Qualifiers::RELAXED_PRECISION;
@@ -187,7 +195,7 @@ impl Numbering<'_, '_> {
             }
             Op::Load | Op::LoadPushConstant(_) => return self.load(value),
             Op::Store => return self.store(value),
-            _ => op.info().effects,
+            _ => op.effects(),
         };
         if effects.is_pure()
             && self.rules != Rules::None

@@ -13,7 +13,7 @@ pub(in crate::passes::optimize) fn forward(
     producer: &Executable,
     consumer: &mut Executable,
 ) -> Result<bool, Fault> {
-    let written = accesses::survey(producer);
+    let written = accesses::survey(producer, Mode::Output);
     let mut pairs = pairs(producer, consumer);
     pairs.retain(|(output, input)| {
         let Accesses { is_irregular, ref writes, .. } = written[output.variable];
@@ -28,7 +28,7 @@ pub(in crate::passes::optimize) fn forward(
     {
         return Ok(false);
     }
-    let read = accesses::survey(consumer);
+    let read = accesses::survey(consumer, Mode::Input);
     let (mut constants, mut renamed, mut firsts) = (Vec::new(), Vec::new(), HashMap::new());
     for (output, input) in pairs.iter().filter(|pair| !read[pair.1.variable].is_irregular) {
         let writes = &written[output.variable].writes[..];

@@ -120,7 +120,8 @@ pub(super) fn split_blocks(
     if blocks.is_empty() {
         return Ok(());
     }
-    let (written, read) = (accesses::survey(producer), accesses::survey(consumer));
+    let (written, read) =
+        (accesses::survey(producer, Mode::Output), accesses::survey(consumer, Mode::Input));
     blocks.retain(|(output, input)| {
         // An input that is not read need not match its output.
         let has_initializer =
@@ -165,7 +166,7 @@ pub(super) fn find_unread(
     let mut unread: Vec<_> = unmatched.map(|output| output.variable).collect();
     // The invocations of a control stage read each other's outputs.
     if producer.entry.stage == Stage::TessControl && !unread.is_empty() {
-        let written = accesses::survey(producer);
+        let written = accesses::survey(producer, Mode::Output);
         unread.retain(|&output| !written[output].is_loaded);
     }
     unread.sort_unstable();

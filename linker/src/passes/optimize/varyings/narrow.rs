@@ -37,7 +37,8 @@ pub(in crate::passes::optimize) fn narrow(
     if found.is_empty() {
         return Ok(false);
     }
-    let (written, loaded) = (accesses::survey(producer), accesses::survey(consumer));
+    let (written, loaded) =
+        (accesses::survey(producer, Mode::Output), accesses::survey(consumer, Mode::Input));
     found.retain(|([(output, _), (input, _)], _)| {
         let written = &written[output.variable];
         !written.is_irregular && !written.is_loaded && !loaded[input.variable].is_irregular
