@@ -10,6 +10,25 @@ use std::ptr::null_mut;
 const SPIR_V: GLenum = 0x9551;
 const PROGRAM_SEPARABLE: GLenum = 0x8258;
 
+// Macros define these, so the crate has no Rust names for them.
+#[allow(improper_ctypes, reason = "the context is opaque, and only its address is passed")]
+unsafe extern "C" {
+    fn glspvProgramUniform1iv(
+        context: Option<&GlspvContext>,
+        program: GLuint,
+        location: GLint,
+        count: GLsizei,
+        values: *const GLint,
+    );
+    fn glspvGetnUniformiv(
+        context: Option<&GlspvContext>,
+        program: GLuint,
+        location: GLint,
+        size: GLsizei,
+        values: *mut GLint,
+    );
+}
+
 pub fn exercise(bytes: &[u8]) {
     let mut hasher = DefaultHasher::new();
     bytes.hash(&mut hasher);
@@ -60,7 +79,7 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
     let out = if rng.u8(..16) == 0 { null_mut() } else { text.as_mut_ptr() };
     // SAFETY: as above. `text` starts as zeros, and whatever is written to it is terminated.
     unsafe {
-        match rng.u8(..40) {
+        match rng.u8(..48) {
             0..8 => {
                 let wanted = properties.len() as GLsizei;
                 glspvGetProgramResourceiv(
@@ -116,6 +135,12 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
             32 => glspvDeleteShader(context, name + index),
             33 => glspvLinkProgram(context, name),
             34 if index == 0 => glspvDeleteProgram(context, name),
+            40..43 => glspvProgramUniform1iv(context, name, index as GLint, size, numbers.as_ptr()),
+            43..46 => {
+                glspvGetnUniformiv(context, name, index as GLint, 4 * size, numbers.as_mut_ptr())
+            }
+            46 => glspvValidateProgram(context, name),
+            47 => glspvGetProgramBinary(context, name, size, length, None, out.cast()),
             _ => {
                 let linked = glspvGetLinked(context, name);
                 glspvGetUniformUnit(linked.as_deref(), size);

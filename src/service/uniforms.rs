@@ -179,9 +179,7 @@ impl Linked {
                 InvalidValue.because(format_args!("there is no unit {unit}: `{limit}` is {count}"))
             );
         }
-        let kept = &mut table[(first + element) as usize..][..units.len()];
-        if kept != units {
-            kept.copy_from_slice(units);
+        if replace(&mut table[(first + element) as usize..][..units.len()], units) {
             store.note_change(index, ty);
         }
         Ok(())
@@ -248,14 +246,25 @@ fn copy_columns<T: UniformComponent>(
     rows: usize,
     values: &[T],
 ) -> bool {
-    let mut is_changed = false;
-    for (index, column) in values.chunks_exact(rows).enumerate() {
-        let column: &[u8] = bytemuck::cast_slice(column);
-        let kept = &mut bytes[index * stride..][..column.len()];
-        is_changed |= kept != column;
-        kept.copy_from_slice(column);
+    let values: &[u8] = bytemuck::cast_slice(values);
+    match rows * size_of::<T>() {
+        // Columns that fill their rows lie as they are given.
+        whole if whole == stride => replace(&mut bytes[..values.len()], values),
+        length => (values.chunks_exact(length).zip(bytes.chunks_mut(stride)))
+            .fold(false, |is_changed, (column, kept)| {
+                replace(&mut kept[..length], column) | is_changed
+            }),
     }
-    is_changed
+}
+
+/// Copies `new` over `kept`, and says whether they differed.
+#[inline]
+fn replace<T: Copy + Eq>(kept: &mut [T], new: &[T]) -> bool {
+    let differs = kept != new;
+    if differs {
+        kept.copy_from_slice(new);
+    }
+    differs
 }
 
 /// Like [`copy_columns`], for values of another type or in row-major order.

@@ -119,6 +119,52 @@ static void uniforms_without_effect_keep_their_values(GLuint program) {
     FAILS(GL_INVALID_OPERATION, glGetUniformfv(program, 0, values));
 }
 
+static void a_binary_draws_and_keeps_its_names(GLuint program) {
+    GLint count = 0, formats[8];
+    glGetIntegerv(GL_NUM_PROGRAM_BINARY_FORMATS, &count);
+    CHECK(count > 0 && count <= (GLint)COUNT(formats));
+    glGetIntegerv(GL_PROGRAM_BINARY_FORMATS, formats);
+    GLsizei length = parameter(program, GL_PROGRAM_BINARY_LENGTH);
+    char *binary = malloc(length);
+    GLenum format;
+    glGetProgramBinary(program, length, NULL, &format, binary);
+    CHECK(format == (GLenum)formats[count - 1]);
+
+    GLuint loaded = glCreateProgram();
+    glProgramBinary(loaded, format, binary, length);
+    FAILS(GL_INVALID_ENUM, glProgramBinary(loaded, GL_FLOAT, binary, length));
+    glUseProgram(loaded);
+    glUniform1f(glGetUniformLocation(loaded, "red"), 0.8f);
+    CHECK(draws(204, 102, 153));
+    glUseProgram(program);
+    CHECK(draws(51, 102, 153));
+    FAILS(GL_NO_ERROR, glProgramBinary(loaded, format, binary, length - 1));
+    FAILS(GL_INVALID_OPERATION, glUseProgram(loaded));
+    free(binary);
+}
+
+static void an_error_is_explained_once(GLuint program) {
+    char message[256];
+    glEnable(GL_DEBUG_OUTPUT);
+    FAILS(GL_INVALID_OPERATION, glUniform1i(glGetUniformLocation(program, "red"), 1));
+    CHECK(glGetDebugMessageLog(2, sizeof message, NULL, NULL, NULL, NULL, NULL, message) == 1);
+    CHECK(strstr(message, "location 2 is a GL_FLOAT"));
+    glDisable(GL_DEBUG_OUTPUT);
+}
+
+static void a_pipeline_that_does_not_match_is_invalid(void) {
+    GLuint pipeline;
+    GLint is_valid = GL_TRUE;
+    char log[1024] = "";
+    glCreateProgramPipelines(1, &pipeline);
+    glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, link_alone(GL_VERTEX_SHADER, "screen.vert"));
+    glUseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT, link_alone(GL_FRAGMENT_SHADER, "elsewhere.frag"));
+    glValidateProgramPipeline(pipeline);
+    glGetProgramPipelineiv(pipeline, GL_VALIDATE_STATUS, &is_valid);
+    glGetProgramPipelineInfoLog(pipeline, sizeof log, NULL, log);
+    CHECK(!is_valid && strstr(log, "error[interface-missing]"));
+}
+
 static void a_failed_link_leaves_the_old_code_in_use(GLuint program, GLuint fragment) {
     glDetachShader(program, fragment);
     CHECK(!glIsShader(fragment));
@@ -262,10 +308,13 @@ int main(void) {
     a_name_and_an_offset_reach_the_pixel(program);
     blocks_are_rebound_by_their_index(program);
     uniforms_without_effect_keep_their_values(program);
+    a_binary_draws_and_keeps_its_names(program);
+    an_error_is_explained_once(program);
     a_failed_link_leaves_the_old_code_in_use(program, fragment);
     the_first_error_is_kept(program);
     glsl_is_left_to_mesa();
     a_pipeline_holds_its_programs();
+    a_pipeline_that_does_not_match_is_invalid();
     two_views_of_one_binding_run();
     uniforms_start_as_the_link_says();
     two_stages_share_a_struct_and_a_sampler();

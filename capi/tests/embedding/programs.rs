@@ -10,6 +10,11 @@ fn the_interface_works_without_gl() {
 }
 
 #[test]
+fn a_back_end_reads_a_link_and_its_uniform_store() {
+    run(&mut valgrind(On::Mesa, &build("store")));
+}
+
+#[test]
 fn pipelines_get_the_driver_s_verdicts() {
     let pipeline = build("pipeline");
     run(&mut valgrind(On::Mesa, &pipeline));
@@ -21,6 +26,7 @@ fn an_unmodified_application_draws_through_the_driver() {
     let application = build("application");
     run(&mut valgrind(On::Driver, &application));
     run(command(On::Driver, &application).env("GLSPV_FLAT_BLOCKS", "1"));
+    run(command(On::Driver, &application).env("GLSPV_OPTIMIZE", "0"));
 
     let without_names = command(On::Driver, &application).env("GLSPV_NAMES", "0").output();
     for output in [without_names, command(On::Mesa, &application).output()] {
@@ -48,7 +54,9 @@ fn random_uniforms_pipelines_and_binaries_agree_with_glsl_and_with_the_driver() 
     let cache = tempfile::tempdir().unwrap();
     let settle = |command: &mut std::process::Command, arguments: [&str; 3]| {
         let command = command.args(arguments).arg(repository("tests/shaders"));
-        run(command.env("MESA_SHADER_CACHE_DISABLE", "false").env("MESA_SHADER_CACHE_DIR", cache.path()))
+        run(command
+            .env("MESA_SHADER_CACHE_DISABLE", "false")
+            .env("MESA_SHADER_CACHE_DIR", cache.path()))
     };
     for (on, name) in [(On::Mesa, "mesa"), (On::Driver, "driver")] {
         print!("{}", settle(&mut command(on, &model), [name, &end, "1500"]));
