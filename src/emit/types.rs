@@ -82,7 +82,11 @@ impl Writer<'_> {
             Scalar::Bool => return self.declare(Op::TypeBool, None, &[]),
             _ if scalar.is_float() => return self.declare(Op::TypeFloat, None, &[scalar.bits()]),
             _ => {
-                return self.declare(Op::TypeInt, None, &[scalar.bits(), scalar.is_signed().into()]);
+                return self.declare(
+                    Op::TypeInt,
+                    None,
+                    &[scalar.bits(), scalar.is_signed().into()],
+                );
             }
         };
         let part = self.numeric(part);

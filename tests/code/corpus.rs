@@ -1,6 +1,6 @@
 //! Real modules translate, or are refused for a feature that the manual lists.
 
-use crate::stage::Linked;
+use crate::stage::{Linked, validate_like};
 use crate::support::{files_under, repository, shared};
 use glspv::{Diagnostics, Module, Target};
 use glspv_harness::tools;
@@ -45,7 +45,10 @@ fn outcome(bytes: &[u8], features: &[String]) -> Result<String, String> {
         lowered
             .and_then(|it| crate::lowered::expand(it, &linked.program))
             .map_err(|log| log.to_string())?;
-        if let Err(log) = linked.emit_valid(bytes) {
+        let optimized = linked.emit_optimized(&target).map_err(|log| log.to_string())?;
+        let is_valid =
+            |_| validate_like(bytes, &optimized).map_err(|log| format!("optimized: {log}"));
+        if let Err(log) = linked.emit_valid(bytes).and_then(is_valid) {
             let excuse = tools::validate(bytes, "spv1.6").err().ok_or(log);
             return excuse.map(|_| "translated and lowered; not valid before or after".into());
         }

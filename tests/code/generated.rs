@@ -12,7 +12,8 @@ use property::{Choices, TestCaseError, TestCaseResult, fail};
 use std::collections::HashSet;
 use std::fmt;
 
-/// Holds four modules against the original: as compiled and after `spirv-opt -O`, plain and flat.
+/// Holds six modules against the original: as compiled and after `spirv-opt -O`, each plain, flat and
+/// through the optimizer.
 fn check(context: &Context, source: &str, buffers: &Buffers) -> TestCaseResult {
     let (original, inputs) = (glsl(Stage::Compute, source), buffers.inputs());
     // The driver can crash on invalid code.
@@ -26,9 +27,12 @@ fn check(context: &Context, source: &str, buffers: &Buffers) -> TestCaseResult {
     }
     let optimized = tools::optimize(&original).map_err(fail)?;
     for (input, kind) in [(&original, "as compiled"), (&optimized, "optimized")] {
-        let emitted = Linked::new(input, &Target::desktop()).emit_valid(input);
-        for (module, (_, form)) in
-            emitted.map_err(|log| fail(format!("{kind}, {log}")))?.iter().zip(FORMS)
+        let linked = Linked::new(input, &Target::desktop());
+        let mut emitted = linked.emit_valid(input).map_err(|log| fail(format!("{kind}, {log}")))?;
+        emitted.push(linked.emit_optimized(&Target::desktop()).map_err(fail)?);
+        tools::validate(&emitted[2], "opengl4.5").map_err(fail)?;
+        for (module, form) in
+            emitted.iter().zip(FORMS.iter().map(|form| form.1).chain(["by the optimizer"]))
         {
             let found = words(&run(context, module, &inputs).concat());
             if let Some(at) = (0..expected.len()).find(|&at| found[at] != expected[at]) {

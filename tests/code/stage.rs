@@ -1,7 +1,7 @@
 //! One stage, linked alone.
 
 use crate::support;
-use glspv::{Diagnostics, EmitOptions, LinkOptions, Program, Shader, Stage, Target};
+use glspv::{Diagnostics, EmitOptions, LinkOptions, Program, ProgramCode, Shader, Stage, Target};
 use glspv_harness::{Context, DriverProgram, Input, SpirvStage, tools};
 
 /// Whether blocks are flat, and a word for that.
@@ -58,6 +58,13 @@ impl Linked {
             &self.program,
             EmitOptions::default().with_flat_blocks(flat_blocks),
         )?))
+    }
+
+    pub fn emit_optimized(&self, target: &Target) -> Result<Vec<u8>, Diagnostics> {
+        let mut code =
+            ProgramCode::link([&self.shader], target, LinkOptions::new().with_separable(true))?;
+        code.optimize()?;
+        Ok(bytes(&code.emit(EmitOptions::default())?[0].1))
     }
 
     /// The stage in each of the [`FORMS`], each held to `spirv-val`.

@@ -1,7 +1,7 @@
 //! Input that is costly in two dimensions gets an answer or a named limit from the command, within 1 GiB.
 
 use crate::modules::{Compute, repeat};
-use crate::shapes::{QUICK, SLOW, Shape};
+use crate::shapes::{Job, QUICK, SLOW, Shape};
 use crate::support;
 use glspv::Stage;
 use std::process::{Command, Stdio};
@@ -52,7 +52,13 @@ fn check(shape: &Shape) {
     let files: Vec<_> = modules.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
     let arguments = shape.job.arguments().iter().copied().chain(files.iter().map(|file| file.0));
     let (status, cause) = shape.refusal.map_or((0, ""), |cause| (1, cause));
-    Folder::with(&files).assert_ends(&arguments.collect::<Vec<_>>(), status, cause);
+    let (folder, mut arguments) = (Folder::with(&files), arguments.collect::<Vec<_>>());
+    folder.assert_ends(&arguments, status, cause);
+    // Optimizing can remove what a refusal is for, and must not bring one.
+    if shape.refusal.is_none() && !matches!(shape.job, Job::Report | Job::Json) {
+        arguments.push("--optimize");
+        folder.assert_ends(&arguments, 0, "");
+    }
 }
 
 #[test]

@@ -177,6 +177,30 @@ pub fn emit(bytes: &[u8]) -> bool {
     !emitted(bytes).is_empty()
 }
 
+/// The stages of a program are valid once they are optimized, and still link together.
+pub fn optimize(bytes: &[u8]) -> bool {
+    let target = Target::desktop();
+    let run = || {
+        let shaders: Vec<_> =
+            modules(bytes).into_iter().filter_map(|module| shader(module, &target)).collect();
+        let mut code = refused(ProgramCode::link(&shaders, &target, SEPARABLE))?;
+        refused(code.optimize())?;
+        code.stages().iter().for_each(|stage| stage.validate().unwrap());
+        let emitted = refused(code.emit(EmitOptions::default()))?;
+        emitted.iter().for_each(|(_, words)| reread(words));
+        let modules: Vec<Vec<u8>> = emitted
+            .iter()
+            .map(|it| it.1.iter().flat_map(|word| word.to_ne_bytes()).collect())
+            .collect();
+        let again: Option<Vec<_>> = modules.iter().map(|module| shader(module, &target)).collect();
+        if let Err(errors) = glspv::link(&again?, &target, SEPARABLE) {
+            panic!("{errors}");
+        }
+        Some(())
+    };
+    run().is_some()
+}
+
 /// The converted modules, unless they are refused.
 pub fn converted(bytes: &[u8]) -> Vec<Vec<u32>> {
     let shaders: Vec<_> =
@@ -185,6 +209,7 @@ pub fn converted(bytes: &[u8]) -> Vec<Vec<u32>> {
     let options = ConvertOptions {
         y_axis: if is_odd { YAxis::Flip } else { YAxis::Keep },
         map_depth: is_odd,
+        optimize: bytes.len() % 16 >= 8,
         ..Default::default()
     };
     let converted = refused(glspv::convert::convert(&shaders, &options));

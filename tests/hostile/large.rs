@@ -6,7 +6,7 @@ use glspv::convert::{ConvertOptions, convert};
 use glspv::{EmitOptions, LinkOptions, ProgramCode, Stage, Target, passes};
 use glspv_harness::tools;
 
-/// Lowers, emits and converts a shader. Gives the peak of the heap, and the written modules.
+/// Lowers, optimizes, emits and converts a shader. Gives the peak of the heap, and the written modules.
 fn process(style: Style, count: usize) -> (u64, Vec<Vec<u32>>) {
     let module = support::glsl(Stage::Fragment, &materials(style, count));
     let (target, mut written) = (Target::desktop(), Vec::new());
@@ -17,6 +17,11 @@ fn process(style: Style, count: usize) -> (u64, Vec<Vec<u32>>) {
         for is_flat in [false, true] {
             written.extend(code.emit(EmitOptions::default().with_flat_blocks(is_flat)).unwrap());
         }
+        let mut optimized = code.clone();
+        written.extend(
+            optimized.optimize().and_then(|()| optimized.emit(EmitOptions::default())).unwrap(),
+        );
+        drop(optimized);
         code.run(&[passes::LOWER, passes::TO_SLOTS, passes::EXPAND].concat()).unwrap();
         written.extend(convert([&shader], &ConvertOptions::default()).unwrap().modules);
     });
@@ -41,6 +46,6 @@ fn material_shaders_take_memory_in_proportion() {
 #[ignore = "slow in a debug build"]
 fn material_shaders_past_the_fixed_part_of_the_budget_go_through() {
     for (style, count) in [(Style::Switch, 3000), (Style::Chain, 1000)] {
-        assert_eq!(process(style, count).1.len(), 3);
+        assert_eq!(process(style, count).1.len(), 4);
     }
 }

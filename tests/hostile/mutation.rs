@@ -62,6 +62,11 @@ fn emitting() {
 }
 
 #[test]
+fn optimizing() {
+    survives(exercise::optimize, &originals(&["-G"]));
+}
+
+#[test]
 fn converting() {
     survives(exercise::convert, &originals(&["-V", "--target-env", "spirv1.4"]));
 }

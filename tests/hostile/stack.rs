@@ -7,12 +7,12 @@ use glspv::ceiling;
 fn runs_on_a_small_stack(module: Compute) {
     let module = module.assemble();
     let run = move || {
-        [exercise::link_one, exercise::ir, exercise::emit, exercise::convert]
+        [exercise::link_one, exercise::ir, exercise::emit, exercise::optimize, exercise::convert]
             .map(|exercise| exercise(&module))
     };
     assert_eq!(
         std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap(),
-        [true; 4]
+        [true; 5]
     );
 }
 

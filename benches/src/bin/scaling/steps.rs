@@ -12,7 +12,7 @@ use std::io::{Write, sink};
 type Step = fn(&[u8]) -> Result<Cost>;
 
 /// The reports are written to a sink, so their heap is what they need beside their text.
-pub const ALL: [(&str, Step); 15] = [
+pub const ALL: [(&str, Step); 16] = [
     ("link", link),
     ("translate", translate),
     ("pass adopt", adopt),
@@ -23,6 +23,7 @@ pub const ALL: [(&str, Step); 15] = [
     ("pass offsets_to_words", |bytes| pass(bytes, &[SIMPLIFY, TO_OFFSETS], TO_WORDS)),
     ("pass to_slots", |bytes| pass(bytes, &[passes::LOWER], passes::TO_SLOTS)),
     ("pass expand", |bytes| pass(bytes, &[passes::LOWER, passes::TO_SLOTS], passes::EXPAND)),
+    ("optimize", |bytes| pass(bytes, &[], &[passes::OPTIMIZE])),
     ("emit", |bytes| emit(bytes, false)),
     ("emit flat", |bytes| emit(bytes, true)),
     ("convert", |bytes| job(bytes, &Target::vulkan(), |b, t, keep| jobs::convert(b, t, keep))),
