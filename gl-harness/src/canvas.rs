@@ -59,7 +59,17 @@ pub struct Canvas<'c> {
 impl<'c> Canvas<'c> {
     /// Its colours start at 0, and its depths at 1.
     pub fn new(context: &'c Context, size: [u16; 2]) -> Result<Self, DriverError> {
+        Self::with_samples(context, size, 1)
+    }
+
+    /// With more than one sample for each pixel, it must be resolved before it is read.
+    pub(crate) fn with_samples(
+        context: &'c Context,
+        size: [u16; 2],
+        samples: u8,
+    ) -> Result<Self, DriverError> {
         let (gl, size) = (context.gl(), size.map(i32::from));
+        let samples = if samples > 1 { samples.into() } else { 0 };
         // SAFETY: the context is current, the objects are its own, and no pointer is passed.
         let make = || unsafe {
             let framebuffer = gl.create_framebuffer()?;
@@ -70,7 +80,13 @@ impl<'c> Canvas<'c> {
             ] {
                 let storage = Some(gl.create_renderbuffer()?);
                 gl.bind_renderbuffer(glow::RENDERBUFFER, storage);
-                gl.renderbuffer_storage(glow::RENDERBUFFER, format, size[0], size[1]);
+                gl.renderbuffer_storage_multisample(
+                    glow::RENDERBUFFER,
+                    samples,
+                    format,
+                    size[0],
+                    size[1],
+                );
                 gl.framebuffer_renderbuffer(
                     glow::FRAMEBUFFER,
                     attachment,
@@ -92,22 +108,24 @@ impl<'c> Canvas<'c> {
         draw: Draw<'_>,
         inputs: &[Input<'_>],
     ) -> Result<Vec<Vec<u8>>, DriverError> {
-        self.draw_within(program, draw, inputs, None)
+        self.draw_within(program, draw, inputs, None, |_| {})
     }
 
-    /// Draws within transform feedback, if the `captured` kind of primitive is given.
+    /// Draws within transform feedback, if the `captured` kind of primitive is given. `prepare` can
+    /// change the state just before.
     pub(crate) fn draw_within(
         &self,
         program: &DriverProgram<'_>,
         draw: Draw<'_>,
         inputs: &[Input<'_>],
         captured: Option<u32>,
+        prepare: impl Fn(&glow::Context),
     ) -> Result<Vec<Vec<u8>>, DriverError> {
         assert!(std::ptr::eq(self.context, program.context), "the program is of another context");
         let Draw { mode, first, base_instance: base, .. } = draw;
         let (functions, instances) = (self.context.functions(), draw.instances.into());
-        // SAFETY: the context is current, the objects are its own, no attribute is enabled, and
-        // the element buffer holds as many indices as are drawn.
+        // SAFETY: the context is current, the objects are its own, only `prepare` enables
+        // attributes, and the element buffer holds as many indices as are drawn.
         let issue = |gl: &glow::Context| unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
             gl.bind_vertex_array(Some(self.vertex_array));
@@ -117,6 +135,7 @@ impl<'c> Canvas<'c> {
             gl.front_face(draw.front_face);
             (functions.clip_control)(draw.clip_control.0, draw.clip_control.1);
             (functions.point_parameter)(glow::POINT_SPRITE_COORD_ORIGIN, draw.point_origin as i32);
+            prepare(gl);
             let Some(indices) = draw.indices else {
                 return gl.draw_arrays_instanced_base_instance(
                     mode,
@@ -145,6 +164,19 @@ impl<'c> Canvas<'c> {
             issue(gl);
             captured.inspect(|_| gl.end_transform_feedback());
         })
+    }
+
+    /// A canvas with the average of each pixel's samples.
+    #[cfg(feature = "vulkan")]
+    pub(crate) fn resolved(&self) -> Result<Self, DriverError> {
+        let resolved = Self::new(self.context, self.size.map(|extent| extent as u16))?;
+        let (gl, [x, y]) = (self.context.gl(), self.size);
+        // SAFETY: the context is current, and the new canvas is its draw framebuffer.
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
+            gl.blit_framebuffer(0, 0, x, y, 0, 0, x, y, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+        }
+        self.context.checked(resolved)
     }
 
     /// Row 0, which GL shows at the bottom, comes first.

@@ -25,7 +25,7 @@ impl Canvas<'_> {
             let buffer = gl.create_buffer().map_err(DriverError::Create)?;
             gl.bind_buffer_base(TARGET, 0, Some(buffer));
             gl.buffer_data_u8_slice(TARGET, &bytes, glow::DYNAMIC_READ);
-            let drawn = self.draw_within(program, draw, inputs, Some(primitive));
+            let drawn = self.draw_within(program, draw, inputs, Some(primitive), |_| {});
             gl.get_buffer_sub_data(TARGET, 0, &mut bytes);
             gl.delete_buffer(buffer);
             drawn.and_then(|_| program.context.checked(bytes))

@@ -21,6 +21,8 @@ pub mod tools;
 mod uniforms;
 mod uses;
 mod verdict;
+#[cfg(feature = "vulkan")]
+pub mod vulkan;
 
 pub use canvas::{Canvas, Draw};
 pub use check::{check, check_glsl};

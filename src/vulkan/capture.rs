@@ -1,7 +1,8 @@
 //! Transform feedback, as VK_EXT_transform_feedback wants it declared.
 
 use super::inexpressible_in;
-use crate::{Fault, Program};
+use crate::query::Direction;
+use crate::{Fault, Program, Stage};
 use glspv_linker::ir::*;
 use glspv_linker::passes::varyings;
 
@@ -37,6 +38,34 @@ pub(super) fn declare(code: &mut Executable, program: &Program) -> Result<(), Fa
         data.offset = stride.and(data.offset);
     }
     Ok(())
+}
+
+/// Whether outputs of `stage` lie on each other. GL takes that of structs that are only captured.
+pub(super) fn has_overlapping_outputs(program: &Program, stage: Stage) -> bool {
+    if program.capture_buffers().is_empty() || program.stages().iter().next_back() != Some(stage) {
+        return false;
+    }
+    let mut taken: Vec<u8> = Vec::new();
+    program.slot_map().interface(stage, Direction::Output).iter().any(|slot| {
+        let width = slot.shape.rows << (slot.shape.scalar.bytes() / 8);
+        let components = ((1 << width.min(4)) - 1) << slot.component.min(3);
+        taken.resize(taken.len().max(slot.locations.end as usize), 0);
+        let mut cells =
+            taken[slot.locations.start as usize..slot.locations.end as usize].iter_mut();
+        cells.any(|cell| std::mem::replace(cell, *cell | components) & components != 0)
+    })
+}
+
+/// Gives each output locations of its own. No member may have one.
+pub(super) fn separate_outputs(code: &mut Executable) {
+    let (Declarations { types, variables, .. }, mut next) = (&mut code.declarations, 0);
+    for usage in &code.entry.uses {
+        let data = &mut variables[usage.variable];
+        if data.mode == Mode::Output && data.placement.location.is_some() {
+            data.placement.location = Some(next);
+            next += varyings::locations(types, data.ty);
+        }
+    }
 }
 
 /// If the built-in `original` is captured, a new output is captured in its place, which can keep GL's

@@ -1,15 +1,19 @@
 //! Inputs, outputs and execution modes, where Vulkan's rules are stricter than GL's.
 
 use super::accesses::{Home, Homes};
+use super::{capture, inexpressible_in};
 use crate::{Fault, Program, Stage, dialect};
 use glspv_linker::ir::*;
 use glspv_linker::passes::varyings;
 use smallvec::SmallVec;
 
-/// Leaves only the variables that the code needs, with only the decorations that Vulkan takes.
+/// Leaves only the blocks, modes and decorations that Vulkan takes.
 pub(super) fn tidy(code: &mut Executable, program: &Program) -> Result<(), Fault> {
-    split_built_in_blocks(code, program)?;
-    drop_unused(code);
+    let has_overlaps = capture::has_overlapping_outputs(program, code.entry.stage);
+    split_blocks(code, program, has_overlaps)?;
+    if has_overlaps {
+        capture::separate_outputs(code);
+    }
     set_modes(code);
     let stage = code.entry.stage;
     code.retype_variables(|types, _, data| {
@@ -37,29 +41,50 @@ pub(super) fn tidy(code: &mut Executable, program: &Program) -> Result<(), Fault
     })
 }
 
-/// In Vulkan two stages' `gl_PerVertex` must have the same members, while variables always match.
-/// Only a vertex stage that is known to feed just the rasterizer keeps its block.
-fn split_built_in_blocks(code: &mut Executable, program: &Program) -> Result<(), Fault> {
+/// Replaces the structs and blocks that Vulkan would not take with a variable for each member.
+fn split_blocks(code: &mut Executable, program: &Program, all_located: bool) -> Result<(), Fault> {
+    // Two stages' `gl_PerVertex` must have the same members, while variables always match.
     let is_simple = |stage| matches!(stage, Stage::Vertex | Stage::Fragment);
-    if program.stages().iter().all(is_simple)
+    let keeps_built_ins = program.stages().iter().all(is_simple)
         && !program.is_separable()
-        && program.capture_buffers().is_empty()
-    {
-        return Ok(());
+        && program.capture_buffers().is_empty();
+    let (types, mut wholes) = (&code.declarations.types, Vec::new());
+    for usage in &code.entry.uses {
+        let data = &code.declarations.variables[usage.variable];
+        let inner = types.without_arrays(data.ty).0;
+        if data.mode != Mode::Input && data.mode != Mode::Output {
+            continue;
+        }
+        let places = || types.members_of(inner).iter().map(|member| types.placement(member));
+        // Locations are either the variable's, or those of all members of a block.
+        let is_well_located = data.placement.location.is_none()
+            && data.interface_type(types).is_some()
+            && places().all(|place| place.location.is_some());
+        let is_split = if places().any(|place| place.location.is_some()) {
+            all_located || !is_well_located
+        } else {
+            !keeps_built_ins && places().any(|place| place.built_in.is_some())
+        };
+        if is_split && varyings::vertices(code, data).map_or(data.ty, |it| it.element) != inner {
+            return Err(inexpressible_in(
+                "an array of blocks whose members have locations",
+                code,
+                data,
+            ));
+        }
+        wholes.extend(is_split.then_some(usage.variable));
     }
-    let Declarations { types, variables, .. } = &code.declarations;
-    let has_built_ins = |&variable: &Variable| {
-        let members = types.members_of(types.without_arrays(variables[variable].ty).0);
-        members.iter().any(|member| types.placement(member).built_in.is_some())
-    };
-    let used = code.entry.uses.iter().map(|usage| usage.variable);
-    let mut blocks: Vec<_> = used.filter(has_built_ins).collect();
-    blocks.sort_unstable();
-    if blocks.is_empty() { Ok(()) } else { varyings::split(code, &blocks) }
+    if !wholes.is_empty() {
+        wholes.sort_unstable();
+        varyings::split(code, &wholes)?;
+        drop_unused(code);
+    }
+    Ok(())
 }
 
-/// Vulkan wants an output for every input, read or not.
-fn drop_unused(code: &mut Executable) {
+/// Forgets the variables that the code does not need. Vulkan wants an output for every input, read
+/// or not.
+pub(super) fn drop_unused(code: &mut Executable) {
     let (is_named, stage) = (code.named_variables(), code.entry.stage);
     let variables = &code.declarations.variables;
     code.entry.uses.retain_mut(|usage| {

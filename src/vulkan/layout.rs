@@ -177,7 +177,8 @@ pub struct PushConstantRange {
     pub members: Vec<PushConstant>,
 }
 
-/// One of GL's vertex attributes: a scalar or vector, or a column or element of a larger input.
+/// One of GL's vertex attributes: a scalar or vector, or a column or element of a larger input. A
+/// `dvec3` or `dvec4` has two of these.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Attribute {
@@ -192,6 +193,11 @@ pub struct Attribute {
     pub location: u32,
     /// Its first component. Attributes that share a location share that description.
     pub component: u8,
+    /// Bytes from the start of GL's attribute: 16 for the second half of a `dvec3` or `dvec4`, or else 0.
+    pub offset: u32,
+    /// 0 if GL's attribute pointer decides the format. For 64-bit numbers the shader takes their bits:
+    /// fetch 2 words as `R32G32_UINT`, or 4 as `R32G32B32A32_UINT`.
+    pub words: u8,
 }
 
 /// A transform feedback buffer.

@@ -201,8 +201,9 @@ fn rewrite(
     code.run(passes::TO_GL)?;
     code.run(passes::TO_CORE_FEATURES)?;
     blocks::flatten_illegal(code, context.options.flat_blocks)?;
-    run(code, "tidy the interface", |code| interface::tidy(code, context.program))?;
+    interface::drop_unused(code);
     run(code, "number attributes", |code| attributes::renumber(code, context.program, layout))?;
+    run(code, "tidy the interface", |code| interface::tidy(code, context.program))?;
     let mut pushed = Pushed::declare(code, context.options.push_constant_offset)?;
     run(code, "move resources", |code| {
         let mut homes = resources::declare(code, context)?;

@@ -1,6 +1,10 @@
 //! The rewrites between GL's and Vulkan's shaders that run in both directions: `convert` takes
 //! them one way, and the Vulkan output the other.
 
+mod attributes;
+
+pub(crate) use attributes::{copy_inputs, load_new_input};
+
 use crate::{Code, Fault, Stage};
 use glspv_linker::ir::*;
 
