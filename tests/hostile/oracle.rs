@@ -32,6 +32,8 @@ const UNCHECKED_BY_THE_ORACLE: &[&str] = &[
     "have a bit with no meaning",
     // OpConstantComposite: each part has the type of its place, which older releases do not check.
     "has parts that do not fit its type",
+    // OpSpecConstantOp: the operands suit the operation, which older releases do not check.
+    "`OpSpecConstantOp` has operands that do not fit",
     // The built-in is a vector of three integers.
     "is a `WorkgroupSize` that is not three integers",
     // OpImageSampleExplicitLod: there is a `Lod` or a `Grad`.
