@@ -144,6 +144,12 @@ unsafe fn call(context: Option<&GlspvContext>, name: GLuint, rng: &mut Rng) {
             _ => {
                 let linked = glspvGetLinked(context, name);
                 glspvGetUniformUnit(linked.as_deref(), size);
+                let steps = GLSPV_LOWER_SLOTS
+                    | GLSPV_EXPAND_ALL
+                    | GLSPV_LOWER_TO_CORE
+                    | GLSPV_LOWER_OPTIMIZED;
+                let lowered = glspvLower(linked.as_deref(), rng.u32(..) & steps, None);
+                glspvGetStageTables(lowered.as_deref(), Stage::ALL[index as usize].gl_enum());
                 glspvGetCode(
                     linked.as_deref(),
                     Stage::ALL[index as usize].gl_enum(),

@@ -41,6 +41,12 @@ pub(super) fn demands(
         Op::Load if function.is_block_local(&declarations.types, value) => {
             return Qualifiers::empty();
         }
+        // A deref or a `construct` may have the qualifiers of the access that it was split from.
+        op if instruction.qualifiers.intersects(Qualifiers::ACCESS)
+            && op.info().effects.is_pure() =>
+        {
+            return Qualifiers::empty();
+        }
         _ => value,
     };
     let mut all = instruction.qualifiers;
@@ -48,12 +54,14 @@ pub(super) fn demands(
         function
             .chain(function.operands(load)[0])
             .for_each(|link| all |= of_link(declarations, function, link));
+    } else if matches!(function.op(load), Some(Op::ImageAt(_))) {
+        all |= function.instructions[load].qualifiers;
     }
     all & Qualifiers::ACCESS
 }
 
 /// Whether a fragment stage that reads `variable` runs once for each sample.
-pub(super) fn forces_sample_shading(declarations: &Declarations, variable: Variable) -> bool {
+pub(crate) fn forces_sample_shading(declarations: &Declarations, variable: Variable) -> bool {
     let (data, types) = (&declarations.variables[variable], &declarations.types);
     let is_per_sample = |qualifiers: Qualifiers| qualifiers.contains(Qualifiers::SAMPLE);
     match data.mode {

@@ -31,6 +31,7 @@ mod stray_layouts;
 pub mod varyings;
 mod words;
 
+pub(crate) use access::forces_sample_shading;
 pub use dead_code::remove_dead_code;
 pub use dead_uses::omit_dead_uses;
 pub use expand::*;

@@ -3,6 +3,7 @@
 use super::VaryingTable;
 use crate::Stage;
 use crate::ir::*;
+use crate::passes::forces_sample_shading;
 
 bitflags::bitflags! {
     /// What a stage's code can do.
@@ -34,11 +35,7 @@ bitflags::bitflags! {
 }
 
 impl StageFacts {
-    pub(super) fn of(
-        executable: &Executable,
-        inputs: &VaryingTable,
-        outputs: &VaryingTable,
-    ) -> Self {
+    pub(super) fn of(executable: &Executable, outputs: &VaryingTable) -> Self {
         let mut facts = StageFacts::empty();
         for function in executable.functions.values() {
             for value in function.scheduled() {
@@ -60,14 +57,9 @@ impl StageFacts {
             };
         }
         // Any static use counts (GLSL 4.60, 7.1.5), also one that a pass has since found dead.
-        let variables = &executable.declarations.variables;
-        let is_of_sample = |usage: &Use| {
-            let built_in = variables[usage.variable].placement.built_in;
-            usage.is_active()
-                && matches!(built_in, Some(BuiltIn::SampleId | BuiltIn::SamplePosition))
-        };
-        let runs_per_sample = executable.entry.uses.iter().any(is_of_sample)
-            || inputs.slots.iter().any(|slot| slot.qualifiers.contains(Qualifiers::SAMPLE));
+        let mut active = executable.entry.uses.iter().filter(|usage| usage.is_active());
+        let runs_per_sample =
+            active.any(|usage| forces_sample_shading(&executable.declarations, usage.variable));
         facts | Self::RUNS_PER_SAMPLE.when(runs_per_sample)
     }
 

@@ -63,7 +63,7 @@ impl StageTables {
         let read = || {
             let [inputs, outputs] = VaryingTable::of(executable)?;
             Ok(StageTables {
-                facts: StageFacts::of(executable, &inputs, &outputs),
+                facts: StageFacts::of(executable, &outputs),
                 inputs,
                 outputs,
                 captures: captures(executable, program)?,

@@ -1,5 +1,6 @@
 //! Shaders that also have loose uniforms and atomic counters, and that call built-in functions.
 
+use super::types::Scalar::{Double, Float, Int, Uint};
 use super::types::Type;
 use super::{Generator, INVOCATIONS};
 use crate::generated::property::Choices;
@@ -82,9 +83,13 @@ const OF_COUNTERS: &[&str] = &[
 ];
 
 impl Generator<'_, '_> {
-    /// A loose uniform of each type.
+    /// A loose uniform of each type, but for structs that mix doubles with smaller numbers. Mesa
+    /// reads those at other offsets than it writes them to, from GLSL too.
     fn loose_uniforms(&mut self) -> String {
         let (mut types, mut location) = (self.types.clone(), 1);
+        let holds = |ty: &Type, scalar| ty.holds(&Type::Scalar(scalar));
+        let holds_words = |ty: &Type| [Uint, Int, Float].into_iter().any(|it| holds(ty, it));
+        types.retain(|ty| !(holds(ty, Double) && holds_words(ty)));
         self.choices.shuffle(&mut types);
         let declare = |ty: &Type| {
             let (name, first) = (self.name("u"), location + self.choices.range(0..3));
