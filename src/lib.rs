@@ -34,6 +34,7 @@
 //! [`ProgramCode`] holds a program with the [`ir`] of all its
 //! stages, to run glspv's [`passes`] and your own on. [`check_pipeline`] says whether
 //! separable programs fit together, and [`assign`] numbers stages that were compiled apart by name.
+//! [`host`] gives the application its side of the layouts: typed reflection, structs and a writer.
 
 pub mod assign;
 mod binary;
@@ -43,6 +44,7 @@ pub mod convert;
 mod dialect;
 mod emit;
 mod frontend;
+pub mod host;
 pub mod ir;
 mod link;
 pub mod passes;

@@ -76,6 +76,10 @@ pub const ASSIGNED_LOCATIONS: Ceiling =
     Ceiling { most: 1024, what: "input or output locations to assign" };
 /// The text of all of a program's resource names.
 pub const NAME_BYTES: Ceiling = Ceiling { most: 64 << 20, what: "bytes of resource names" };
+/// The size of one typed reflection: its names, 128 for each entry, and 32 for each level around one.
+pub const REFLECTED_BYTES: Ceiling = Ceiling { most: 64 << 20, what: "bytes of typed reflection" };
+/// The fields of one program's host structs, with the arrays around each.
+pub const GENERATED_FIELDS: Ceiling = Ceiling { most: 1 << 17, what: "fields of host structs" };
 /// Errors past this many are counted, not described.
 pub const REPORTED_ERRORS: usize = Diagnostics::MOST_REPORTED;
 

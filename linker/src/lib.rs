@@ -19,4 +19,4 @@ mod text;
 pub mod translation;
 
 pub use stage::{PerStage, PipelineKind, Stage, StageLimits, StageProperties, Stages};
-pub use text::Printable;
+pub use text::{Printable, abridged};

@@ -30,22 +30,20 @@ const OF_VULKAN: [Code; 9] = [
 /// Adds advice to the first error that `--entry` mends, or that `convert` is seen to mend.
 pub fn advise(failure: Failure, sources: &Sources, linking: Linking, target: &Target) -> Failure {
     // A pipe cannot be read a second time.
-    let can_try = sources.files.iter().all(|path| path.is_file());
+    let can_try =
+        sources.files.iter().all(|path| path.is_file() && !crate::files::is_standard_input(path));
     let errors = match failure {
         Failure::Rejected(errors) if can_try => errors,
         other => return other,
     };
     let Ok(stages) = sources.load(&Target::vulkan()) else { return errors.into() };
-    let is_of_vulkan = |error: &Diagnostic| OF_VULKAN.contains(&error.code);
-    let may_be_for_vulkan = errors.has(Code::VulkanFeature)
-        || errors.iter().all(is_of_vulkan) && !stages.iter().any(is_for_gl);
     let is_mended = || {
         let converted = convert(&stages, &ConvertOptions::default());
         converted.is_ok_and(|converted| link(&converted, linking, target).is_ok())
     };
     let (codes, advice) = if mixes_pipelines(&stages) {
         (&[Code::StageCombination][..], PICK_PIPELINE)
-    } else if may_be_for_vulkan && is_mended() {
+    } else if may_be_for_vulkan(&errors, &stages, &[]) && is_mended() {
         (&OF_VULKAN[..], CONVERT)
     } else {
         return errors.into();
@@ -56,6 +54,15 @@ pub fn advise(failure: Failure, sources: &Sources, linking: Linking, target: &Ta
             error.advice = advice.take().or(error.advice);
         }
     }))
+}
+
+/// Whether `stages`, which GL refuses with `errors`, may have been compiled for Vulkan. The
+/// errors of `codes` do not speak against that.
+pub fn may_be_for_vulkan(errors: &Diagnostics, stages: &[Loaded], codes: &[Code]) -> bool {
+    let is_of_vulkan =
+        |error: &Diagnostic| OF_VULKAN.contains(&error.code) || codes.contains(&error.code);
+    errors.has(Code::VulkanFeature)
+        || errors.iter().all(is_of_vulkan) && !stages.iter().any(is_for_gl)
 }
 
 /// Whether one module has given stages of two kinds of pipeline.

@@ -6,10 +6,10 @@ use crate::linking::{self, Linking};
 use crate::load::{Loaded, Sources};
 use crate::options::Options;
 use crate::output::GOOD;
-use crate::text::table::Table;
+use crate::report::LinkReport;
+use crate::text::{self, table::Table};
 use glspv::assign::{Assigned, Move, Pins};
-use glspv::{Code, Diagnostic, Diagnostics, Target};
-use serde::Serialize;
+use glspv::{Code, Diagnostic, Diagnostics, ProgramCode, Target};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -27,13 +27,6 @@ pub struct Arguments {
     options: Options,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    link_status: bool,
-    moves: &'a [Move],
-    warnings: &'a [Diagnostic],
-}
-
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     assign_files(arguments).or_else(|failure| arguments.options.output.fail(failure))
 }
@@ -46,12 +39,20 @@ fn assign_files(arguments: &Arguments) -> Result<Status, Failure> {
     let assigned = assign(&stages, &target, &mut pins.pins)?;
     let inputs = sources.files.iter().chain(&options.target.target).chain(&arguments.pins);
     let inputs: Vec<_> = inputs.cloned().collect();
-    let (warnings, moves) =
-        link_and_write(&mut stages, assigned, &target, options.linking, folder, &inputs)?;
+    let (code, warnings, moves) = link(&mut stages, assigned, &target, options.linking)?;
+    options.output.check_size(code.program())?;
+    let varyings = code.varyings()?;
+    files::write_all(folder, &contents(&stages), &inputs)?;
     pins.write()?;
     options.output.warn(&warnings);
-    let report = Report { link_status: true, moves: &moves, warnings: &warnings };
-    options.output.print(&report, |out| describe(out, &stages, &moves))?;
+    let program = code.program();
+    let reflection = options.linking.reflect_for(options.output, &stages, &code);
+    let report = LinkReport::linked(program, &varyings, reflection.as_ref());
+    options.output.print(&report.with_warnings(&warnings).with_moves(&moves), |out| {
+        describe(out, &stages, &moves)?;
+        writeln!(out)?;
+        text::write(out, program, &varyings, &stages, !options.linking.no_names)
+    })?;
     Ok(Status::Success)
 }
 
@@ -67,16 +68,14 @@ pub fn assign(
 const AFTER_ASSIGNING: &str =
     "no output has its name, or is free at its location; the numbers are those after assigning";
 
-/// Makes `stages` the `assigned` ones and writes them to `folder` if they link.
-/// Gives the warnings of both steps, and what moved.
-pub fn link_and_write(
+/// Makes `stages` the `assigned` ones and links them. Also gives the warnings of both steps, and
+/// what moved.
+pub fn link(
     stages: &mut [Loaded],
     assigned: Assigned,
     target: &Target,
     linking: Linking,
-    folder: &Path,
-    inputs: &[PathBuf],
-) -> Result<(Diagnostics, Vec<Move>), Failure> {
+) -> Result<(ProgramCode, Diagnostics, Vec<Move>), Failure> {
     stages.iter_mut().zip(assigned.shaders).for_each(|(stage, shader)| stage.shader = shader);
     let explain = |error: &mut Diagnostic| {
         if error.code == Code::InterfaceMissing && error.subjects.len() == 1 {
@@ -88,10 +87,13 @@ pub fn link_and_write(
     if linking.deny_warnings {
         linking::deny(&warnings)?;
     }
-    let module = |stage: &Loaded| files::module(stage.shader.stage(), stage.shader.words());
-    files::write_all(folder, &stages.iter().map(module).collect::<Vec<_>>(), inputs)?;
     warnings.append(linking::warnings(stages, &code));
-    Ok((warnings, assigned.moves))
+    Ok((code, warnings, assigned.moves))
+}
+
+/// The module of each stage, with its new numbers.
+pub fn contents(stages: &[Loaded]) -> Vec<files::Contents> {
+    stages.iter().map(|stage| files::module(stage.shader.stage(), stage.shader.words())).collect()
 }
 
 /// Pins, and the file that keeps them between builds.

@@ -15,3 +15,13 @@ pub const REPORTED_INDICES: Ceiling =
 
 /// The rows of members in a text report. Past them, a block is given without its members.
 pub const MEMBER_ROWS: usize = 1 << 17;
+
+/// The programs that a manifest's globs and matrices stand for.
+pub const MANIFEST_PROGRAMS: Ceiling = Ceiling { most: 1 << 20, what: "programs of a manifest" };
+
+/// What globs and matrices repeat of a manifest, for all its programs together.
+pub const MANIFEST_BYTES: Ceiling =
+    Ceiling { most: 128 << 20, what: "bytes of paths and options that a manifest expands to" };
+
+/// A report that `glspv diff` reads.
+pub const REPORT_BYTES: Ceiling = Ceiling { most: 256 << 20, what: "bytes of a report" };

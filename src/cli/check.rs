@@ -77,8 +77,10 @@ fn check(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Result
         .collect();
     let context = arguments.device.map_or_else(Context::new, Context::on_device)?;
     let verdict = glspv_harness::check(&context, program, &modules);
-    let report = LinkReport::linked(program, &varyings).with_check(&verdict);
-    arguments.options.output.print(&report, |out| write!(out, "{verdict}"))?;
+    let output = arguments.options.output.loud_if(verdict.failed());
+    let reflection = arguments.options.linking.reflect_for(output, stages, code);
+    let report = LinkReport::linked(program, &varyings, reflection.as_ref()).with_check(&verdict);
+    output.print(&report, |out| write!(out, "{verdict}"))?;
     Ok(if verdict.failed() { Status::Rejected } else { Status::Success })
 }
 

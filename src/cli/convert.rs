@@ -9,7 +9,7 @@ use crate::text::table::Table;
 use glspv::convert::{Binding, Bindings, ConvertOptions, Converted, YAxis};
 use glspv::{Diagnostics, Target};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -18,6 +18,22 @@ pub struct Arguments {
     /// The folder for <stage>.spv and bindings.json
     #[arg(short = 'o', long = "output", value_name = "DIR")]
     folder: PathBuf,
+    #[command(flatten)]
+    converting: Converting,
+    /// Optimizes the stages as one program; specialization constants stay open
+    #[arg(long)]
+    optimize: bool,
+    /// Writes nothing and fails if there are warnings
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// How to convert. The command that takes these has an argument `folder`, which says where to.
+#[derive(clap::Args, Debug)]
+#[group(requires = "folder", multiple = true)]
+pub struct Converting {
     /// Flips the picture in the shaders, so that a GL window shows it upright
     #[arg(long)]
     flip_y: bool,
@@ -30,14 +46,22 @@ pub struct Arguments {
     /// Keeps the GL bindings in this file: some pins, or an earlier bindings.json
     #[arg(long, value_name = "FILE")]
     bindings: Option<PathBuf>,
-    /// Optimizes the stages as one program; specialization constants stay open
-    #[arg(long)]
-    optimize: bool,
-    /// Writes nothing and fails if there are warnings
-    #[arg(long)]
-    deny_warnings: bool,
-    #[command(flatten)]
-    output: Output,
+}
+
+impl Converting {
+    pub fn options(&self, optimize: bool) -> Result<ConvertOptions, Failure> {
+        let read = |path| files::parse_json(path, &files::read_text(path)?);
+        Ok(ConvertOptions {
+            y_axis: match (self.flip_y, self.clip_control) {
+                (true, _) => YAxis::Flip,
+                (_, true) => YAxis::ClipControl,
+                _ => YAxis::Keep,
+            },
+            map_depth: self.map_depth,
+            optimize,
+            pinned: self.bindings.as_deref().map(read).transpose()?.unwrap_or_default(),
+        })
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
@@ -45,25 +69,12 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 }
 
 fn convert_files(arguments: &Arguments) -> Result<Status, Failure> {
-    let options = ConvertOptions {
-        y_axis: match (arguments.flip_y, arguments.clip_control) {
-            (true, _) => YAxis::Flip,
-            (_, true) => YAxis::ClipControl,
-            _ => YAxis::Keep,
-        },
-        map_depth: arguments.map_depth,
-        optimize: arguments.optimize,
-        pinned: arguments.bindings.as_deref().map(read_bindings).transpose()?.unwrap_or_default(),
-    };
+    let options = arguments.converting.options(arguments.optimize)?;
     let converted = convert(&arguments.sources.load(&Target::vulkan())?, &options)?;
     if arguments.deny_warnings {
         linking::deny(&converted.warnings)?;
     }
-    let mut json = Vec::new();
-    output::write_json(&mut json, &converted.bindings)
-        .map_err(|error| Failure::of_file(&arguments.folder, error))?;
-    let modules = converted.modules.iter().map(|(stage, words)| files::module(*stage, words));
-    let contents: Vec<_> = modules.chain([("bindings.json".to_owned(), json)]).collect();
+    let contents = contents(&converted)?;
     files::write_all(&arguments.folder, &contents, &arguments.sources.files)?;
     output::complain(&converted.warnings.to_string());
     arguments.output.print(&converted.bindings, |out| describe(out, &converted.bindings))?;
@@ -79,13 +90,13 @@ pub fn convert(stages: &[Loaded], options: &ConvertOptions) -> Result<Converted,
         .map_err(|errors| linking::name_files(stages, errors))
 }
 
-fn read_bindings(path: &Path) -> Result<Bindings, Failure> {
-    let text = files::read_text(path)?;
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-        let (line, column, message) = (error.line(), error.column(), error.to_string());
-        let cause = message.trim_end_matches(&format!(" at line {line} column {column}"));
-        Failure::Trouble(format!("{}:{line}:{column}: {cause}", path.display()))
-    })
+/// The modules and `bindings.json`.
+pub fn contents(converted: &Converted) -> Result<Vec<files::Contents>, Failure> {
+    let mut json = Vec::new();
+    output::write_json(&mut json, &converted.bindings)
+        .map_err(|error| Failure::Trouble(error.to_string()))?;
+    let modules = converted.modules.iter().map(|(stage, words)| files::module(*stage, words));
+    Ok(modules.chain([("bindings.json".to_owned(), json)]).collect())
 }
 
 fn describe(out: &mut dyn Write, bindings: &Bindings) -> io::Result<()> {

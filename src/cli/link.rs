@@ -36,10 +36,10 @@ fn report(arguments: &Arguments, stages: &[Loaded], code: &ProgramCode) -> Resul
         let inputs = arguments.sources.files.iter().chain(&arguments.options.target.target);
         files::write_all(folder, &modules, &inputs.cloned().collect::<Vec<_>>())?;
     }
-    let program = code.program();
-    let names = !arguments.options.linking.no_names;
-    arguments.options.output.print(&LinkReport::linked(program, &varyings), |out| {
-        text::write(out, program, &varyings, stages, names)
+    let (program, Options { linking, output, .. }) = (code.program(), &arguments.options);
+    let reflection = linking.reflect_for(*output, stages, code);
+    output.print(&LinkReport::linked(program, &varyings, reflection.as_ref()), |out| {
+        text::write(out, program, &varyings, stages, !linking.no_names)
     })?;
     Ok(Status::Success)
 }

@@ -2,6 +2,8 @@
 
 use crate::failure::name_file;
 use crate::load::Loaded;
+use crate::output::{self, Output};
+use glspv::host::Reflection;
 use glspv::{Code, Diagnostics, LinkOptions, ProgramCode, Target};
 
 /// How to link.
@@ -32,6 +34,36 @@ impl Linking {
             false => Ok(code),
         };
         code.and_then(judge).map_err(|errors| name_files(stages, errors))
+    }
+
+    /// Reflects `stages`, with what the link has decided if `code` was linked from them.
+    pub fn reflect(
+        self,
+        stages: &[Loaded],
+        code: Option<&ProgramCode>,
+    ) -> Result<Reflection, Diagnostics> {
+        let shaders = stages.iter().map(|stage| &stage.shader);
+        let reflection = match code {
+            Some(code) => Reflection::of_program(code.program(), shaders),
+            None => Reflection::of(shaders),
+        };
+        let reflection = reflection.map_err(|errors| name_files(stages, errors))?;
+        Ok(if self.no_names { reflection.without_names() } else { reflection })
+    }
+
+    /// The reflection for a report, if `output` has a place for one. A program too large to have
+    /// one is still reported.
+    pub fn reflect_for(
+        self,
+        output: Output,
+        stages: &[Loaded],
+        code: &ProgramCode,
+    ) -> Option<Reflection> {
+        let reflection = output.is_structured().then(|| self.reflect(stages, Some(code)))?;
+        let warn = |errors: Diagnostics| {
+            output::complain(&errors.map(|it| it.severity = glspv::Severity::Warning).to_string())
+        };
+        reflection.map_err(warn).ok()
     }
 }
 

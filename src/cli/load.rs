@@ -3,7 +3,7 @@
 use crate::ceilings::{PROGRAM_FILES, REPEATED_BYTES};
 use crate::failure::{Failure, in_file};
 use crate::files;
-use crate::selection::{EntryChoice, SpecChoice};
+use crate::selection::{ConstantKey, EntryChoice, SpecChoice};
 use glspv::ir::{Scalar, Shape};
 use glspv::{Code, Diagnostics, Module, Shader, SpecValue, Stage, Target};
 use glspv_linker::ceiling::Budget;
@@ -14,14 +14,14 @@ use std::rc::Rc;
 /// Which shaders to load.
 #[derive(clap::Args, Debug)]
 pub struct Sources {
-    /// SPIR-V modules. Their entry points give the stages
+    /// SPIR-V modules. Their entry points give the stages. `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Picks a stage's entry point, and with it the graphics or the compute stages of its module
     #[arg(long, value_name = "STAGE=NAME")]
     pub entry: Vec<EntryChoice>,
     /// Sets a specialization constant, in its type (5, -1, 0.5, true) or as bits (0x3f000000)
-    #[arg(long, value_name = "[STAGE:]ID=VALUE")]
+    #[arg(long, value_name = "[STAGE:]ID|NAME=VALUE")]
     pub spec: Vec<SpecChoice>,
 }
 
@@ -40,15 +40,27 @@ pub struct Source {
     pub module: Module<'static>,
     /// The type of each specialization constant, by its id.
     constant_types: HashMap<u32, Scalar>,
+    /// The id of each constant that has a name.
+    constant_ids: HashMap<String, u32>,
 }
 
 impl Source {
     fn new(path: PathBuf, bytes: Vec<u8>, module: Module<'static>) -> Source {
-        let mut constant_types = HashMap::new();
+        let (mut constant_types, mut constant_ids) = (HashMap::new(), HashMap::new());
         for constant in module.spec_constants() {
             constant_types.entry(constant.id).or_insert(constant.scalar);
+            constant_ids.entry(constant.name.to_owned()).or_insert(constant.id);
         }
-        Source { path, bytes, module, constant_types }
+        Source { path, bytes, module, constant_types, constant_ids }
+    }
+
+    /// The id and type of the constant that `key` names.
+    fn constant(&self, key: &ConstantKey) -> Option<(u32, Scalar)> {
+        let id = match key {
+            ConstantKey::Id(id) => id,
+            ConstantKey::Name(name) => self.constant_ids.get(name)?,
+        };
+        Some((*id, *self.constant_types.get(id)?))
     }
 }
 
@@ -59,6 +71,23 @@ pub struct Loaded {
     pub entry_point: String,
     pub values: Vec<SpecValue>,
     pub shader: Shader<'static>,
+}
+
+impl Loaded {
+    /// The same entry point, with `values`, of the module in `bytes` as `target` reads it.
+    pub fn reload(
+        &self,
+        bytes: &[u8],
+        values: &[SpecValue],
+        target: &Target,
+    ) -> Result<Loaded, Diagnostics> {
+        let (path, entry_point) = (&self.source.path, self.entry_point.clone());
+        let module = Module::parse_owned(bytes, target).map_err(|errors| in_file(path, errors))?;
+        let shader = module.specialize(self.shader.stage(), &entry_point, values);
+        let shader = shader.map_err(|errors| in_file(path, errors))?;
+        let source = Rc::new(Source::new(path.clone(), bytes.to_vec(), module));
+        Ok(Loaded { source, entry_point, values: values.to_vec(), shader })
+    }
 }
 
 impl Sources {
@@ -165,18 +194,26 @@ impl Sources {
     fn unplaced_constants(&self, chosen: &[(Stage, &Rc<Source>, String)]) -> Diagnostics {
         let mut errors = Diagnostics::default();
         for choice in &self.spec {
-            let takes = |(stage, source, _): &(Stage, &Rc<Source>, _)| match choice.stage {
-                Some(wanted) => wanted == *stage,
-                None => source.constant_types.contains_key(&choice.id),
-            };
-            if !chosen.iter().any(takes) {
-                errors.push(Code::UnknownConstant.error(match choice.stage {
-                    Some(stage) => format!("there is no {stage} stage for constant {}", choice.id),
-                    None => {
-                        format!("no module has a specialization constant with id {}", choice.id)
-                    }
-                }));
+            let is_meant = |stage: Stage| choice.stage.is_none_or(|wanted| wanted == stage);
+            let meant = || chosen.iter().filter(|(stage, ..)| is_meant(*stage));
+            if meant().any(|(_, source, _)| source.constant(&choice.key).is_some()) {
+                continue;
             }
+            let key = &choice.key;
+            errors.push(Code::UnknownConstant.error(match (choice.stage, key) {
+                (Some(stage), _) if meant().next().is_none() => {
+                    format!("there is no {stage} stage for constant {key}")
+                }
+                // Specializing refuses the id.
+                (Some(_), ConstantKey::Id(_)) => continue,
+                (None, ConstantKey::Id(id)) => {
+                    format!("no module has a specialization constant with id {id}")
+                }
+                (stage, ConstantKey::Name(_)) => {
+                    let stage = stage.map(|stage| format!("{stage} ")).unwrap_or_default();
+                    format!("no {stage}module has a specialization constant called {key}")
+                }
+            }));
         }
         errors
     }
@@ -184,18 +221,22 @@ impl Sources {
     fn values(&self, source: &Source, stage: Stage) -> Result<Vec<SpecValue>, Failure> {
         let mut values = Vec::new();
         for choice in self.spec.iter().filter(|choice| choice.stage.is_none_or(|of| of == stage)) {
-            let id = choice.id;
-            let bits = match source.constant_types.get(&id) {
-                Some(&scalar) => choice.bits(scalar).ok_or_else(|| {
-                    let (ty, value) = (Shape::vector(scalar, 1), &choice.value);
-                    let cause = format!("constant {id} has type {ty}, which cannot hold `{value}`");
-                    Failure::of_file(&source.path, cause)
-                })?,
+            match (source.constant(&choice.key), &choice.key) {
+                (Some((id, scalar)), key) => {
+                    let bits = choice.bits(scalar).ok_or_else(|| {
+                        let (ty, value) = (Shape::vector(scalar, 1), &choice.value);
+                        let cause =
+                            format!("constant {key} has type {ty}, which cannot hold `{value}`");
+                        Failure::of_file(&source.path, cause)
+                    })?;
+                    values.push(SpecValue { id, bits });
+                }
                 // Specializing refuses the id.
-                None if choice.stage.is_some() => 0,
-                None => continue,
-            };
-            values.push(SpecValue { id, bits });
+                (None, &ConstantKey::Id(id)) if choice.stage.is_some() => {
+                    values.push(SpecValue { id, bits: 0 })
+                }
+                (None, _) => {}
+            }
         }
         Ok(values)
     }

@@ -6,20 +6,21 @@ mod batch;
 mod ceilings;
 mod check;
 mod convert;
+mod diff;
 mod emit;
 mod failure;
 mod files;
-mod groups;
 mod ir;
 mod link;
 mod linking;
 mod load;
-mod manifest;
 mod options;
 mod output;
 mod pipeline;
+mod reflect;
 mod report;
 mod selection;
+mod structs;
 mod target;
 mod text;
 
@@ -43,6 +44,12 @@ enum Command {
     Assign(assign::Arguments),
     /// Turns Vulkan-flavoured modules into GL ones
     Convert(convert::Arguments),
+    /// Prints each block as a tree of members, for GL or for Vulkan
+    Reflect(reflect::Arguments),
+    /// Prints a C or Rust struct for each block, and constants for bindings and locations
+    Structs(structs::Arguments),
+    /// Compares two reports, and fails if host code written for the first would break
+    Diff(diff::Arguments),
     /// Links every program that a RON manifest lists
     Batch(batch::Arguments),
     /// Prints a target, or with no name this machine's driver, as RON
@@ -57,6 +64,9 @@ fn main() -> ExitCode {
         Command::Ir(arguments) => ir::run(&arguments),
         Command::Assign(arguments) => assign::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Reflect(arguments) => reflect::run(&arguments),
+        Command::Structs(arguments) => structs::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Batch(arguments) => batch::run(&arguments),
         Command::Target(arguments) => target::run(&arguments),
     };

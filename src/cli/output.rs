@@ -22,51 +22,52 @@ pub enum Format {
     Ron,
 }
 
-/// The `--format` option.
+/// The `--format` and `--quiet` options.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct Output {
     /// How to print the result
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
+    /// Prints only problems: errors, warnings and failed checks
+    #[arg(short, long)]
+    pub quiet: bool,
 }
 
 impl Output {
-    /// Prints `value` as JSON or RON, or has `text` describe it.
+    /// Prints `value` as JSON or RON, or has `text` describe it; or with `--quiet` does neither.
     pub fn print(
         self,
         value: &impl Serialize,
         text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        print(|out| match self.format {
-            Format::Text => text(out),
-            Format::Json => write_json(out, value),
-            Format::Ron => {
-                let one_resource_a_line = ron::ser::PrettyConfig::new().depth_limit(3);
-                let mut text = TextWriter { out: BufWriter::new(out), error: None };
-                let written = glspv_linker::ron_file::options().to_writer_pretty(
-                    &mut text,
-                    value,
-                    one_resource_a_line,
-                );
-                written.map_err(|error| {
-                    text.error.take().unwrap_or_else(|| io::Error::other(error))
-                })?;
-                writeln!(text.out)?;
-                text.out.flush()
-            }
-        })
+        match self.format {
+            _ if self.quiet => Ok(()),
+            Format::Text => print(text),
+            Format::Json => print(|out| write_json(out, value)),
+            Format::Ron => print(|out| write_ron(out, value)),
+        }
+    }
+
+    /// The same options for a result that `--quiet` does not hide if it `is_problem`.
+    pub fn loud_if(self, is_problem: bool) -> Output {
+        Output { quiet: self.quiet && !is_problem, ..self }
+    }
+
+    /// Whether a report in JSON or RON will be printed for a success.
+    pub fn is_structured(self) -> bool {
+        self.format != Format::Text && !self.quiet
     }
 
     /// Refuses a program whose report would be out of all proportion to it.
     pub fn check_size(self, program: &Program) -> Result<(), Diagnostics> {
         let blocks = program.uniform_blocks().iter().chain(program.storage_blocks());
-        let listed = blocks.filter(|_| self.format != Format::Text);
+        let listed = blocks.filter(|_| self.is_structured());
         Ok(REPORTED_INDICES.check(listed.map(|block| block.variables.len() as u64).sum())?)
     }
 
     /// Writes `warnings` to standard error, unless the format has a place for them in its report.
     pub fn warn(self, warnings: &Diagnostics) {
-        if self.format == Format::Text {
+        if !self.is_structured() {
             complain(&warnings.to_string());
         }
     }
@@ -75,7 +76,7 @@ impl Output {
     pub fn fail(self, failure: Failure) -> Result<Status, Failure> {
         match failure {
             Failure::Rejected(errors) if self.format != Format::Text => {
-                self.print(&LinkReport::rejected(&errors), |_| Ok(()))?;
+                self.loud_if(true).print(&LinkReport::rejected(&errors), |_| Ok(()))?;
                 Ok(Status::Rejected)
             }
             failure => Err(failure),
@@ -126,6 +127,17 @@ pub fn write_json(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()>
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     out.flush()
+}
+
+pub fn write_ron(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    let one_resource_a_line = ron::ser::PrettyConfig::new().depth_limit(3);
+    let mut text = TextWriter { out: BufWriter::new(out), error: None };
+    // The depth of a report is bounded by that of types.
+    let options = glspv_linker::ron_file::options().without_recursion_limit();
+    let written = options.to_writer_pretty(&mut text, value, one_resource_a_line);
+    written.map_err(|error| text.error.take().unwrap_or_else(|| io::Error::other(error)))?;
+    writeln!(text.out)?;
+    text.out.flush()
 }
 
 /// Writes to standard output, where styles reach a terminal only. A reader may stop early.

@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long, value_name = "STAGE=NAME")]
     entry: Vec<EntryChoice>,
     /// Sets a specialization constant, in its type (5, -1, 0.5, true) or as bits (0x3f000000)
-    #[arg(long, value_name = "[STAGE:]ID=VALUE")]
+    #[arg(long, value_name = "[STAGE:]ID|NAME=VALUE")]
     spec: Vec<SpecChoice>,
     /// Leaves out the names that the modules have
     #[arg(long)]
@@ -70,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
             Ok(Status::Success)
         }
         Err(Failure::Rejected(errors)) if output.format != Format::Text => {
-            output.print(&Report::new(None, &errors), |_| Ok(()))?;
+            output.loud_if(true).print(&Report::new(None, &errors), |_| Ok(()))?;
             Ok(Status::Rejected)
         }
         Err(failure) => Err(failure),

@@ -3,6 +3,7 @@
 use glspv::Stage;
 use glspv::ir::Scalar;
 use serde::Deserialize;
+use std::fmt;
 use std::str::FromStr;
 
 /// `STAGE=NAME`.
@@ -30,12 +31,28 @@ impl TryFrom<String> for EntryChoice {
     }
 }
 
-/// `[STAGE:]ID=VALUE`. The value stays text until a module gives its type.
+/// How a specialization constant is named.
+#[derive(Clone, Debug)]
+pub enum ConstantKey {
+    Id(u32),
+    Name(String),
+}
+
+impl fmt::Display for ConstantKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            ConstantKey::Id(id) => id.fmt(f),
+            ConstantKey::Name(name) => write!(f, "`{name}`"),
+        }
+    }
+}
+
+/// `[STAGE:]ID=VALUE` or `[STAGE:]NAME=VALUE`. The value stays text until a module gives its type.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 pub struct SpecChoice {
     pub stage: Option<Stage>,
-    pub id: u32,
+    pub key: ConstantKey,
     pub value: String,
 }
 
@@ -43,14 +60,22 @@ impl FromStr for SpecChoice {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let (key, value) =
-            text.split_once('=').ok_or(format!("`{text}` is not [STAGE:]ID=VALUE"))?;
+        let (key, value) = text
+            .split_once('=')
+            .ok_or(format!("`{text}` is not [STAGE:]ID=VALUE or [STAGE:]NAME=VALUE"))?;
         let (stage, id) = match key.split_once(':') {
             Some((stage, id)) => (Some(stage.trim().parse()?), id),
             None => (None, key),
         };
-        let id = id.trim().parse().map_err(|_| format!("`{id}` is not a constant's numeric id"))?;
-        Ok(SpecChoice { stage, id, value: value.trim().to_owned() })
+        let key = match id.trim() {
+            name if name.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
+                ConstantKey::Name(name.to_owned())
+            }
+            id => ConstantKey::Id(
+                id.parse().map_err(|_| format!("`{id}` is not a constant's numeric id or name"))?,
+            ),
+        };
+        Ok(SpecChoice { stage, key, value: value.trim().to_owned() })
     }
 }
 

@@ -45,7 +45,7 @@ pub fn find(name: &Path, folder: &Path) -> Result<Target, Failure> {
         return Ok(target);
     }
     let path = folder.join(name);
-    if !path.exists() {
+    if !path.exists() && !files::is_standard_input(&path) {
         let cause =
             format!("neither a file nor a built-in target ({})", Target::BUILT_IN.join(", "));
         return Err(Failure::of_file(&path, cause));

@@ -164,6 +164,11 @@ impl<'a> Module<'a> {
 }
 
 impl Shader<'_> {
+    /// The module that it was specialized from.
+    pub(crate) fn module(&self) -> Module<'_> {
+        Module(self.parsed.clone())
+    }
+
     /// The same entry point and constants, in a module that has other decorations.
     pub(crate) fn with_words(
         &self,

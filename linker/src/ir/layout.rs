@@ -12,9 +12,16 @@ pub const fn major_vectors(shape: Shape, matrix: MatrixLayout) -> (u32, Shape) {
     }
 }
 
+/// The bytes from one column of a matrix to the next, and from one row to the next.
+#[inline]
+pub const fn matrix_steps(shape: Shape, matrix: MatrixLayout) -> [u32; 2] {
+    let (major, minor) = (matrix.stride, shape.scalar.bytes());
+    if matrix.row_major { [minor, major] } else { [major, minor] }
+}
+
 /// The size and base alignment of a scalar, vector or matrix (OpenGL 4.6, 7.6.2.3).
 #[inline]
-pub(super) const fn numeric_extent(shape: Shape, matrix: MatrixLayout) -> (u32, u8) {
+pub const fn numeric_extent(shape: Shape, matrix: MatrixLayout) -> (u32, u8) {
     let (count, vector) = major_vectors(shape, matrix);
     let size = matrix.stride.saturating_mul(count - 1).saturating_add(vector.bytes());
     let aligned_rows = if vector.rows == 3 { 4 } else { vector.rows };
@@ -62,10 +69,10 @@ impl Place {
     pub fn elements(self, types: &Types) -> Option<(Place, u32)> {
         let (stride, component_stride) = match types.kind(self.ty) {
             Kind::Array(array) => (array.stride, 0),
-            Kind::Numeric(shape, matrix) if matrix.row_major => {
-                (shape.scalar.bytes(), matrix.stride)
+            Kind::Numeric(shape, matrix) if shape.is_matrix() => {
+                let [across, down] = matrix_steps(shape, matrix);
+                (across, if matrix.row_major { down } else { 0 })
             }
-            Kind::Numeric(shape, matrix) if shape.is_matrix() => (matrix.stride, 0),
             Kind::Numeric(shape, _) => (self.component_stride.max(shape.scalar.bytes()), 0),
             _ => return None,
         };

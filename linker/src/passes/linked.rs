@@ -48,10 +48,8 @@ pub fn adopt(executable: &mut Executable, program: &Program) -> Result<(), Fault
 
 /// Refuses code that `program` was not linked from.
 pub(crate) fn check_is_stage_of(executable: &Executable, program: &Program) -> Result<(), Fault> {
-    let (stage, fingerprint) = (executable.entry.stage, executable.entry.source.fingerprint);
-    let is_linked =
-        program.stages().contains(stage) && program.sources[stage].fingerprint == fingerprint;
-    if is_linked { Ok(()) } else { Err(stranger(stage)) }
+    let entry = &executable.entry;
+    if program.was_linked_from(entry) { Ok(()) } else { Err(stranger(entry.stage)) }
 }
 
 fn stranger(stage: Stage) -> Fault {

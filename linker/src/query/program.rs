@@ -58,6 +58,12 @@ impl Program {
         self.stages
     }
 
+    /// Whether the shader with this `entry` point is one of those that it was linked from.
+    pub fn was_linked_from(&self, entry: &crate::ir::EntryPoint) -> bool {
+        self.stages.contains(entry.stage)
+            && self.sources[entry.stage].fingerprint == entry.source.fingerprint
+    }
+
     /// What may not work as it was meant, or not on every driver. They display as the info log.
     pub fn warnings(&self) -> &Diagnostics {
         &self.warnings

@@ -22,9 +22,20 @@ impl Report<'_> {
 
     /// Writes the report into a struct, to which the caller can add fields of its own.
     pub fn serialize_fields<S: SerializeStruct>(self, report: &mut S) -> Result<(), S::Error> {
+        self.serialize_fields_with_log(
+            report,
+            self.0.map_or_else(|errors| errors, Program::warnings),
+        )
+    }
+
+    /// The same with another `log`, such as one that has the warnings of earlier steps too.
+    pub fn serialize_fields_with_log<S: SerializeStruct>(
+        self,
+        report: &mut S,
+        log: &Diagnostics,
+    ) -> Result<(), S::Error> {
         let empty = Program::default();
         let program = self.0.unwrap_or(&empty);
-        let log = self.0.map_or_else(|errors| errors, Program::warnings);
         let (warnings, errors): (Vec<_>, Vec<_>) = log.iter().partition(|each| each.is_warning());
 
         report.serialize_field("link_status", &self.0.is_ok())?;

@@ -3,5 +3,7 @@
 mod read;
 mod write;
 
-pub use read::{parse_ron, read_module, read_text};
-pub use write::{LAYOUT, module, write_all, write_one};
+pub use read::{
+    is_standard_input, parse_json, parse_ron, read_module, read_text, read_text_within,
+};
+pub use write::{Contents, LAYOUT, module, update, write_all, write_one};

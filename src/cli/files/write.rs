@@ -51,6 +51,26 @@ pub fn write_one(path: &Path, bytes: Vec<u8>) -> Result<(), Failure> {
     without_signals(|| write().map_err(|error| Failure::of_file(&path, error)))
 }
 
+/// Gives the file at `path` these `bytes`, unless it is one of `inputs`. One that has them already
+/// keeps its date, so that a build does not compile what includes it again.
+pub fn update(path: &Path, bytes: Vec<u8>, inputs: &[PathBuf]) -> Result<(), Failure> {
+    if let Some(cause) = objection(path, true, inputs) {
+        return Err(Failure::of_file(path, cause));
+    }
+    let failure = |error| Failure::of_file(path, error);
+    match path.metadata() {
+        // Renaming would put a file in the place of a pipe or a device.
+        Ok(old) if !old.is_file() => return fs::write(path, bytes).map_err(failure),
+        Ok(old)
+            if old.len() == bytes.len() as u64 && fs::read(path).is_ok_and(|it| it == bytes) =>
+        {
+            return Ok(());
+        }
+        _ => path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failure)?,
+    }
+    write_one(path, bytes)
+}
+
 /// Why the file at `path` must stay as it is.
 fn objection(path: &Path, is_replaced: bool, inputs: &[PathBuf]) -> Option<String> {
     // Comparing opens both files, which could wait for ever on a pipe.

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod byte_map;
+pub mod reflection;
 mod resources;
 mod state;
 pub mod table;

@@ -1,0 +1,51 @@
+//! Holding several programs to one layout for each block that they share.
+
+use super::{Changes, Impact, blocks, label};
+use crate::host::{Block, BlockKind, Member, Reflection};
+use crate::{Code, Diagnostics};
+use std::collections::HashMap;
+
+const RULE: &str = "programs that share a block give it one layout, of which each may use a prefix";
+
+/// Checks that one buffer can serve all of the named `programs` that use a block of one kind and
+/// name, or without a name, of one binding. Gives the errors of each program, in order.
+///
+/// Each declaration is held against the longest. It may leave out members of that, and may end
+/// within its last array.
+pub fn check_shared_blocks<'a>(programs: &[(&str, &'a Reflection)]) -> Vec<Diagnostics> {
+    fn used(reflection: &Reflection) -> impl Iterator<Item = &Block> {
+        reflection.blocks.iter().filter(|block| !block.referenced_by.is_empty())
+    }
+    fn key(block: &Block) -> (BlockKind, &str, Option<(u32, Option<u32>)>) {
+        (block.kind, &block.name, block.name.is_empty().then_some((block.set, block.binding)))
+    }
+    let mut longest = HashMap::new();
+    for &(name, reflection) in programs {
+        for block in used(reflection) {
+            let reach = (block.runtime_array().is_some(), block.size, count(&block.members));
+            let kept = longest.entry(key(block)).or_insert((reach, name, block));
+            if reach > kept.0 {
+                *kept = (reach, name, block);
+            }
+        }
+    }
+    let check = |&(_, reflection): &(&str, &'a Reflection)| {
+        let mut errors = Diagnostics::default();
+        for block in used(reflection) {
+            let (_, other, model) = longest[&key(block)];
+            let mut changes = Changes::default();
+            changes.layout([block, model]);
+            if let Some(change) = changes.0.iter().find(|it| it.impact == Impact::Breaking) {
+                let (block, other) = (blocks::subject(block), label(other, String::new));
+                let message = format!("{block} has another layout in {other}: there, {change}");
+                errors.push(Code::BlockMismatch.error(message).rule(RULE));
+            }
+        }
+        errors
+    };
+    programs.iter().map(check).collect()
+}
+
+fn count(members: &[Member]) -> usize {
+    members.iter().map(|member| 1 + count(&member.members)).sum()
+}
