@@ -31,9 +31,11 @@ fn the_status_is_the_worst_and_every_program_is_tried() {
     assert_eq!(["linked", "rejected", "not_tried"].map(|count| &summary[count]), [1; 3]);
     assert_eq!(summary["programs"][0]["diagnostics"][0]["code"], "not-spirv");
     assert_eq!(summary["programs"][1]["name"], "lit.vert.spv + absent.spv");
+    let reflection = folder.json("link lit.vert.spv", 0)["reflection"].take();
+    assert_eq!(reflection["blocks"][0]["name"], "Scene");
     assert_eq!(
         summary["programs"][2],
-        json!({"name": "lit.vert.spv", "link_status": true, "info_log": "", "diagnostics": [], "warnings": []})
+        json!({"name": "lit.vert.spv", "link_status": true, "info_log": "", "diagnostics": [], "warnings": [], "reflection": reflection})
     );
 }
 

@@ -108,7 +108,7 @@ fn a_wrong_call_is_status_2() {
         ("link lit.vert.spv absent.spv --format json", "absent.spv: "),
         ("link .", ".: "),
         ("link lit.vert.spv --entry pixel=main", "`pixel` is not a stage"),
-        ("link lit.vert.spv --spec SPECULAR=1", "numeric id"),
+        ("link lit.vert.spv --spec 1st=1", "numeric id"),
         ("link lit.vert.spv --target mobile", "neither a file nor a built-in target"),
         ("link lit.vert.spv --target typo.ron", "typo.ron:3:"),
         ("target typo.ron", "max_draw_bufers"),
