@@ -64,6 +64,13 @@ pub struct GlspvConverter {
 /// The GL modules of a program, and where its resources went. It never changes.
 pub struct GlspvConverted(Converted);
 
+impl GlspvConverter {
+    /// Its shaders, unless a call on it has failed.
+    pub(crate) fn shaders(&self) -> Result<&[Shader<'static>], String> {
+        self.failure.clone().map_or(Ok(&self.shaders), Err)
+    }
+}
+
 /// Does `step`, and keeps the first failure.
 fn set_up(
     converter: Option<&mut GlspvConverter>,
@@ -184,9 +191,8 @@ pub extern "C" fn glspvConvert(
     error: Option<&mut MaybeUninit<Option<Box<GlspvBuffer>>>>,
 ) -> Option<Box<GlspvConverted>> {
     made_or_explained(error, || {
-        let GlspvConverter { shaders, options, failure } =
-            converter.ok_or("the converter is null")?;
-        failure.clone().map_or(Ok(()), Err)?;
+        let converter = converter.ok_or("the converter is null")?;
+        let (shaders, options) = (converter.shaders()?, &converter.options);
         convert(shaders, options).map(GlspvConverted).map_err(|errors| errors.to_string())
     })
 }

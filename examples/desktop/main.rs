@@ -1,4 +1,4 @@
-//! Draws an animated scene in a window, from buffers that are filled at glspv's offsets alone.
+//! Draws an animated scene in a window, from buffers that are filled through glspv's structs and writer.
 //!
 //! `cargo run --example desktop [PNG]`
 //!
@@ -8,7 +8,6 @@
 
 #![allow(unsafe_code, reason = "it calls GL")]
 
-mod block;
 mod picture;
 mod renderer;
 mod scene;

@@ -1,8 +1,9 @@
-//! Links the shaders with glspv and with the driver, and draws frames.
+//! Reflects the shaders with glspv, links them with the driver, and draws frames.
 
 use crate::{Result, scene};
 use glow::HasContext;
-use glspv::{LinkOptions, Module, Program, Stage, Target};
+use glspv::Stage;
+use glspv::host::Reflection;
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::transmute;
 use std::ptr::null;
@@ -20,8 +21,8 @@ type SpecializeShader = unsafe extern "system" fn(u32, *const c_char, u32, *cons
 
 pub struct Renderer {
     gl: glow::Context,
-    /// The only source of offsets, strides, sizes and bindings. The driver is never asked for one.
-    program: Program,
+    /// The driver is never asked for an offset, a stride, a size or a binding.
+    reflection: Reflection,
     buffers: [glow::Buffer; 2],
 }
 
@@ -29,11 +30,7 @@ impl Renderer {
     /// # Safety
     /// `load` must give the functions of a GL context that stays current while the renderer is used.
     pub unsafe fn new(load: impl Fn(&CStr) -> *const c_void) -> Result<Renderer> {
-        let target = Target::desktop();
-        let shaders = MODULES
-            .map(|(stage, bytes)| Module::parse(bytes, &target)?.specialize(stage, "main", &[]));
-        let shaders = shaders.into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
-        let program = glspv::link(&shaders, &target, LinkOptions::default())?;
+        let reflection = Reflection::of_modules(MODULES.map(|(_, bytes)| bytes))?;
 
         // SAFETY: the context is current, and with the extension it has both functions.
         unsafe {
@@ -59,13 +56,13 @@ impl Renderer {
             gl.use_program(Some(handle));
             gl.bind_vertex_array(Some(gl.create_vertex_array()?));
             let buffers = [gl.create_buffer()?, gl.create_buffer()?];
-            Ok(Renderer { gl, program, buffers })
+            Ok(Renderer { gl, reflection, buffers })
         }
     }
 
     /// Draws the scene as it is after `seconds` into the bound framebuffer.
     pub fn draw(&self, size: [u32; 2], seconds: f32) -> Result<()> {
-        let (gl, blocks) = (&self.gl, scene::blocks(&self.program, size, seconds)?);
+        let (gl, blocks) = (&self.gl, scene::blocks(&self.reflection, size, seconds)?);
         // SAFETY: the context is current, and the buffers are its own.
         unsafe {
             for (block, buffer) in blocks.iter().zip(self.buffers) {

@@ -1,7 +1,7 @@
 #version 450
 
-// Traces rays among balls on a polished floor. Add or reorder members of these blocks and compile
-// again: the Rust code holds no offset, stride, size or binding.
+// Traces rays among balls on a polished floor. Add or reorder members of these blocks, compile again and
+// make structs.rs again: the rest of the Rust code holds no offset, stride, size or binding.
 
 layout(std140, binding = 3) uniform Camera {
     vec2 resolution;

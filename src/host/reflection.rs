@@ -172,6 +172,9 @@ pub struct Variable {
     pub arrays: Vec<Dimension>,
     /// Its first location.
     pub location: Option<u32>,
+    /// Whether the link chose that location, as the module gives none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_location_automatic: bool,
     /// An input's or output's first component in that location.
     #[serde(default, skip_serializing_if = "is_default")]
     pub component: u32,

@@ -52,13 +52,16 @@ impl<'a> Variables<'a> {
             Kind::Image(image) => (declarations.glsl(element, ""), format_name(image.format)),
             _ => (declarations.glsl(element, ""), None),
         };
+        let holds_opaque = types.facts(element).contains.contains(ir::Contains::OPAQUE);
         let variable = Variable {
             arrays: dimensions(declarations, data.ty),
             location: assigned.or(data.placement.location),
+            is_location_automatic: assigned.is_some() && data.placement.location.is_none(),
             component: data.placement.component.map_or(0, u32::from),
             index: data.placement.index.map_or(0, u32::from),
             set: data.descriptor_set,
-            binding: data.binding,
+            // Compilers that number automatically give a binding to plain numbers too.
+            binding: data.binding.filter(|_| kind != VariableKind::Uniform || holds_opaque),
             offset: (kind == VariableKind::AtomicCounter).then(|| data.offset.unwrap_or(0)),
             format,
             ..Variable::new(kind, global.name(), ty)
@@ -134,6 +137,7 @@ impl<'a> Variables<'a> {
         let placed = self.list.iter().filter(|variable| variable.location.is_some());
         let unplaced = placed.map(|variable| Variable {
             location: None,
+            is_location_automatic: false,
             qualifiers: Vec::new(),
             referenced_by: Vec::new(),
             ..variable.clone()
@@ -171,6 +175,7 @@ impl Variable {
             ty,
             arrays: Vec::new(),
             location: None,
+            is_location_automatic: false,
             component: 0,
             index: 0,
             set: 0,

@@ -7,10 +7,13 @@ mod support;
 
 mod assign;
 mod batch;
+mod builds;
 mod code;
+mod diff;
 mod driver;
 mod files;
 mod folder;
+mod host;
 mod link;
 mod pipeline;
 mod selection;

@@ -27,15 +27,22 @@ struct Writer<'a, 'c> {
     arrays: HashMap<(Word, u32, u32), Word>,
 }
 
-/// A fragment shader that reads a scalar of each of `blocks`.
-pub fn write(choices: &mut Choices, blocks: &[Block]) -> Vec<u8> {
+/// A module so far with only `blocks`, and their variables.
+pub fn declare(choices: &mut Choices, blocks: &[Block]) -> (Builder, Vec<Word>) {
     let mut writer = Writer { choices, builder: Builder::new(), floor: 1, arrays: HashMap::new() };
-    let variables: Vec<_> = blocks.iter().map(|block| writer.block(block)).collect();
+    let variables = blocks.iter().map(|block| writer.block(block)).collect();
     let b = &mut writer.builder;
     b.set_version(1, 0);
     b.capability(spirv::Capability::Shader);
     b.capability(spirv::Capability::Float64);
     b.memory_model(spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450);
+    (writer.builder, variables)
+}
+
+/// A fragment shader that reads a scalar of each of `blocks`.
+pub fn write(choices: &mut Choices, blocks: &[Block]) -> Vec<u8> {
+    let (mut builder, variables) = declare(choices, blocks);
+    let b = &mut builder;
     let (void, float, uint) = (b.type_void(), b.type_float(32, None), b.type_int(32, 0));
     let (pointer, signature) =
         (b.type_pointer(None, StorageClass::Output, float), b.type_function(void, []));
@@ -67,10 +74,10 @@ pub fn write(choices: &mut Choices, blocks: &[Block]) -> Vec<u8> {
     b.store(output, sum, None, []).unwrap();
     b.ret().unwrap();
     b.end_function().unwrap();
-    writer.builder.module().assemble().into_iter().flat_map(u32::to_le_bytes).collect()
+    builder.module().assemble().into_iter().flat_map(u32::to_le_bytes).collect()
 }
 
-fn scalar_type(builder: &mut Builder, scalar: Scalar) -> Word {
+pub fn scalar_type(builder: &mut Builder, scalar: Scalar) -> Word {
     match scalar.is_float() {
         true => builder.type_float(scalar.bits(), None),
         false => builder.type_int(scalar.bits(), scalar.is_signed().into()),

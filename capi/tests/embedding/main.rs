@@ -14,6 +14,7 @@ mod assign;
 mod convert;
 mod costly;
 mod header;
+mod host;
 mod lowered;
 mod manual;
 mod piglit;

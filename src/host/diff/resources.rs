@@ -138,6 +138,7 @@ impl Entry {
         let ty = type_names::parse(&self.ty).map_or(self.ty.clone(), |shape| shape.to_string());
         Variable {
             location: number(self.location),
+            is_location_automatic: self.unit.is_some(),
             component: number(self.location_component).unwrap_or(0),
             index: number(self.location_index).unwrap_or(0),
             ..Variable::listed(kind, &self.name, ty, self.array_size)

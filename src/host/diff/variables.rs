@@ -8,8 +8,9 @@ use crate::host::reflection::brackets;
 use crate::host::{Constant, Dimension, Variable};
 
 fn place(variable: &Variable) -> String {
-    // The application finds a sampler that has a unit by that unit. Compilers make up its location.
-    let location = variable.location.filter(|_| variable.binding.is_none());
+    // A sampler that declares a unit and no location is known by that unit alone.
+    let is_known_by_unit = variable.is_location_automatic && variable.binding.is_some();
+    let location = variable.location.filter(|_| !is_known_by_unit);
     numbers(&[
         ("location", location),
         ("component", unless_zero(variable.component)),
