@@ -32,6 +32,9 @@ typedef struct GlspvConverted GlspvConverted;
 // The first call on it that fails makes glspvConvert fail, with the reason.
 typedef struct GlspvConverter GlspvConverter;
 
+// A resolved path into a block. It never changes, and outlives its reflection.
+typedef struct GlspvField GlspvField;
+
 // A link that has taken its inputs, and can run on any thread.
 typedef struct GlspvLink GlspvLink;
 
@@ -41,6 +44,9 @@ typedef struct GlspvLinked GlspvLinked;
 
 // The lowered stages of a program. It never changes, and outlives what it was made from.
 typedef struct GlspvLowered GlspvLowered;
+
+// The blocks, variables and specialization constants of a program. It never changes.
+typedef struct GlspvReflection GlspvReflection;
 
 // What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
 typedef struct GlspvTarget GlspvTarget;
@@ -1032,6 +1038,63 @@ GlspvBoolean glspvGetBindingField(const GlspvConverted *converted,
                                   GlspvUint index,
                                   GlspvEnum field,
                                   GlspvUint *value);
+
+// Reflects a linked program. On failure it returns null, and `*error` gets the reason, in a buffer
+// to destroy. On success `*error` gets null.
+GlspvReflection *glspvReflectLinked(const GlspvLinked *linked, GlspvBuffer **error);
+
+// The same for the shaders that glspvAddVulkanShader has taken, as they are: with their own sets,
+// bindings and push constants.
+GlspvReflection *glspvReflectVulkanShaders(const GlspvConverter *converter, GlspvBuffer **error);
+
+// The same for one entry point of a module, for GL or for Vulkan, with no constant set.
+GlspvReflection *glspvReflectModule(GlspvEnum shaderType,
+                                    const void *binary,
+                                    GlspvSizei length,
+                                    const char *entryPoint,
+                                    GlspvBuffer **error);
+
+// Frees it. Null is ignored.
+void glspvDestroyReflection(GlspvReflection *reflection);
+
+// All of it, as the `reflection` of `glspv link --format json`.
+GlspvBuffer *glspvGetReflectionJson(const GlspvReflection *reflection);
+
+// The index in the JSON's `blocks` of the first block called `name`, or else of the first whose
+// instance is. GL_INVALID_INDEX if there is none.
+GlspvUint glspvFindBlock(const GlspvReflection *reflection, const char *name);
+
+// The bytes to allocate for a block, with `count` elements in its runtime array if it has one.
+// 0 if there is no such block.
+size_t glspvGetBlockSize(const GlspvReflection *reflection, GlspvUint block, size_t count);
+
+// Resolves a path such as "lights[3].position". An array without an index is a run of values, and
+// so is "lights[].position". `error` is as for glspvReflectLinked.
+GlspvField *glspvFindField(const GlspvReflection *reflection,
+                           GlspvUint block,
+                           const char *path,
+                           GlspvBuffer **error);
+
+// Frees it. Null is ignored.
+void glspvDestroyField(GlspvField *field);
+
+// Writes its GL_TYPE (0 for a struct), GL_OFFSET, GL_ARRAY_SIZE (0 for a runtime array),
+// GL_ARRAY_STRIDE, GL_MATRIX_STRIDE or GL_IS_ROW_MAJOR. False for any other property.
+GlspvBoolean glspvGetFieldProperty(const GlspvField *field, GlspvEnum property, GlspvUint *value);
+
+// Stores `count` values in the field's elements from `first` on. `buffer` holds the whole block,
+// and does not overlap `values`. These are of `valueType`, such as GL_FLOAT_VEC3, without padding,
+// and matrices go column by column. It allocates nothing.
+//
+// Returns GL_NO_ERROR; GL_INVALID_OPERATION for another type than the field's; or GL_INVALID_VALUE
+// for a null pointer, or an element past the array's or the buffer's end. Then nothing is written.
+GlspvEnum glspvWriteField(const GlspvField *field,
+                          void *buffer,
+                          size_t bufferSize,
+                          GlspvEnum valueType,
+                          size_t first,
+                          size_t count,
+                          const void *values);
 
 // Function bodies are checked too. The info log of a link that succeeds holds its warnings.
 // No lock is held while it links, so other threads can link and query meanwhile.

@@ -1,9 +1,11 @@
 //! The application's side of the layouts: typed reflection, and writing by name.
 
-use crate::boundary::{array, destroy, guard, or_invalid_index, put, string};
+use crate::boundary::{
+    NO_ERROR, OUT_OF_MEMORY, array, destroy, guard, or_invalid_index, put, string,
+};
 use crate::buffer::made_or_explained;
 use crate::{GLboolean, GLenum, GLsizei, GLuint, GlspvBuffer, GlspvConverter, GlspvLinked};
-use glspv::host::{Field, FieldError, Reflection};
+use glspv::host::{Field, Reflection};
 use glspv::query::GlType;
 use glspv::service::GlError;
 use glspv::{Module, Property, Stage, Target};
@@ -190,10 +192,8 @@ pub unsafe extern "C" fn glspvWriteField(
             let values = array(values.cast::<u8>(), size.ok_or(GlError::InvalidValue)?)?;
             (std::slice::from_raw_parts_mut(buffer.cast::<u8>(), bufferSize), values)
         };
-        field
-            .write_packed(buffer, first, shape, values)
-            .map_err(|_: FieldError| GlError::InvalidValue)
+        field.write_packed(buffer, first, shape, values).map_err(|_| GlError::InvalidValue)
     };
-    let outcome = guard(|| Some(write())).unwrap_or(Err(GlError::OutOfMemory));
-    outcome.map_or_else(|error| error as GLenum, |()| 0)
+    guard(|| Some(write().map_or_else(|error| error as GLenum, |()| NO_ERROR)))
+        .unwrap_or(OUT_OF_MEMORY)
 }

@@ -49,7 +49,9 @@ impl<'a> Variables<'a> {
                 let name = &declarations.names[structure.name];
                 (format!("struct {name}").trim_end().to_owned(), None)
             }
-            Kind::Image(image) => (declarations.glsl(element, ""), format_name(image.format)),
+            Kind::Image(image) if image.storage => {
+                (declarations.glsl(element, ""), format_name(image.format))
+            }
             _ => (declarations.glsl(element, ""), None),
         };
         let holds_opaque = types.facts(element).contains.contains(ir::Contains::OPAQUE);

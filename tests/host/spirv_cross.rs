@@ -105,7 +105,8 @@ fn has(ours: &Reflection, list: &str, entry: &Value, types: &Value) -> Option<bo
             entry["id"] == it.id
                 && entry["type"] == it.ty
                 && is_same_name(&it.name, &entry["name"])
-                && number(&it.default) == number(&entry["default_value"].to_string())
+                // It gives no default of 64 bits.
+                && (it.ty.contains("64") || it.ty == "double" || number(&it.default) == number(&entry["default_value"].to_string()))
         })
     };
     Some(match list {
@@ -138,6 +139,11 @@ fn compare(path: &Path) -> Option<(usize, Vec<String>)> {
     let (mut compared, mut differences) = (0, Vec::new());
     for (list, entries) in theirs.as_object()? {
         for entry in entries.as_array().into_iter().flatten() {
+            // A block without offsets is invalid. Where it is not used, glspv leaves it out.
+            let first = &theirs["types"][entry["type"].as_str().unwrap_or_default()]["members"][0];
+            if list == "push_constants" && first["offset"].is_null() {
+                continue;
+            }
             let Some(agrees) = has(&ours, list, entry, &theirs["types"]) else { break };
             compared += 1;
             differences.extend((!agrees).then(|| format!("{list}: {entry}")));
