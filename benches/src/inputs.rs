@@ -22,7 +22,7 @@ pub struct Input {
 }
 
 impl Input {
-    fn new(name: impl ToString, bytes: &[u8]) -> Input {
+    pub fn new(name: impl ToString, bytes: &[u8]) -> Input {
         Input::of_program(name, &[bytes])
     }
 

@@ -32,10 +32,7 @@ pub fn material_shaders(table: &mut Table) -> Result<()> {
         let count = if matches!(style, Style::Chain) { 100 } else { 500 };
         let build = |count| -> Result<Input> {
             let bytes = tools::compile(Stage::Fragment, &materials(style, count), &["-G"])?;
-            Ok(Input {
-                name: String::new(),
-                words: bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
-            })
+            Ok(Input::new("", &bytes))
         };
         let case = format!("materials {style:?} {count} to {}", 10 * count);
         compare(table, &case, LINEAR, || Ok([build(count)?, build(10 * count)?]))?;

@@ -58,7 +58,7 @@ impl Shape {
     pub fn build(self, count: u32, first_id: Word) -> Result<Input> {
         let mut sketch = Sketch::begin(first_id)?;
         (self.grow)(&mut sketch, count)?;
-        Ok(Input { name: format!("{} {count}", self.name), words: sketch.finish()? })
+        Ok(Input::new(format!("{} {count}", self.name), bytemuck::cast_slice(&sketch.finish()?)))
     }
 }
 
