@@ -220,7 +220,7 @@ fn no_uniform(location: i32) -> GlError {
 fn mismatch(location: i32, ty: GlType, call: UniformCall, given: Scalar) -> GlError {
     let given = Shape { scalar: given, rows: call.rows, columns: call.columns };
     InvalidOperation.because(format_args!(
-        "the uniform at location {location} is a GL_{ty}, which a `{given}` cannot set"
+        "the uniform at location {location} is a GL_{ty}, and the call gives `{given}`"
     ))
 }
 

@@ -95,8 +95,12 @@ static void draw(void) {
 
 // Mesa does not let go of a program that has taken the place of one with a stage that it lacks.
 static void use_stages(Pipeline pipeline, GLbitfield bits, GLuint program) {
+    bool leaks = false;
     for (size_t stage = 0; stage < COUNT(STAGES); stage++)
-        is_leaked[program] |= program && program_of(pipeline, stage) && !(last_stages[program] >> stage & 1);
+        leaks |= program && program_of(pipeline, stage) && !(last_stages[program] >> stage & 1);
+    if (leaks && parameter(program, GL_DELETE_STATUS))
+        return;
+    is_leaked[program] |= leaks;
     ON_PIPELINE(UseProgramStages, bits, program);
 }
 
