@@ -6,6 +6,23 @@ use glspv::slots::StageTables;
 use glspv::{Diagnostics, Program, passes};
 use std::collections::HashSet;
 
+/// The core operations on scalars that are no primitives.
+const EXPANDED: &[Alu] = {
+    use Alu::*;
+    &[
+        FMod,
+        FRem,
+        SMod,
+        QuantizeToF16,
+        Fwidth,
+        FwidthFine,
+        FwidthCoarse,
+        BitFieldInsert,
+        BitFieldSExtract,
+        BitFieldUExtract,
+    ]
+};
+
 /// Runs `TO_SLOTS` and `EXPAND` on a stage that `LOWER` has left, and panics on a broken promise.
 pub fn expand(mut stage: Executable, program: &Program) -> Result<Executable, Diagnostics> {
     stage.run_in(program, passes::TO_SLOTS)?;
@@ -63,6 +80,7 @@ pub fn check_is_small(stage: &Executable) {
         let (op, operands) = (function.instructions[value].op, function.operands(value));
         let is_allowed = match op {
             Op::Math(math) if !passes::MATH_PRIMITIVES.contains(&math) => false,
+            Op::Alu(alu) if EXPANDED.contains(&alu) => false,
             Op::Construct => {
                 !operands.iter().any(is_composite)
                     || function.instructions[value].ty.shape().is_none()
