@@ -32,6 +32,9 @@ typedef struct GlspvConverted GlspvConverted;
 // The first call on it that fails makes glspvConvert fail, with the reason.
 typedef struct GlspvConverter GlspvConverter;
 
+// The state of one GL context. It belongs to one thread at a time.
+typedef struct GlspvDrawState GlspvDrawState;
+
 // A resolved path into a block. It never changes, and outlives its reflection.
 typedef struct GlspvField GlspvField;
 
@@ -50,6 +53,12 @@ typedef struct GlspvReflection GlspvReflection;
 
 // What a driver accepts: SPIR-V versions, capabilities, extensions and limits.
 typedef struct GlspvTarget GlspvTarget;
+
+// A program's Vulkan modules and their layout. It never changes.
+typedef struct GlspvVulkan GlspvVulkan;
+
+// How to write programs for Vulkan. While it is being changed, it belongs to one thread.
+typedef struct GlspvVulkanOptions GlspvVulkanOptions;
 
 // GL's type GLenum.
 typedef unsigned int GlspvEnum;
@@ -901,6 +910,160 @@ typedef struct {
 // The binding of each storage block, likewise.
 #define GLSPV_STORE_STORAGE_BLOCK_BINDINGS 16
 
+// The buffer of the loose uniforms.
+#define GLSPV_RESOURCE_DEFAULT_BLOCK 0
+
+// A uniform block, or an array of them.
+#define GLSPV_RESOURCE_UNIFORM_BLOCK 1
+
+// A storage block, or an array of them.
+#define GLSPV_RESOURCE_STORAGE_BLOCK 2
+
+// An atomic counter buffer.
+#define GLSPV_RESOURCE_COUNTER_BUFFER 3
+
+// A sampler uniform, or an array of them.
+#define GLSPV_RESOURCE_SAMPLER 4
+
+// An image uniform, or an array of them.
+#define GLSPV_RESOURCE_IMAGE 5
+
+// Where glspv's push constants start: a multiple of 16. 0 by default.
+#define GLSPV_VULKAN_PUSH_CONSTANT_OFFSET 0
+
+// GL_PATCH_VERTICES, for the control stage that is made if a program lacks one. 3 by default.
+#define GLSPV_VULKAN_PATCH_VERTICES 1
+
+// 0 for a separable program that another's tessellation or geometry stage follows. 1 by default.
+#define GLSPV_VULKAN_FEEDS_RASTERIZER 2
+
+// 1 branches on each dynamic index into an array of samplers or images.
+#define GLSPV_VULKAN_CONSTANT_IMAGE_INDICES 3
+
+// 1 makes each uniform or storage block a plain array of words.
+#define GLSPV_VULKAN_FLAT_BLOCKS 4
+
+// 1 if the first row of the Vulkan image is GL's top row, as a window needs.
+#define GLSPV_DRAW_FLIPPED 0
+
+// The framebuffer's height in pixels.
+#define GLSPV_DRAW_HEIGHT 1
+
+// 1 if glClipControl's origin is GL_UPPER_LEFT.
+#define GLSPV_DRAW_CLIP_ORIGIN_UPPER_LEFT 2
+
+// 1 if glClipControl's depth is GL_ZERO_TO_ONE.
+#define GLSPV_DRAW_DEPTH_ZERO_TO_ONE 3
+
+// 1 if GL_POINT_SPRITE_COORD_ORIGIN is GL_LOWER_LEFT.
+#define GLSPV_DRAW_POINT_ORIGIN_LOWER_LEFT 4
+
+// 1 if GL_PROGRAM_POINT_SIZE is enabled.
+#define GLSPV_DRAW_PROGRAM_POINT_SIZE 5
+
+// The size of glPointSize.
+#define GLSPV_DRAW_POINT_SIZE 6
+
+// Bit i is set if GL_CLIP_DISTANCEi is enabled.
+#define GLSPV_DRAW_CLIP_DISTANCES 7
+
+// 1 if the draw has indices.
+#define GLSPV_DRAW_INDEXED 8
+
+// For counter buffer `index`, below 16: the words from its descriptor's offset to GL's, below 256.
+#define GLSPV_DRAW_COUNTER_OFFSET 9
+
+// Element `index` of GL_PATCH_DEFAULT_OUTER_LEVEL.
+#define GLSPV_DRAW_OUTER_LEVEL 10
+
+// Element `index` of GL_PATCH_DEFAULT_INNER_LEVEL.
+#define GLSPV_DRAW_INNER_LEVEL 11
+
+// One entry for the whole: STAGES, API_VERSION, and PATCH_VERTICES if glspv made the control stage.
+#define GLSPV_LAYOUT_PROGRAM 0
+
+// The descriptors: SET, BINDING, DESCRIPTOR_TYPE, COUNT, STAGES, RESOURCE, and a sampler's or image's
+// TYPE. glspvGetVulkanElement says what belongs in them.
+#define GLSPV_LAYOUT_DESCRIPTORS 1
+
+// No entry, or one: SIZE. Its bytes are those of the program's default block.
+#define GLSPV_LAYOUT_DEFAULT_BLOCK 2
+
+// No range, or one: OFFSET, SIZE and STAGES.
+#define GLSPV_LAYOUT_PUSH_CONSTANTS 3
+
+// The vertex attributes: GL_LOCATION, LOCATION, COMPONENT, OFFSET, WORDS and TYPE.
+#define GLSPV_LAYOUT_ATTRIBUTES 4
+
+// The transform feedback buffers: BINDING, STRIDE and STREAM.
+#define GLSPV_LAYOUT_CAPTURE_BUFFERS 5
+
+// The device features that the code needs. They have only names.
+#define GLSPV_LAYOUT_FEATURES 6
+
+// The device extensions, likewise.
+#define GLSPV_LAYOUT_EXTENSIONS 7
+
+// The subgroup operations, likewise.
+#define GLSPV_LAYOUT_SUBGROUP_OPERATIONS 8
+
+// The keys of layout.json. A descriptor set.
+#define GLSPV_KEY_SET 0
+
+// A binding in a set, or a transform feedback binding.
+#define GLSPV_KEY_BINDING 1
+
+// A VkDescriptorType.
+#define GLSPV_KEY_DESCRIPTOR_TYPE 2
+
+// A descriptor's number of elements.
+#define GLSPV_KEY_COUNT 3
+
+// VkShaderStageFlags.
+#define GLSPV_KEY_STAGES 4
+
+// A GLSPV_RESOURCE_* value.
+#define GLSPV_KEY_RESOURCE 5
+
+// GL's enum for a type.
+#define GLSPV_KEY_TYPE 6
+
+// An offset in bytes.
+#define GLSPV_KEY_OFFSET 7
+
+// A size in bytes.
+#define GLSPV_KEY_SIZE 8
+
+// An attribute's index in GL.
+#define GLSPV_KEY_GL_LOCATION 9
+
+// An attribute's location in Vulkan, or the uniform location of a sampler or image.
+#define GLSPV_KEY_LOCATION 10
+
+// An attribute's first component.
+#define GLSPV_KEY_COMPONENT 11
+
+// The 32-bit words to fetch for a 64-bit attribute, or else 0.
+#define GLSPV_KEY_WORDS 12
+
+// Bytes from one captured vertex to the next.
+#define GLSPV_KEY_STRIDE 13
+
+// A vertex stream.
+#define GLSPV_KEY_STREAM 14
+
+// The oldest Vulkan that takes the modules, as VK_MAKE_API_VERSION packs it.
+#define GLSPV_KEY_API_VERSION 15
+
+// The size of the patches that the control stage passes on.
+#define GLSPV_KEY_PATCH_VERTICES 16
+
+// An element's resource index in the program.
+#define GLSPV_KEY_INDEX 17
+
+// The binding point or unit that an element has after the link.
+#define GLSPV_KEY_GL_BINDING 18
+
 // A warning's stable code, such as "not-portable".
 #define GLSPV_WARNING_CODE 0
 
@@ -1673,6 +1836,94 @@ GlspvInt glspvGetDeclaredBinding(const GlspvLinked *linked,
 
 // The library's version as "MAJOR.MINOR.PATCH", the same that pkg-config gives. It is never freed.
 const char *glspvGetVersion(void);
+
+// The default options. Free them with glspvDestroyVulkanOptions.
+GlspvVulkanOptions *glspvCreateVulkanOptions(void);
+
+// Frees them. Null is ignored.
+void glspvDestroyVulkanOptions(GlspvVulkanOptions *options);
+
+// Sets a GLSPV_VULKAN_* option. False if there is no such option.
+GlspvBoolean glspvSetVulkanOption(GlspvVulkanOptions *options, GlspvEnum option, GlspvUint value);
+
+// Puts the descriptors of a GLSPV_RESOURCE_* in `set`: at the free bindings from `binding` on, or
+// with `byGlBinding` at `binding` plus their GL binding or unit. False if there is no such kind.
+GlspvBoolean glspvSetVulkanNumbering(GlspvVulkanOptions *options,
+                                     GlspvEnum resource,
+                                     GlspvUint set,
+                                     GlspvUint binding,
+                                     GlspvBoolean byGlBinding);
+
+// Gives a place to the descriptor of a GLSPV_RESOURCE_* whose first element has this resource
+// `index`. False if there is no such kind.
+GlspvBoolean glspvPinVulkanDescriptor(GlspvVulkanOptions *options,
+                                      GlspvEnum resource,
+                                      GlspvUint index,
+                                      GlspvUint set,
+                                      GlspvUint binding);
+
+// Writes a program for Vulkan; null `options` are the defaults. On failure it returns null, and
+// `*error` gets an info log, in a buffer to destroy. On success `*error` gets null.
+GlspvVulkan *glspvEmitVulkan(const GlspvLinked *linked,
+                             const GlspvVulkanOptions *options,
+                             GlspvBuffer **error);
+
+// Frees it. Null is ignored.
+void glspvDestroyVulkan(GlspvVulkan *vulkan);
+
+// One stage's module, whose entry point is "main". Null if there is no such stage.
+GlspvBuffer *glspvGetVulkanCode(const GlspvVulkan *vulkan, GlspvEnum shaderType);
+
+// GL's initial state, with a framebuffer of height 0 that is not flipped.
+GlspvDrawState *glspvCreateDrawState(void);
+
+// Frees it. Null is ignored.
+void glspvDestroyDrawState(GlspvDrawState *state);
+
+// Sets a GLSPV_DRAW_* field; only arrays read `index`. False if there is no such field or element,
+// or it cannot hold `value`.
+GlspvBoolean glspvSetDrawState(GlspvDrawState *state,
+                               GlspvEnum field,
+                               GlspvUint index,
+                               double value);
+
+// Writes the bytes for vkCmdPushConstants. False, with nothing written, if `bufSize` is less than the
+// layout's range.
+GlspvBoolean glspvGetPushConstants(const GlspvDrawState *state,
+                                   GlspvSizei bufSize,
+                                   void *bytes);
+
+// Whether Vulkan's front face is VK_FRONT_FACE_CLOCKWISE, given whether glFrontFace is GL_CW.
+GlspvBoolean glspvIsFrontFaceClockwise(const GlspvDrawState *state, GlspvBoolean glIsClockwise);
+
+// Vulkan's `y` for a GL viewport or scissor box.
+GlspvInt glspvGetRectangleY(const GlspvDrawState *state, GlspvInt y, GlspvUint height);
+
+// The text of layout.json.
+GlspvBuffer *glspvGetVulkanLayoutJson(const GlspvVulkan *vulkan);
+
+// How many entries a GLSPV_LAYOUT_* list has.
+GlspvUint glspvGetVulkanCount(const GlspvVulkan *vulkan, GlspvEnum list);
+
+// The name of a descriptor, attribute, feature, extension or subgroup operation. Null for any other.
+GlspvBuffer *glspvGetVulkanName(const GlspvVulkan *vulkan,
+                                GlspvEnum list,
+                                GlspvUint index);
+
+// Writes one GLSPV_KEY_* of an entry. False if there is no such entry, or it lacks the key.
+GlspvBoolean glspvGetVulkanValue(const GlspvVulkan *vulkan,
+                                 GlspvEnum list,
+                                 GlspvUint index,
+                                 GlspvEnum key,
+                                 GlspvUint *value);
+
+// Writes the INDEX, GL_BINDING or LOCATION of one array element of a descriptor. False if there is no
+// such element, or it lacks the key.
+GlspvBoolean glspvGetVulkanElement(const GlspvVulkan *vulkan,
+                                   GlspvUint descriptor,
+                                   GlspvUint element,
+                                   GlspvEnum key,
+                                   GlspvUint *value);
 
 // How many warnings the link has described.
 GlspvUint glspvGetWarningCount(const GlspvLinked *linked);

@@ -31,6 +31,7 @@ mod uniform_calls;
 mod uniform_store;
 mod uniforms;
 mod version;
+mod vulkan;
 mod warnings;
 
 pub use buffer::*;
@@ -53,6 +54,7 @@ pub use target::*;
 pub use uniform_store::*;
 pub use uniforms::*;
 pub use version::*;
+pub use vulkan::*;
 pub use warnings::*;
 
 use std::ffi::{c_int, c_uchar, c_uint};

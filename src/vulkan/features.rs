@@ -90,9 +90,7 @@ impl Features {
         requirements: &Requirements,
     ) -> Result<(), Fault> {
         for &capability in &requirements.capabilities {
-            let lacking = || {
-                inexpressible(format_args!("the capability `{capability:?}` with GL's coordinates"))
-            };
+            let lacking = || inexpressible(format_args!("the capability `{capability:?}`"));
             self.need(enablers(capability).ok_or_else(lacking)?);
         }
         for &extension in &requirements.extensions {

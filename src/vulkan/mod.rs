@@ -193,6 +193,7 @@ fn rewrite(
     context: &Context<'_>,
     layout: &mut Layout,
 ) -> Result<Pushed, Fault> {
+    refusals::check_passthrough(code)?;
     code.name = code.declarations.names.add("main");
     code.run(passes::SIMPLIFY)?;
     run(code, "mark dynamic indices", |code| {

@@ -1,9 +1,20 @@
-//! What is left after the rewrites, and that Vulkan still cannot do.
+//! What no rewrite can give Vulkan.
 
 use super::{inexpressible, inexpressible_in};
-use crate::Fault;
+use crate::{Fault, Stage};
 use glspv_linker::ir::*;
 
+/// Such a stage hands positions on without any code, so they cannot be moved into Vulkan's clip space.
+pub(super) fn check_passthrough(code: &Executable) -> Result<(), Fault> {
+    let capability = Capability::GeometryShaderPassthroughNV;
+    if code.entry.stage == Stage::Geometry && code.capabilities.contains(&capability) {
+        let what = format_args!("GL's clip space in a stage that has `{capability:?}`");
+        return Err(inexpressible(what).in_stage(Stage::Geometry));
+    }
+    Ok(())
+}
+
+/// Checks what the rewrites have left.
 pub(super) fn check(code: &mut Executable) -> Result<(), Fault> {
     for usage in &code.entry.uses {
         let data = &code.declarations.variables[usage.variable];

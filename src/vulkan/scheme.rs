@@ -56,7 +56,7 @@ pub struct Pin {
 
 impl Numbering {
     /// The free bindings of `set`, from `binding` on.
-    pub const fn from(set: u32, binding: u32) -> Numbering {
+    pub const fn starting_at(set: u32, binding: u32) -> Numbering {
         Numbering { set, binding, by_gl_binding: false }
     }
 

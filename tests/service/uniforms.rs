@@ -65,7 +65,11 @@ fn a_wrong_call_changes_nothing_and_says_why() {
         assert!(error.message().contains(reason), "{}", error.message());
     };
     check(linked.set_uniform(5, UniformCall::vectors(1, -1), &[1]), InvalidValue, "negative");
-    check(linked.set_uniform(5, ONE, &[1u32]), InvalidOperation, "GL_INT, and the call gives `uint`");
+    check(
+        linked.set_uniform(5, ONE, &[1u32]),
+        InvalidOperation,
+        "GL_INT, and the call gives `uint`",
+    );
     check(linked.set_uniform(0, ONE, &[1f32]), InvalidOperation, "GL_FLOAT_VEC3");
     check(linked.set_uniform(4, UniformCall::vectors(2, 1), &[1f64; 2]), InvalidOperation, "dvec2");
     check(linked.set_uniform(5, two, &[1, 2]), InvalidOperation, "not an array");

@@ -148,3 +148,29 @@ pub fn check_compiled<T: Display>(
         holds(case, &modules.collect::<Result<Vec<_>, _>>().map_err(property::fail)?)
     });
 }
+
+/// Links GLSL sources, each compiled on its own.
+#[track_caller]
+pub fn linked(sources: &[(Stage, &str)]) -> ProgramCode {
+    let modules: Vec<_> = sources.iter().map(|&(stage, text)| support::glsl(stage, text)).collect();
+    link(&modules, LinkOptions::new()).unwrap_or_else(|log| panic!("{log}"))
+}
+
+/// Emits, and holds the result to `spirv-val`.
+#[track_caller]
+pub fn emitted(code: &ProgramCode, options: &VulkanOptions) -> VulkanCode {
+    let vulkan = code.emit_vulkan(options).unwrap_or_else(|log| panic!("{log}"));
+    validate(&vulkan).unwrap_or_else(|log| panic!("{log}"));
+    vulkan
+}
+
+/// A GLSL source's module, with each pair's first text in its assembly replaced by the second.
+#[track_caller]
+pub fn edited(stage: Stage, source: &str, edits: &[(&str, &str)]) -> Vec<u8> {
+    let mut text = tools::disassemble(&support::glsl(stage, source)).unwrap();
+    for (from, to) in edits {
+        assert!(text.contains(from), "no `{from}` in\n{text}");
+        text = text.replace(from, to);
+    }
+    support::assembly(&text)
+}

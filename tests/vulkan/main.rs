@@ -17,7 +17,13 @@ mod generated {
 }
 
 mod both;
+mod command;
 mod compute;
+mod converted;
 mod corpus;
+mod example;
+mod layout;
 mod pipelines;
+mod refusals;
 mod resources;
+mod rewrites;

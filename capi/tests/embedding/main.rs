@@ -21,3 +21,4 @@ mod piglit;
 mod piglit_glsl;
 mod programs;
 mod tools;
+mod vulkan;
