@@ -45,7 +45,6 @@ use crate::ceiling::{self, Budget};
 use crate::diagnostic::{Diagnostics, Fault};
 use crate::ir::layout::Path;
 use crate::ir::{Interface, Mode, Name, Names};
-use crate::query::name_index::NameIndex;
 use crate::query::{AssignedResource, Assignment, Program, ProgramInterface, ResourceName};
 use crate::target::{Limit, Limits, Target};
 use global::{Global, Globals};
@@ -194,9 +193,7 @@ impl<'a> Linker<'a> {
         if self.stages.len() > 1 && self.options.names && self.errors.is_empty() {
             self.warn_of_names();
         }
-        ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)?;
-        NameIndex::finish(self.program);
-        Ok(())
+        ceiling::NAME_BYTES.check(self.program.names.0.len() as u64)
     }
 
     /// The active variables of `mode`, stage by stage.

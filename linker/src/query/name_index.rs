@@ -1,4 +1,6 @@
-//! Look-ups by name, and the maxima of each interface, in constant time and without allocating.
+//! Look-ups by name, and the maxima of each interface, in constant time.
+//!
+//! The first look-up in a long list builds a table, so that a link does not. No later one allocates.
 
 use super::{Program, ProgramInterface, Resource};
 use crate::ir::Name;
@@ -6,6 +8,7 @@ use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A list this short is searched, which is quicker than building a table for it.
 const SEARCHED: u32 = 16;
@@ -13,9 +16,7 @@ const SEARCHED: u32 = 16;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NameIndex {
     /// Resources of the longer lists, by interface and by name without a final `[0]`.
-    table: HashTable<(ProgramInterface, u32)>,
-    /// How many resources of all interfaces have been given a name, or an empty one.
-    names: u32,
+    table: OnceLock<HashTable<(ProgramInterface, u32)>>,
     longest_name: [u32; ProgramInterface::ALL.len()],
     most_variables: [u32; ProgramInterface::ALL.len()],
 }
@@ -45,7 +46,6 @@ impl NameIndex {
     pub(crate) fn note_name(&mut self, interface: ProgramInterface, name: Name) {
         let longest = &mut self.longest_name[interface as usize];
         *longest = (name.0.len + 1).max(*longest);
-        self.names += 1;
     }
 
     /// Takes in the active variables of a new buffer.
@@ -55,14 +55,7 @@ impl NameIndex {
         *most = (variables.end - variables.start).max(*most);
     }
 
-    /// Builds the table, once every resource is listed.
-    #[inline]
-    pub(crate) fn finish(program: &mut Program) {
-        if program.index.names > SEARCHED && !program.names.0.is_empty() {
-            program.index.table = Self::table(program);
-        }
-    }
-
+    #[cold]
     fn table(program: &Program) -> HashTable<(ProgramInterface, u32)> {
         let listed: u32 = Self::long_lists(program).map(|interface| program.count(interface)).sum();
         let mut table = HashTable::with_capacity(listed as usize);
@@ -82,6 +75,16 @@ impl NameIndex {
 }
 
 impl Program {
+    /// Builds the table that the first look-up by name in a long list would, so that none allocates.
+    pub fn index_names(&self) {
+        self.name_table();
+    }
+
+    #[inline]
+    fn name_table(&self) -> &HashTable<(ProgramInterface, u32)> {
+        self.index.table.get_or_init(|| NameIndex::table(self))
+    }
+
     #[inline]
     fn stem(&self, interface: ProgramInterface, index: u32) -> &str {
         stem(self.name(interface, index).unwrap_or_default())
@@ -94,7 +97,7 @@ impl Program {
             count @ ..=SEARCHED => (0..count).find(has_stem),
             _ => {
                 let same = |(of, index): &(_, u32)| *of == interface && has_stem(index);
-                self.index.table.find(hash(interface, stem), same).map(|&(_, index)| index)
+                self.name_table().find(hash(interface, stem), same).map(|&(_, index)| index)
             }
         }
     }
