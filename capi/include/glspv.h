@@ -1166,6 +1166,10 @@ void glspvAddVulkanShader(GlspvConverter *converter,
 // `yAxis` is a GLSPV_Y_* value. `mapDepth` maps Vulkan's 0 to 1 into GL's default of -1 to 1.
 void glspvSetCoordinates(GlspvConverter *converter, GlspvEnum yAxis, GlspvBoolean mapDepth);
 
+// Whether to optimize the stages as one program, so that they must be used together. Off by default.
+void glspvSetOptimize(GlspvConverter *converter,
+                      GlspvBoolean optimize);
+
 // Pins a descriptor in a GLSPV_SPACE_*. A texture and sampler pair takes glspvSetPins.
 void glspvPinBinding(GlspvConverter *converter,
                      GlspvEnum space,

@@ -144,6 +144,15 @@ pub extern "C" fn glspvSetCoordinates(
     });
 }
 
+/// Whether to optimize the stages as one program, so that they must be used together. Off by default.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvSetOptimize(converter: Option<&mut GlspvConverter>, optimize: GLboolean) {
+    set_up(converter, |converter| {
+        converter.options.optimize = optimize != 0;
+        Ok(())
+    });
+}
+
 /// Pins a descriptor in a GLSPV_SPACE_*. A texture and sampler pair takes glspvSetPins.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvPinBinding(

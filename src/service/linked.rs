@@ -111,6 +111,8 @@ impl Linked {
         if optimizes && code.optimize().is_err() {
             code = link()?;
         }
+        // So that no query allocates.
+        code.program().index_names();
         let default_block = code.program().default_block();
         let store = UniformStore::new(code.program(), &default_block).into();
         Ok(Linked { code, unoptimized, recipe, target, assigned, default_block, store })

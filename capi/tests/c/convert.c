@@ -98,6 +98,13 @@ static void check_failures(void) {
     CHECK(!glspvGetBindingsJson(NULL) && !glspvGetBindingCount(NULL, 0) && !glspvGetConvertedCode(NULL, 0));
 }
 
+static size_t size_of_code(const GlspvConverted *converted) {
+    GlspvBuffer *code = glspvGetConvertedCode(converted, GL_COMPUTE_SHADER);
+    size_t size = glspvGetBufferSize(code);
+    glspvDestroyBuffer(code);
+    return size;
+}
+
 // With the argument "run", it also uses the driver.
 int main(int count, char **arguments) {
     GlspvConverter *converter = converter_of("main");
@@ -110,8 +117,10 @@ int main(int count, char **arguments) {
     GlspvBuffer *json = glspvGetBindingsJson(first);
     glspvSetPins(converter = converter_of("main"), glspvGetBufferData(json));
     glspvDestroyBuffer(json);
-    glspvDestroyConverted(first);
+    glspvSetOptimize(converter, GL_TRUE);
     GlspvConverted *second = finish(converter);
+    CHECK(size_of_code(second) < size_of_code(first));
+    glspvDestroyConverted(first);
     check_bindings(second);
     if (count > 1 && !strcmp(arguments[1], "run")) CHECK(run(second) == 123);
     glspvDestroyConverted(second);
