@@ -84,3 +84,56 @@ fn a_converted_shader_keeps_its_constants_open() {
         "{text}"
     );
 }
+
+fn compute(source: &str) -> String {
+    texts(&[glsl(Stage::Compute, source)]).remove(0)
+}
+
+#[test]
+fn numbers_that_are_only_stored_gain_no_capability() {
+    let text = compute(
+        "#extension GL_EXT_shader_16bit_storage : require
+        layout(binding = 0) buffer Data { float16_t narrow; };
+        void main() { float wide = 1.5; narrow = float16_t(wide); }",
+    );
+    assert!(text.contains("OpFConvert") && !text.contains("Capability Float16"), "{text}");
+}
+
+#[test]
+fn a_loop_that_waits_on_shared_memory_stays() {
+    assert!(
+        compute("shared int flag; void main() { while (flag == 0) {} }").contains("OpLoopMerge")
+    );
+}
+
+#[test]
+fn a_merged_operation_has_full_precision() {
+    let text = compute(
+        "layout(binding = 0) buffer Data { highp int i, j; };
+        void main() { mediump int k = i - 100000; j = k + 1; }",
+    );
+    assert!(text.contains("%int_99999") && !text.contains("RelaxedPrecision"), "{text}");
+}
+
+#[test]
+fn code_does_not_grow_with_variables_times_branches() {
+    let each = |line: fn(usize) -> String| (0..150).map(line).collect::<String>();
+    let privates = format!(
+        "{} void main() {{ while (true) {{ {} }} {} }}",
+        each(|n| format!("int v{n};")),
+        each(|n| format!("v{n} += o[0]; if (v{n} > i) break;")),
+        each(|n| format!("o[{n}] = v{n};")),
+    );
+    let copies = format!(
+        "float x[64], y[64]; void main() {{ x[1] = o[0]; {} o[0] = int(x[3] + y[5]); }}",
+        each(|n| format!("if (i == {n}) {{ y = x; y[{}] = o[1]; }} else x = y;", n % 64)),
+    );
+    for source in [privates, copies] {
+        let module = [glsl(
+            Stage::Compute,
+            &format!("layout(binding = 0) buffer Data {{ int i, o[]; }}; {source}"),
+        )];
+        let size = optimized(&module).unwrap()[0].len();
+        assert!(size < 3 * module[0].len() / 2, "{size} bytes from {}", module[0].len());
+    }
+}

@@ -1,6 +1,6 @@
 //! Sizes and counts of a type, found once so that no walk has to expand a huge type to know them.
 
-use super::{Kind, Scalar, Types, layout};
+use super::{Kind, Scalar, Type, Types, layout};
 
 bitflags::bitflags! {
     /// What a type holds, at any depth.
@@ -61,6 +61,15 @@ pub struct Facts {
     pub depth: u8,
     /// The kinds of thing that it holds.
     pub contains: Contains,
+}
+
+impl Types {
+    /// Whether `ty` holds only numbers, and no pointer, texture, sampler or image.
+    #[inline]
+    pub fn is_data(&self, ty: Type) -> bool {
+        ty.shape().is_some()
+            || !self.facts(ty).contains.intersects(Contains::ABSTRACT | Contains::OPAQUE)
+    }
 }
 
 impl Facts {

@@ -18,8 +18,7 @@ pub(super) fn fold(executable: &mut Executable) -> Result<(), Fault> {
 
 fn replacement(editor: &Editor<'_>, known: &Propagation, value: Value) -> Option<Value> {
     // No constant can be a pointer, a texture or an image.
-    let contains = editor.declarations.types.facts(editor.type_of(value)).contains;
-    let is_data = !contains.intersects(Contains::ABSTRACT | Contains::OPAQUE);
+    let is_data = editor.declarations.types.is_data(editor.type_of(value));
     match (known.of(editor, value), editor.function.op(value)?, editor.function.operands(value)) {
         (Known::Constant(constant), ..) if is_data => Some(constant.into()),
         (_, Op::Alu(Alu::Select), &[condition, then, otherwise]) => {

@@ -43,14 +43,9 @@ pub(super) fn promote_in(
     if candidates.values().iter().all(|candidate| candidate.stays) {
         return Ok(false);
     }
-    let holds_handles = editor.function.locals.values().iter().any(|local| {
-        editor
-            .declarations
-            .types
-            .facts(local.ty)
-            .contains
-            .intersects(Contains::ABSTRACT | Contains::OPAQUE)
-    });
+    let types = &editor.declarations.types;
+    let holds_handles =
+        editor.function.locals.values().iter().any(|local| !types.is_data(local.ty));
     rename(editor, cfg, candidates, &phis)?;
     // A pointer or texture that was in a local is now used where that was loaded.
     if holds_handles {
@@ -170,8 +165,7 @@ fn place_phis(
         }
         let Some(joins) = placement.joins(&candidate.accesses) else {
             // Later passes must see where each pointer, texture and image comes from.
-            let contains = editor.declarations.types.facts(ty).contains;
-            if contains.intersects(Contains::ABSTRACT | Contains::OPAQUE) {
+            if !editor.declarations.types.is_data(ty) {
                 return Err(Code::TooLarge
                     .error("a pointer, texture or image in a local variable needs too many phis"));
             }

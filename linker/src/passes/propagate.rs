@@ -177,7 +177,7 @@ impl Propagation {
         let (operands, parts) =
             (builder.function.operands(value), builder.declarations.types.child_count(ty));
         let is_large = parts > LARGEST_FOLDED && !matches!(op, Op::Extract(_));
-        if !op.info().effects.is_pure() || qualifiers.intersects(Qualifiers::ROUNDING) || is_large {
+        if !op.effects().is_pure() || !allows_folding(op, qualifiers) || is_large {
             return Ok(Known::Varying);
         }
         let is = |bits| operands.iter().find(|&&operand| self.bits(builder, operand) == Some(bits));
@@ -209,16 +209,34 @@ impl Propagation {
     }
 }
 
-/// What a pure operation gives for constants, unless that is large or says less than the operation does.
+/// Whether `qualifiers` leave the rounding of `op` to whoever evaluates it. Folding a sum of
+/// products rounds only once, as a contraction would.
+pub(super) fn allows_folding(op: Op, qualifiers: Qualifiers) -> bool {
+    !qualifiers.intersects(Qualifiers::ROUNDING)
+        && (!qualifiers.contains(Qualifiers::NO_CONTRACTION) || op.is_componentwise())
+}
+
+/// What a pure operation gives for constants, unless the operation itself serves better.
 pub(super) fn fold_defined(
     declarations: &mut Declarations,
     op: Op,
     ty: Type,
     operands: &[Constant],
 ) -> Option<Constant> {
-    let is_large =
-        declarations.types.child_count(ty) > LARGEST_FOLDED && !matches!(op, Op::Extract(_));
-    let folded = (!is_large).then(|| declarations.fold(op, ty, operands))??;
+    let Declarations { types, constants, .. } = &*declarations;
+    let is_large = types.child_count(ty) > LARGEST_FOLDED;
+    let has_open_length = types
+        .as_array(ty)
+        .and_then(|array| array.sized_by)
+        .is_some_and(|length| constants.recipe(length).is_some());
+    // A module may store numbers of 8 or 16 bits without the capability to have such constants.
+    let small = |ty| types.facts(ty).contains & Contains::SMALL;
+    let is_first_small = !small(ty).is_empty()
+        && !operands.iter().any(|&it| small(constants.ty(it)).contains(small(ty)));
+    if (is_large || has_open_length) && !matches!(op, Op::Extract(_)) || is_first_small {
+        return None;
+    }
+    let folded = declarations.fold(op, ty, operands)?;
     // Arithmetic on an undefined value, such as masking it, still says something of the result.
     (!matches!(op, Op::Alu(_)) || !declarations.constants.is_partly_undefined(folded))
         .then_some(folded)

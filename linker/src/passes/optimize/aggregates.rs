@@ -23,16 +23,13 @@ pub(super) fn split(mut editor: Editor<'_>) -> Result<bool, Fault> {
     }
     let can_split: Vec<_> = editor.function.locals.values().iter().map(is_small).collect();
     let mut first_parts: Arena<Local, Option<Local>> = Arena::filled(None, can_split.len());
-    // Each whole access becomes one for each part, which must not outgrow the function.
-    let mut room = 4 * editor.function.instructions.len() + 1024;
-    for (local, &(is_picked, whole_accesses)) in survey(&editor, can_split.into()).iter() {
+    for (local, &Accesses { to_parts, to_whole }) in survey(&editor, can_split.into()).iter() {
         let LocalData { name, ty } = editor.function.locals[local];
         let count = editor.declarations.types.child_count(ty);
-        let Some(left) = room.checked_sub(whole_accesses * count as usize).filter(|_| is_picked)
-        else {
+        // Each access to the whole becomes one for each part, which those to the parts must pay for.
+        if to_parts == 0 || to_whole * count as usize > 4 * to_parts + MOST_PARTS as usize / 2 {
             continue;
-        };
-        room = left;
+        }
         for index in 0..count {
             let ty = editor.declarations.types.child(ty, index).unwrap_or(ty);
             first_parts[local].get_or_insert(editor.function.locals.push(LocalData { name, ty }));
@@ -78,25 +75,31 @@ pub(super) fn split(mut editor: Editor<'_>) -> Result<bool, Fault> {
     Ok(true)
 }
 
-/// For each local: whether to split it, and how often it is loaded or stored whole.
-fn survey(builder: &Builder<'_>, mut can_split: Arena<Local, bool>) -> Arena<Local, (bool, usize)> {
+/// How often a local that can be split is accessed.
+#[derive(Clone, Copy, Default)]
+struct Accesses {
+    to_parts: usize,
+    to_whole: usize,
+}
+
+fn survey(builder: &Builder<'_>, mut can_split: Arena<Local, bool>) -> Arena<Local, Accesses> {
     let function = &*builder.function;
-    let mut found = Arena::<Local, _>::filled((false, 0), can_split.len());
+    let mut found = Arena::<Local, _>::filled(Accesses::default(), can_split.len());
     for value in function.scheduled() {
         let operands = function.operands(value);
         for (position, &operand) in operands.iter().enumerate() {
             let Some(Op::Local(local)) = function.op(operand) else { continue };
             let count = || builder.declarations.types.child_count(function.locals[local].ty);
             match (function.instructions[value].op, position) {
-                (Op::Member(_), 0) => found[local].0 = true,
+                (Op::Member(_), 0) => found[local].to_parts += 1,
                 (Op::Element, 0) if builder.known(operands[1]).is_some_and(|at| at < count()) => {
-                    found[local].0 = true
+                    found[local].to_parts += 1
                 }
-                (Op::Load | Op::Store, 0) => found[local].1 += 1,
+                (Op::Load | Op::Store, 0) => found[local].to_whole += 1,
                 _ => can_split[local] = false,
             }
         }
     }
-    found.handles().for_each(|local| found[local].0 &= can_split[local]);
+    found.handles().filter(|&local| !can_split[local]).for_each(|local| found[local].to_parts = 0);
     found
 }

@@ -12,6 +12,7 @@ type Home = (Variable, Option<u32>);
 #[derive(Clone, Copy, Default)]
 struct Accesses {
     count: u32,
+    is_loaded: bool,
     is_stored: bool,
     /// Whether an index is not constant, so that a local would stay in memory too.
     is_indexed: bool,
@@ -41,15 +42,29 @@ pub(super) fn move_to_locals(
     let last = only_return(editor.function)
         .filter(|_| !matches!(stage, Stage::TessControl | Stage::Geometry));
 
-    let (homes, escaped) = survey(&editor, drops_any);
+    let (homes, mut staying) = survey(&editor, drops_any);
+    let has_room =
+        has_room_for_phis(editor.function, homes.iter().filter(|home| home.1.is_loaded).count());
+    for &((variable, _), accesses) in &homes {
+        let data = &editor.declarations.variables[variable];
+        let types = &editor.declarations.types;
+        // As values, numbers of 8 or 16 bits need capabilities that an output of them does not.
+        let is_small =
+            data.mode == Mode::Output && types.facts(data.ty).contains.intersects(Contains::SMALL);
+        let becomes_values = accesses.is_loaded || !is_dropped(variable, data);
+        if data.qualifiers.contains(Qualifiers::VOLATILE)
+            || becomes_values && (is_small || !has_room || !types.is_data(data.ty))
+        {
+            staying.push(variable);
+        }
+    }
+    staying.sort_unstable();
     let (mut locals, mut copied_out, mut initialized) = (HashMap::new(), Vec::new(), Vec::new());
     for ((variable, member), accesses) in homes {
-        let data = editor.declarations.variables[variable];
-        if escaped.binary_search(&variable).is_ok()
-            || data.qualifiers.contains(Qualifiers::VOLATILE)
-        {
+        if staying.binary_search(&variable).is_ok() {
             continue;
         }
+        let data = editor.declarations.variables[variable];
         let types = &mut editor.declarations.types;
         let ty = member.map_or(data.ty, |member| types.members_of(data.ty)[member as usize].ty);
         if !is_dropped(variable, &data) {
@@ -85,12 +100,25 @@ pub(super) fn move_to_locals(
     }
     let variables = &executable.declarations.variables;
     executable.entry.uses.retain(|usage| {
-        let data = &variables[usage.variable];
-        !is_dropped(usage.variable, data)
-            || escaped.binary_search(&usage.variable).is_ok()
-            || data.qualifiers.contains(Qualifiers::VOLATILE)
+        !is_dropped(usage.variable, &variables[usage.variable])
+            || staying.binary_search(&usage.variable).is_ok()
     });
     Ok(())
+}
+
+/// Whether `count` more variables could each have a phi at the widest join, without that
+/// outgrowing the function.
+fn has_room_for_phis(function: &FunctionData, count: usize) -> bool {
+    let room = 4 * function.instructions.len() + 1024;
+    count * function.blocks.len() <= room || {
+        let mut arrivals = Arena::<Block, usize>::filled(0, function.blocks.len());
+        function
+            .blocks
+            .handles()
+            .flat_map(|block| function.successors(block))
+            .for_each(|to| arrivals[to] += 1);
+        arrivals.values().iter().all(|edges| edges * count <= room)
+    }
 }
 
 fn only_return(function: &FunctionData) -> Option<Block> {
@@ -105,7 +133,7 @@ fn is_built_in_block(declarations: &Declarations, variable: Variable) -> bool {
     first.is_some_and(|member| types.placement(member).built_in.is_some())
 }
 
-/// The accesses to each private variable and output, and, sorted, those whose pointers go elsewhere.
+/// The accesses to each private variable and output, and those whose pointers go elsewhere.
 fn survey(builder: &Builder<'_>, drops_any: bool) -> (Vec<(Home, Accesses)>, Vec<Variable>) {
     let (function, declarations) = (&*builder.function, &*builder.declarations);
     let (mut found, mut escaped) = (Vec::new(), Vec::new());
@@ -138,7 +166,12 @@ fn survey(builder: &Builder<'_>, drops_any: bool) -> (Vec<(Home, Accesses)>, Vec
                 }
                 found.push((
                     (variable, member),
-                    Accesses { count: 1, is_stored: matches!(op, Op::Store), is_indexed },
+                    Accesses {
+                        count: 1,
+                        is_loaded: matches!(op, Op::Load),
+                        is_stored: matches!(op, Op::Store),
+                        is_indexed,
+                    },
                 ));
             },
         );
@@ -156,11 +189,11 @@ fn survey(builder: &Builder<'_>, drops_any: bool) -> (Vec<(Home, Accesses)>, Vec
             _ => {}
         }
     }
-    escaped.sort_unstable();
     found.sort_unstable_by_key(|access| access.0);
     found.dedup_by(|(home, more), (first, sum)| {
         if home == first {
             sum.count += more.count;
+            sum.is_loaded |= more.is_loaded;
             sum.is_stored |= more.is_stored;
             sum.is_indexed |= more.is_indexed;
         }

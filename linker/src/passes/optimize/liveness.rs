@@ -94,6 +94,19 @@ fn cut_dead_operands(builder: &mut Builder<'_>, masks: &Arena<Value, Mask>) -> b
     is_changed
 }
 
+/// Whether `value` reads what another invocation can write meanwhile. Shared memory is always coherent.
+fn is_coherent(declarations: &Declarations, function: &FunctionData, value: Value) -> bool {
+    let reads = function.instructions[value].op.effects().reads;
+    let is_shared = || {
+        let pointer = function.type_of(declarations, function.operands(value)[0]);
+        matches!(declarations.types.pointee(pointer), Some((Mode::Shared, _)))
+    };
+    reads.contains(Memory::SHARED)
+        || reads == Memory::POINTEE && is_shared()
+        || !reads.is_empty()
+            && access::demands(declarations, function, value).contains(Qualifiers::COHERENT)
+}
+
 impl<'a> Constructs<'a> {
     fn new(function: &FunctionData, cfg: &'a Cfg) -> Result<Constructs<'a>, Fault> {
         let (structure, blocks) = (Structure::new(function, cfg)?, function.blocks.len());
@@ -145,10 +158,7 @@ impl Marker<'_> {
                 .for_each(|&value| self.demand(value, WHOLE));
             if let Some(constructs) = &mut self.constructs {
                 // A loop can wait for another invocation.
-                let waits = |&value: &Value| {
-                    access::demands(self.declarations, function, value)
-                        .contains(Qualifiers::COHERENT)
-                };
+                let waits = |&value: &Value| is_coherent(self.declarations, function, value);
                 if constructs.structure.nest(block).innermost_loop.is_some()
                     && function.body(block).iter().any(waits)
                 {

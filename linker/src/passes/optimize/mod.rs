@@ -145,9 +145,12 @@ fn pair(stages: &mut [Executable], first: usize) -> (&mut Executable, &mut Execu
 }
 
 /// An `invariant` output must have the same value in each program that computes it alike, whatever
-/// else the shaders do.
+/// else the shaders do. Compilers mark only the operators of a `precise` value, and not its functions.
 fn rules_for(stages: &[Executable]) -> Rules {
-    let is_exact = |stage| varyings::declares(stage, Mode::Output, Qualifiers::INVARIANT);
+    let is_exact = |stage: &Executable| {
+        varyings::declares(stage, Mode::Output, Qualifiers::INVARIANT)
+            || stage.has_instruction(|it| it.qualifiers.contains(Qualifiers::NO_CONTRACTION))
+    };
     if stages.iter().any(is_exact) { Rules::Exact } else { Rules::All }
 }
 

@@ -93,7 +93,7 @@ fn survey(builder: &Builder<'_>) -> Arena<Local, Contents> {
 
 fn initializer(declarations: &mut Declarations, ty: Type, contents: &Contents) -> Option<Constant> {
     let Declarations { types, constants, .. } = declarations;
-    if types.facts(ty).contains.intersects(Contains::ABSTRACT | Contains::OPAQUE) {
+    if !types.is_data(ty) {
         return None;
     }
     match contents {

@@ -3,7 +3,7 @@
 
 use crate::diagnostic::Fault;
 use crate::ir::*;
-use crate::passes::propagate::fold_defined;
+use crate::passes::propagate::{allows_folding, fold_defined};
 use hashbrown::HashMap;
 use smallvec::SmallVec;
 
@@ -57,6 +57,12 @@ pub(super) fn unroll(
             continue;
         };
         let Some(found) = Loop::find(function, cfg, blocks) else { continue };
+        // A pointer or texture could not take a phi's place, as it has to be made in the block that uses it.
+        let is_data =
+            |&phi: &Value| builder.declarations.types.is_data(function.instructions[phi].ty);
+        if !function.phis(header).iter().all(is_data) {
+            continue;
+        }
         let Some(rounds) = found.rounds_worth_unrolling(builder) else { continue };
         let function = &*builder.function;
         let structure = match &structure {
@@ -163,7 +169,7 @@ impl<'a> Loop<'a> {
                 );
                 if computes
                     && counting.len() < MOST_COUNTING
-                    && !qualifiers.intersects(Qualifiers::ROUNDING)
+                    && allows_folding(op, qualifiers)
                     && function.operands(value).iter().all(|&operand| is_known(&counting, operand))
                 {
                     counting.push(value);

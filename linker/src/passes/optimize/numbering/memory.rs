@@ -173,9 +173,7 @@ impl Numbering<'_, '_> {
         let (_, whole) = self.builder.pointee(vector).ok()?;
         let rows = whole.shape().filter(|shape| shape.is_vector())?.rows;
         let index = self.builder.known(index).filter(|&index| index < rows.into())?;
-        let qualifiers = std::mem::take(&mut self.builder.qualifiers);
         let loaded = self.make(Op::Load, whole, &[vector]);
-        self.builder.qualifiers = qualifiers;
         Some(self.make(Op::Extract(index), ty, &[loaded]))
     }
 

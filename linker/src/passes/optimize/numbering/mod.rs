@@ -7,7 +7,7 @@ mod logic;
 mod memory;
 
 use crate::ir::*;
-use crate::passes::propagate::{LARGEST_FOLDED, fold_defined};
+use crate::passes::propagate::{LARGEST_FOLDED, allows_folding, fold_defined};
 use crate::translation::Assembling;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
@@ -117,14 +117,12 @@ pub(super) fn number_values(builder: &mut Builder<'_>, cfg: &Cfg, rules: Rules) 
     for &block in order.iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
         sweep.leftovers.has_late_replacements |= sweep.finish_phis(block);
     }
-    sweep.builder.qualifiers = Qualifiers::empty();
     sweep.leftovers
 }
 
 impl Numbering<'_, '_> {
     fn visit(&mut self, value: Value) {
-        let Instruction { op, qualifiers, word_offset, .. } =
-            self.builder.function.instructions[value];
+        let Instruction { op, word_offset, .. } = self.builder.function.instructions[value];
         if matches!(op, Op::Element) {
             let index = self.builder.function.operands(value)[1];
             self.leftovers.has_new_constant_indices |=
@@ -132,7 +130,6 @@ impl Numbering<'_, '_> {
         }
         self.resolve_operands(value);
         self.builder.word_offset = word_offset;
-        self.builder.qualifiers = qualifiers & Qualifiers::RELAXED_PRECISION;
         self.known[value].replacement = match op {
             Op::Phi(_) => self.only_operand(value).unwrap_or_else(|| self.keep(value)),
             _ => self.settle(value),
@@ -227,7 +224,7 @@ impl Numbering<'_, '_> {
         qualifiers: Qualifiers,
     ) -> Option<Value> {
         let operands = self.builder.function.operands(value);
-        if qualifiers.intersects(Qualifiers::ROUNDING) || operands.len() > LARGEST_FOLDED as usize {
+        if !allows_folding(op, qualifiers) || operands.len() > LARGEST_FOLDED as usize {
             return None;
         }
         let mut operands = Operands::from_slice(operands);
@@ -260,7 +257,7 @@ impl Numbering<'_, '_> {
         fold_defined(self.builder.declarations, op, ty, &constants).map(Value::from)
     }
 
-    /// A value that equals `op` on `operands`.
+    /// A value that equals `op` on `operands`. It has full precision, which any operand may need.
     fn make(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
         let value = self.unscheduled(op, ty, operands);
         self.settle(value)
@@ -326,16 +323,8 @@ impl Numbering<'_, '_> {
         self.keep(value)
     }
 
-    /// Whether values of `ty` may be used in any block that they dominate, unlike pointers and textures.
     fn is_data(&self, ty: Type) -> bool {
-        ty.shape().is_some()
-            || !self
-                .builder
-                .declarations
-                .types
-                .facts(ty)
-                .contains
-                .intersects(Contains::ABSTRACT | Contains::OPAQUE)
+        self.builder.declarations.types.is_data(ty)
     }
 
     /// The constant that `value` is, unless specialization can still change it.

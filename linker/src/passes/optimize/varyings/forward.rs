@@ -17,7 +17,10 @@ pub(in crate::passes::optimize) fn forward(
     let mut pairs = pairs(producer, consumer);
     pairs.retain(|(output, input)| {
         let Accesses { is_irregular, ref writes, .. } = written[output.variable];
-        !is_irregular && !writes.is_empty() && output.ty == input.ty && output.ty.shape().is_some()
+        !is_irregular
+            && !writes.is_empty()
+            && output.ty == input.ty
+            && output.ty.shape().is_some_and(|shape| shape.scalar.bytes() >= 4)
     });
     // Most programs have neither kind, which their first stores tell without a look at the consumer.
     let mut values: smallvec::SmallVec<[Value; 12]> =

@@ -60,6 +60,11 @@ fn plan(stages: [&Executable; 2]) -> Option<Vec<([End; 2], u32, u8)>> {
             None => fixed |= taken,
         }
     }
+    // Only code that a specialization constant turns off can read an input that nothing feeds.
+    for input in inputs.iter().filter(|input| partner(&outputs, input).is_none()) {
+        fixed |= occupied(stages[1], input)?;
+        before |= fixed;
+    }
     // With the longest first, the first gap that fits is a best one.
     movables.sort_by_key(|movable| std::cmp::Reverse(movable.rows));
     let (mut after, mut places) = (fixed, SmallVec::<[_; 12]>::new());
