@@ -9,7 +9,7 @@ static GLuint property(const GlspvField *field, GLenum name) {
 }
 
 static GlspvReflection *reflect_linked(void) {
-    Module module = read_module("host.comp.spv");
+    Module module = read_module("host.comp");
     GlspvContext *context = glspvCreateContext(NULL);
     GLuint shader = glspvCreateShader(context, GL_COMPUTE_SHADER), program = glspvCreateProgram(context);
     glspvShaderBinary(context, 1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, module.bytes, module.size);
@@ -75,7 +75,7 @@ int main(void) {
     glspvDestroyBuffer(json);
     glspvDestroyReflection(reflection);
 
-    Module module = read_module("push.comp.spv");
+    Module module = read_module("push.comp");
     find_push_constants(glspvReflectModule(GL_COMPUTE_SHADER, module.bytes, module.size, "main", NULL));
     GlspvConverter *converter = glspvCreateConverter();
     glspvAddVulkanShader(converter, GL_COMPUTE_SHADER, module.bytes, module.size, "main", 0, NULL, NULL);
