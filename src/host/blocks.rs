@@ -11,9 +11,12 @@ use std::collections::BTreeMap;
 /// How many views of one binding, under one name, are searched for another stage's.
 const SEARCHED: usize = 8;
 
-/// The blocks so far, each with the last stage that declared it, by kind, set, binding and name.
+/// A block's kind, set, binding and name.
+type Key = (BlockKind, u32, Option<u32>, String);
+
+/// The blocks so far, each with the last stage that declared it.
 #[derive(Default)]
-pub(super) struct Blocks(BTreeMap<(BlockKind, u32, Option<u32>, String), Vec<(Block, Stage)>>);
+pub(super) struct Blocks(BTreeMap<Key, Vec<(Block, Stage)>>);
 
 impl Blocks {
     /// Adds `global`, if it is a block.

@@ -12,6 +12,9 @@ use glspv_harness::{Context, DriverProgram, Input, SpirvStage, tools};
 /// How many programs share one run of each compiler.
 const BATCH: usize = 50;
 
+/// A leaf, and the number for each of its components.
+type Filled = (Leaf, Vec<f64>);
+
 struct Case {
     seed: u64,
     module: Vec<u8>,
@@ -53,7 +56,7 @@ impl Case {
     }
 
     /// Each block as it is reflected, and its leaves with their numbers.
-    fn contents(&self) -> Vec<(&Block, Vec<(Leaf, Vec<f64>)>)> {
+    fn contents(&self) -> Vec<(&Block, Vec<Filled>)> {
         let mut index = 0..;
         let mut with_numbers = |leaf: Leaf| {
             let indices = (&mut index).take(leaf.shape.components() as usize);
@@ -118,11 +121,7 @@ fn accesses(block: &Block, leaf: &Leaf) -> Vec<String> {
 }
 
 /// Statements that store every number of a block, given the expression for the start of a path.
-fn assignments(
-    block: &Block,
-    leaves: &[(Leaf, Vec<f64>)],
-    place: impl Fn(&str) -> String,
-) -> String {
+fn assignments(block: &Block, leaves: &[Filled], place: impl Fn(&str) -> String) -> String {
     let pairs =
         leaves.iter().flat_map(|(leaf, numbers)| accesses(block, leaf).into_iter().zip(numbers));
     pairs.map(|(access, number)| format!("{} = {number};\n", place(&access))).collect()
@@ -212,7 +211,7 @@ fn write<T: Component + Copy>(field: Field, bytes: &mut [u8], shape: Shape, numb
 }
 
 fn fill_by_name(cases: &[Case]) -> Vec<Vec<u8>> {
-    let fill = |(block, leaves): (&Block, Vec<(Leaf, Vec<f64>)>)| {
+    let fill = |(block, leaves): (&Block, Vec<Filled>)| {
         let mut bytes = vec![0; block.size_with(RUNTIME_LENGTH as usize)];
         for (Leaf { path, shape }, numbers) in leaves {
             let path = if block.name.is_empty() { path.replace('m', "") } else { path };

@@ -100,6 +100,18 @@ fn bindings_times_members_in_a_report() {
 }
 
 #[test]
+fn a_tree_too_large_to_reflect() {
+    let mut module = crate::modules::nested_structs(12, 2);
+    module.annotations.insert_str(0, &format!("OpName %t1 \"{}\"\n", "x".repeat(40_000)));
+    module.annotations += "OpDecorate %t12 BufferBlock";
+    let folder =
+        Folder::with(&[("a.spv", &module.with_variable("Uniform", "%t12", false).assemble())]);
+    let limit = "bytes of typed reflection";
+    folder.assert_ends(&["structs", "a.spv", "--language", "c"], 1, limit);
+    folder.assert_ends(&["link", "a.spv", "--format", "json"], 0, limit);
+}
+
+#[test]
 fn settings_times_constants_and_files_in_a_manifest() {
     let module = Compute {
         annotations: repeat(20_000, |n, _| format!("OpDecorate %s{n} SpecId {n}")),

@@ -9,6 +9,7 @@ mod lowered;
 
 use super::oracle;
 use glspv::convert::{ConvertOptions, YAxis};
+use glspv::host::{Language, Reflection, StructOptions};
 use glspv::ir::Executable;
 use glspv::{
     Diagnostics, EmitOptions, LinkOptions, Module, Program, ProgramCode, ProgramInterface,
@@ -105,7 +106,25 @@ fn query(program: &Program) {
     }
 }
 
+/// Whatever can be reflected has structs or a refusal, equals itself, and resolves its first member.
+fn reflect(bytes: &[u8]) -> Option<()> {
+    let reflection = refused(Reflection::of([&shader(bytes, &Target::vulkan())?]))?;
+    for language in [Language::C, Language::Rust] {
+        let source = refused(reflection.structs(&StructOptions::new(language)));
+        assert!(source.is_none_or(|source| source.is_ascii()));
+    }
+    assert_eq!(glspv::host::diff(&reflection, &reflection), []);
+    for block in reflection.blocks.iter().filter(|block| !block.members.is_empty()) {
+        let field = block.field("0").unwrap();
+        if let Some(shape) = field.shape {
+            _ = field.write_packed(&mut [0; 256], 0, shape, &[0; 128][..shape.bytes() as usize]);
+        }
+    }
+    Some(())
+}
+
 pub fn link_one(bytes: &[u8]) -> bool {
+    reflect(bytes);
     let link = |target: Target| {
         refused(glspv::link([&shader(bytes, &target)?], &target, SEPARABLE)).inspect(query)
     };

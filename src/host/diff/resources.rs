@@ -48,6 +48,10 @@ fn number(value: i64) -> Option<u32> {
     value.try_into().ok()
 }
 
+fn at(list: &[Entry], index: i64) -> Option<&Entry> {
+    list.get(number(index)? as usize)
+}
+
 impl Resources {
     /// A reflection for [`diff`](super::diff) to hold against another that was made in this way.
     /// Each of GL's leaves is a member, and only what is used is listed.
@@ -58,7 +62,6 @@ impl Resources {
             &self.shader_storage_block,
             &self.buffer_variable,
         ));
-        let at = |list: &[Entry], index| list.get(number(index)? as usize).cloned();
         let mut variables = Vec::new();
         for entry in self.uniform.iter().filter(|entry| entry.block_index < 0) {
             let buffer = at(&self.atomic_counter_buffer, entry.atomic_counter_buffer_index);
@@ -78,7 +81,7 @@ impl Resources {
             let buffer = at(&self.transform_feedback_buffer, entry.transform_feedback_buffer_index);
             variables.push(Variable {
                 location: None,
-                binding: buffer.as_ref().map(|buffer| buffer.buffer_binding),
+                binding: buffer.map(|buffer| buffer.buffer_binding),
                 offset: number(entry.offset),
                 stride: buffer.map(|buffer| buffer.transform_feedback_buffer_stride),
                 ..entry.variable(VariableKind::Capture)

@@ -1,7 +1,8 @@
 //! The header for C and C++.
 
 use super::constants::Constants;
-use super::plan::{Element, Field, Plan, Struct};
+use super::fields::{Element, Field};
+use super::plan::{Plan, Struct};
 use crate::ir::Scalar;
 use std::collections::HashMap;
 use std::fmt::{Result, Write};

@@ -17,7 +17,7 @@ const C: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool br
     static_assert static_cast stderr stdin stdout struct switch template this thread_local throw \
     true try typedef typeid typename typeof typeof_unqual union unix unreachable unsigned using \
     virtual void volatile while xor xor_eq char8_t char16_t char32_t max_align_t nullptr_t ptrdiff_t \
-    size_t wchar_t GLSPV_ASSERT GLSPV_EXTENSION";
+    size_t wchar_t";
 const C_GLOBALS: &str = "main std";
 
 const RUST: &str = "abstract as async await become box break const continue crate do dyn else enum \
@@ -39,10 +39,11 @@ fn is_keyword(language: Language, name: &str) -> bool {
     };
     match language {
         Language::Rust => RUST_WORDS.contains(name),
-        // The two patterns are those that <stdint.h> reserves.
+        // The last two patterns are those that <stdint.h> reserves.
         Language::C => {
             let limits = ["INT", "UINT", "SIZE_", "PTRDIFF_", "SIG_ATOMIC_", "WCHAR_", "WINT_"];
             C_WORDS.contains(name)
+                || name.starts_with("GLSPV_") && !name.ends_with('_')
                 || has(&["int", "uint"], &["_t"])
                 || has(&limits, &["_MIN", "_MAX", "_WIDTH", "_C"])
         }

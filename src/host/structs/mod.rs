@@ -2,6 +2,7 @@
 
 mod c;
 mod constants;
+mod fields;
 mod identifiers;
 mod plan;
 mod rust;

@@ -2,34 +2,16 @@
 //! adds padding of its own.
 
 use super::StructOptions;
+use super::fields::{
+    Element, Field, Site, block_name, by_offset, end, named, numeric, overlap, part,
+};
 use super::identifiers::{Scope, identifier};
 use crate::ceiling::GENERATED_FIELDS;
-use crate::host::reflection::brackets;
-use crate::host::{Block, BlockKind, Dimension, Member, Reflection, type_names};
-use crate::ir::layout::major_vectors;
-use crate::ir::{Scalar, Shape};
+use crate::host::{Block, BlockKind, Dimension, Member, Reflection};
+use crate::ir::Scalar;
 use crate::{Code, Fault};
 use glspv_linker::ceiling::Budget;
 use std::collections::HashMap;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Element {
-    Scalar(Scalar),
-    /// An index into [`Plan::structs`].
-    Struct(usize),
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Field {
-    pub name: String,
-    pub element: Element,
-    /// The lengths of its arrays, outermost first; 0 for a runtime array.
-    pub lengths: Vec<u64>,
-    pub offset: u64,
-    pub size: u64,
-    /// What it is in GLSL; empty for padding.
-    pub comment: String,
-}
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Struct {
@@ -57,31 +39,8 @@ pub struct Plan<'a> {
     fields: Budget,
 }
 
-/// Where a member, or a part of one, is to go.
-#[derive(Clone, Copy)]
-struct Site<'a> {
-    block: &'a Block,
-    /// The name of the struct that declares it.
-    owner: &'a str,
-    name: &'a str,
-    offset: u64,
-    /// The bytes from there to whatever comes next.
-    room: u64,
-    /// Whether it is an array's element, which a struct fills to its stride.
-    is_element: bool,
-}
-
 /// Past any offset, and small enough that sums do not overflow.
 const UNBOUNDED: u64 = 1 << 32;
-
-fn block_name(block: &Block) -> String {
-    let given = [&block.name, &block.instance_name].into_iter().find(|name| !name.is_empty());
-    given.cloned().unwrap_or_else(|| match (block.binding, block.set) {
-        (None, _) if block.kind == BlockKind::PushConstant => "PushConstants".to_owned(),
-        (binding, 0) => format!("{:?}Block{}", block.kind, binding.unwrap_or(0)),
-        (binding, set) => format!("{:?}Block{set}_{}", block.kind, binding.unwrap_or(0)),
-    })
-}
 
 impl<'a> Plan<'a> {
     pub fn of(reflection: &'a Reflection, options: &'a StructOptions) -> Result<Self, Fault> {
@@ -132,21 +91,10 @@ impl<'a> Plan<'a> {
 
     /// The fields for the `members` of the struct `site.owner`, which has `site.room` bytes.
     fn members(&mut self, members: &[Member], site: Site<'_>) -> Result<Vec<Field>, Fault> {
-        // Names that are valid go first, so that no name that is made up displaces one.
         let mut scope = Scope::of_members(self.options.language);
-        let exact: Vec<_> = members.iter().map(|member| scope.take_exactly(&member.name)).collect();
-        let name = |(index, (member, exact)): (usize, (&Member, Option<String>))| {
-            exact.unwrap_or_else(|| match member.name.is_empty() {
-                true => scope.take(&format!("member{index}")),
-                false => scope.take(&member.name),
-            })
-        };
-        let names: Vec<_> = members.iter().zip(exact).enumerate().map(name).collect();
-        let mut in_order: Vec<_> = members.iter().zip(&names).collect();
-        in_order.sort_by_key(|(member, _)| (member.offset, member.size));
-
+        let in_order = by_offset(members, &mut scope);
         let mut fields = Vec::new();
-        for (at, &(member, name)) in in_order.iter().enumerate() {
+        for (at, (member, name)) in in_order.iter().enumerate() {
             let next = in_order.get(at + 1).map(|next| u64::from(next.0.offset));
             let offset = u64::from(member.offset);
             let room = next.unwrap_or(site.room).saturating_sub(offset);
@@ -172,64 +120,70 @@ impl<'a> Plan<'a> {
         site: Site<'_>,
     ) -> Result<Vec<Field>, Fault> {
         self.fields.spend(1 + arrays.len() as u64)?;
-        let comment = describe(member, arrays);
-        let field = |element, lengths, size| {
-            let (name, comment) = (String::new(), comment.clone());
-            Field { name, element, lengths, offset: site.offset, size, comment }
-        };
-        let Some((array, inner)) = arrays.split_first() else {
-            let Some(shape) = member.shape else {
-                let index = self.structure(member, site)?;
-                return Ok(vec![field(Element::Struct(index), vec![], self.structs[index].size)]);
-            };
-            return numeric(member, shape, site, field(Element::Scalar(shape.scalar), vec![], 0));
-        };
-        let (length, stride) = (u64::from(array.length), u64::from(array.stride));
+        match member.shape {
+            _ if !arrays.is_empty() => self.array(member, arrays, site),
+            Some(shape) => numeric(member, shape, site),
+            None => self.structure(member, site),
+        }
+    }
+
+    fn array(
+        &mut self,
+        member: &Member,
+        arrays: &[Dimension],
+        site: Site<'_>,
+    ) -> Result<Vec<Field>, Fault> {
+        let (length, stride) = (u64::from(arrays[0].length), u64::from(arrays[0].stride));
         let whole = if length * stride <= site.room { length } else { length - 1 };
         let mut parts = Vec::new();
         if whole > 0 || length == 0 {
-            let (element, mut lengths) = self.element(member, inner, stride, site)?;
+            let inside = Site { offset: 0, room: stride, is_element: true, ..site };
+            let one = self.parts(member, &arrays[1..], inside)?;
+            let (element, mut lengths) = self.element(one, inside);
             lengths.insert(0, whole);
-            parts.push(field(element, lengths, whole * stride));
+            parts.push(Field { lengths, ..part(member, arrays, site, element, whole * stride) });
         }
         if whole < length {
             let room = site.room.checked_sub(whole * stride).ok_or_else(|| overlap(site))?;
             let last =
                 Site { offset: site.offset + whole * stride, room, is_element: false, ..site };
-            parts.append(&mut self.parts(member, inner, last)?);
+            parts.append(&mut self.parts(member, &arrays[1..], last)?);
         }
         Ok(parts)
     }
 
-    /// A type of exactly `stride` bytes for one element. Where that takes padding, it is a struct
-    /// with a field `value`.
-    fn element(
-        &mut self,
-        member: &Member,
-        inner: &[Dimension],
-        stride: u64,
-        site: Site<'_>,
-    ) -> Result<(Element, Vec<u64>), Fault> {
-        let inside = Site { offset: 0, room: stride, is_element: true, ..site };
-        let mut parts = self.parts(member, inner, inside)?;
+    /// A type that fills the stride `site.room` with the `parts` of one element. Where that takes
+    /// padding, it is a struct with a field `value`.
+    fn element(&mut self, mut parts: Vec<Field>, site: Site<'_>) -> (Element, Vec<u64>) {
         if let [part] = &mut parts[..]
-            && part.size == stride
+            && part.size == site.room
         {
-            return Ok((part.element, std::mem::take(&mut part.lengths)));
+            return (part.element, std::mem::take(&mut part.lengths));
         }
         let mut scope = Scope::of_members(self.options.language);
         let fields = named(parts, "value", &mut scope).collect();
-        let wrapper = self.complete(format!("{}_{}", site.owner, site.name), fields, stride);
-        Ok((Element::Struct(self.intern(wrapper, Some(site.block))), Vec::new()))
+        let wrapper = self.complete(format!("{}_{}", site.owner, site.name), fields, site.room);
+        (Element::Struct(self.intern(wrapper, Some(site.block))), Vec::new())
     }
 
-    fn structure(&mut self, member: &Member, site: Site<'_>) -> Result<usize, Fault> {
+    fn structure(&mut self, member: &Member, site: Site<'_>) -> Result<Vec<Field>, Fault> {
         let name = match member.struct_name.is_empty() {
             true => format!("{}_{}", site.owner, site.name),
             false => member.struct_name.clone(),
         };
         let owner = identifier(self.options.language, &name);
         let fields = self.members(&member.members, Site { owner: &owner, ..site })?;
+        self.enclose(member, name, fields, site)
+    }
+
+    /// The field for the struct `member`. It is apart from the recursion, which so takes less stack.
+    fn enclose(
+        &mut self,
+        member: &Member,
+        name: String,
+        fields: Vec<Field>,
+        site: Site<'_>,
+    ) -> Result<Vec<Field>, Fault> {
         // Padded as it would be in an array, so that both uses have one type.
         let least = if site.block.kind == BlockKind::Uniform { 16 } else { 1 };
         let padded = end(&fields).max(1).next_multiple_of(member.alignment.max(least).into());
@@ -238,7 +192,8 @@ impl<'a> Plan<'a> {
             return Err(overlap(site));
         }
         let structure = self.complete(name, fields, size);
-        Ok(self.intern(structure, Some(site.block)))
+        let element = Element::Struct(self.intern(structure, Some(site.block)));
+        Ok(vec![part(member, &[], site, element, size)])
     }
 
     fn alignment(&self, field: &Field) -> u64 {
@@ -297,68 +252,4 @@ impl<'a> Plan<'a> {
         self.known.insert(structure, self.structs.len() - 1);
         self.structs.len() - 1
     }
-}
-
-fn end(fields: &[Field]) -> u64 {
-    fields.last().map_or(0, |field| field.offset + field.size)
-}
-
-/// Calls the first of a member's parts `name`, and the others after it.
-fn named(parts: Vec<Field>, name: &str, scope: &mut Scope) -> impl Iterator<Item = Field> {
-    parts.into_iter().enumerate().map(move |(at, part)| Field {
-        name: if at == 0 { name.to_owned() } else { scope.take(&format!("{name}_last")) },
-        ..part
-    })
-}
-
-/// Makes `field` a scalar, an array of components, or a matrix's array of whole strides.
-fn numeric(
-    member: &Member,
-    shape: Shape,
-    site: Site<'_>,
-    field: Field,
-) -> Result<Vec<Field>, Fault> {
-    let (count, vector) = major_vectors(shape, member.matrix());
-    let (count, stride) = (u64::from(count), u64::from(member.matrix_stride));
-    let (scalar, size) = (u64::from(shape.scalar.bytes()), u64::from(vector.bytes()));
-    let before_last = count.saturating_sub(1) * stride;
-    if before_last + size > site.room
-        || shape.is_matrix() && (stride < size || stride % scalar != 0)
-    {
-        return Err(overlap(site));
-    }
-    let vectors = |count| Field {
-        lengths: vec![count, stride / scalar],
-        size: count * stride,
-        ..field.clone()
-    };
-    let lengths = if vector.is_scalar() { vec![] } else { vec![vector.rows.into()] };
-    let last = Field { lengths, offset: site.offset + before_last, size, ..field.clone() };
-    Ok(match shape.is_matrix() {
-        false => vec![last],
-        true if count * stride <= site.room => vec![vectors(count)],
-        true => vec![vectors(count - 1), last],
-    })
-}
-
-/// The member's type in GLSL, and how to read its field. It holds no text from the module.
-fn describe(member: &Member, arrays: &[Dimension]) -> String {
-    let mut text = type_names::name(member.shape) + &brackets(arrays);
-    if member.shape.is_some_and(Shape::is_matrix) {
-        text += if member.is_row_major { ", by [row][column]" } else { ", by [column][row]" };
-    }
-    if member.shape.is_some_and(|shape| shape.scalar == Scalar::F16) {
-        text += ", as bits";
-    }
-    text
-}
-
-fn overlap(site: Site<'_>) -> Fault {
-    Code::LayoutOverlap.error(format!(
-        "no struct has the layout of {} `{}`: `{}` of `{}` overlaps what follows it, or itself",
-        site.block.kind.noun(),
-        block_name(site.block),
-        site.name,
-        site.owner
-    ))
 }

@@ -1,7 +1,8 @@
 //! The items for Rust. They hold no `unsafe`, and no inner attribute, which `include!` refuses.
 
 use super::constants::Constants;
-use super::plan::{Element, Field, Plan, Struct};
+use super::fields::{Element, Field};
+use super::plan::{Plan, Struct};
 use crate::ir::Scalar;
 use std::fmt::{Result, Write};
 
