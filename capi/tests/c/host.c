@@ -10,7 +10,9 @@ static GLuint property(const GlspvField *field, GLenum name) {
 
 static GlspvReflection *reflect_linked(void) {
     Module module = read_module("host.comp");
-    GlspvContext *context = glspvCreateContext(NULL);
+    GlspvTarget *target = glspvCreateTarget("desktop");
+    GlspvContext *context = glspvCreateContext(target);
+    glspvDestroyTarget(target);
     GLuint shader = glspvCreateShader(context, GL_COMPUTE_SHADER), program = glspvCreateProgram(context);
     glspvShaderBinary(context, 1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, module.bytes, module.size);
     glspvSpecializeShader(context, shader, "main", 0, NULL, NULL);
