@@ -292,7 +292,7 @@ fn counter_offset(
     index: u32,
     pushed: &mut Pushed,
 ) -> Result<Value, Fault> {
-    let all = pushed.load(builder, PushConstant::CounterOffsets)?;
+    let all = pushed.load(builder, PushConstant::CounterOffsets);
     let operands = [builder.extract(all, index / 4)?, builder.u32(index % 4 * 8), builder.u32(8)];
     Ok(builder.emit(Op::Alu(Alu::BitFieldUExtract), Type::U32, &operands))
 }

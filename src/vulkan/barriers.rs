@@ -3,6 +3,7 @@
 //! Vulkan has no sequential consistency and no memory for counters, and wants an order exactly where
 //! there is a kind of memory to order.
 
+use super::may_have;
 use crate::{Fault, Stage};
 use glspv_linker::ir::*;
 use rspirv::spirv::{MemorySemantics as M, Scope};
@@ -20,7 +21,7 @@ fn has_semantics(op: Op) -> bool {
 }
 
 pub(super) fn to_vulkan(code: &mut Executable) -> Result<(), Fault> {
-    if !code.has_instruction(|instruction| has_semantics(instruction.op)) {
+    if !may_have(code, has_semantics) {
         return Ok(());
     }
     let stage = code.entry.stage;

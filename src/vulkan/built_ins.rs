@@ -1,7 +1,7 @@
 //! Giving built-ins, derivatives and interpolation offsets the values that they have in GL.
 
-use super::PushConstant;
 use super::push_constants::Pushed;
+use super::{PushConstant, may_have};
 use crate::dialect::{self, float, map_component};
 use crate::{Fault, Stage};
 use glspv_linker::ir::*;
@@ -30,7 +30,7 @@ fn vertex_numbers(code: &mut Executable, pushed: &mut Pushed) -> Result<(), Faul
     // In a draw without indices, Vulkan has the first vertex there and GL has 0.
     code.entry_editor().rewrite(|editor, value| {
         dialect::change_built_in(editor, value, &[BuiltIn::BaseVertex], |builder, _, base| {
-            let is_indexed = pushed.load(builder, PushConstant::IsIndexed)?;
+            let is_indexed = pushed.load(builder, PushConstant::IsIndexed);
             Ok(builder.emit(Op::Alu(Alu::IMul), builder.type_of(base), &[base, is_indexed]))
         })
     })
@@ -51,23 +51,25 @@ fn window_coordinates(code: &mut Executable, pushed: &mut Pushed) -> Result<(), 
         .retain(|mode| !matches!(mode.0, OriginLowerLeft | OriginUpperLeft | PixelCenterInteger));
     entry.modes.push((OriginUpperLeft, None));
 
-    if MIRRORED.iter().all(|&built_in| code.used_built_in(Mode::SystemValue, built_in).is_none())
-        && !code.has_instruction(|instruction| dialect::has_y_direction(instruction.op))
-    {
+    let is_mirrored = |usage: &Use| {
+        let built_in = code.declarations.variables[usage.variable].placement.built_in;
+        built_in.is_some_and(|built_in| MIRRORED.contains(&built_in))
+    };
+    if !code.entry.uses.iter().any(is_mirrored) && !may_have(code, dialect::has_y_direction) {
         return Ok(());
     }
     code.entry_editor().rewrite(|editor, value| {
         if dialect::has_y_direction(editor.function.instructions[value].op) {
             return dialect::mirror_y_direction(editor, value, |builder, direction| {
-                let scale = pushed.load(builder, PushConstant::WindowYScale)?;
+                let scale = pushed.load(builder, PushConstant::WindowYScale);
                 Ok(scaled(builder, direction, scale))
             });
         }
         dialect::change_built_in(editor, value, &MIRRORED, |builder, built_in, whole| {
             let scale = match built_in {
                 BuiltIn::FragCoord => return convention.frag_coord(builder, whole, pushed),
-                BuiltIn::PointCoord => pushed.load(builder, PushConstant::PointYScale)?,
-                _ => pushed.load(builder, PushConstant::WindowYScale)?,
+                BuiltIn::PointCoord => pushed.load(builder, PushConstant::PointYScale),
+                _ => pushed.load(builder, PushConstant::WindowYScale),
             };
             let middle = builder.f32(0.5);
             mirror_y(builder, whole, middle, scale)
@@ -89,11 +91,11 @@ impl Convention {
         coordinates: Value,
         pushed: &mut Pushed,
     ) -> Result<Value, Fault> {
-        let mut scale = pushed.load(builder, PushConstant::WindowYScale)?;
+        let mut scale = pushed.load(builder, PushConstant::WindowYScale);
         if self.is_upper_left {
             scale = builder.emit(Op::Alu(Alu::FNegate), Type::F32, &[scale]);
         }
-        let (height, half) = (pushed.load(builder, PushConstant::WindowHeight)?, builder.f32(0.5));
+        let (height, half) = (pushed.load(builder, PushConstant::WindowHeight), builder.f32(0.5));
         let middle = float(builder, Alu::FMul, height, half);
         let mirrored = mirror_y(builder, coordinates, middle, scale)?;
         (0..2).filter(|_| self.has_integer_centers).try_fold(mirrored, |vector, axis| {

@@ -4,7 +4,7 @@ use super::push_constants::Pushed;
 use super::{PushConstant, VulkanOptions};
 use crate::{Code, Fault, Stage};
 use glspv_linker::ir::*;
-use glspv_linker::passes::{run, varyings};
+use glspv_linker::passes::varyings;
 use glspv_linker::translation::new_executable;
 
 /// The stage that does what GL does without one (OpenGL 4.6, 11.2): it passes each vertex on to
@@ -28,8 +28,10 @@ pub(super) fn passing_patches_to(
     let mut function = FunctionData::new(code.name, Type::VOID, 1, 0);
     function.blocks.push(BlockData::empty(Exit::Return(None)));
     code.functions.push(function);
-    let mut pushed = Pushed::declare(&mut code, options.push_constant_offset)?;
-    run(&mut code, "pass patches on", |code| fill(code, evaluation, vertices, &mut pushed))?;
+    let mut pushed = Pushed::at(options.push_constant_offset)?;
+    pushed.run(&mut code, "pass patches on", |code, pushed| {
+        fill(code, evaluation, vertices, pushed)
+    })?;
     Ok((code, pushed))
 }
 
@@ -82,7 +84,7 @@ fn fill(
             editor.store(output, value)?;
         }
         levels.iter().try_for_each(|&(output, default)| {
-            let (output, values) = (editor.variable(output), pushed.load(editor, default)?);
+            let (output, values) = (editor.variable(output), pushed.load(editor, default));
             (0..default.shape().rows.into()).try_for_each(|at| {
                 let (level, value) = (editor.step_to(output, at)?, editor.extract(values, at)?);
                 editor.store(level, value)

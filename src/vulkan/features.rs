@@ -109,9 +109,10 @@ impl Features {
         }
         code.entry.uses.iter().for_each(|usage| self.variable(code, usage.variable));
         for function in code.functions.values() {
-            function
-                .scheduled()
-                .for_each(|value| self.instruction(&code.declarations, function, value));
+            let rare = function.instructions.iter().filter(|(_, instruction)| {
+                matches!(instruction.op, Op::Atomic(_) | Op::ImageAtomic(_) | Op::Intrinsic(..))
+            });
+            rare.for_each(|(value, _)| self.instruction(&code.declarations, function, value));
         }
         Ok(())
     }

@@ -50,7 +50,7 @@ pub use layout::{
 pub use scheme::{Numbering, Pin, Scheme};
 
 use crate::emit::{BEFORE_WRITING, EmittedSize, write};
-use crate::ir::{Executable, VariableData};
+use crate::ir::{Executable, Op, VariableData};
 use crate::query::DefaultBlock;
 use crate::{Code, Diagnostics, Fault, Program, ProgramCode, Stage};
 use descriptors::Descriptors;
@@ -163,7 +163,7 @@ fn emit(
     let (mut modules, mut size) = (Vec::with_capacity(stages.len()), EmittedSize::new());
     let mut finish = |code: &mut Executable, pushed: Pushed, layout: &mut Layout| {
         let stage = code.entry.stage;
-        pushed.finish(code, layout);
+        pushed.list(stage, layout);
         layout.stages |= stage;
         let words = write_stage(code, &mut layout.needs).map_err(|fault| fault.in_stage(stage))?;
         size.admit((stage, words)).map(|module| modules.push(module))
@@ -205,18 +205,18 @@ fn rewrite(
     interface::drop_unused(code);
     run(code, "number attributes", |code| attributes::renumber(code, context.program, layout))?;
     run(code, "tidy the interface", |code| interface::tidy(code, context.program))?;
-    let mut pushed = Pushed::declare(code, context.options.push_constant_offset)?;
-    run(code, "move resources", |code| {
+    let mut pushed = Pushed::at(context.options.push_constant_offset)?;
+    pushed.run(code, "move resources", |code, pushed| {
         let mut homes = resources::declare(code, context)?;
         before.inspect(|before| interface::widen_inputs(code, before, &mut homes));
-        accesses::redirect(code, &homes, &mut pushed)
+        accesses::redirect(code, &homes, pushed)
     })?;
     run(code, "rewrite textures", textures::to_vulkan)?;
     run(code, "rewrite barriers", barriers::to_vulkan)?;
-    run(code, "rewrite built-ins", |code| built_ins::to_vulkan(code, &mut pushed))?;
+    pushed.run(code, "rewrite built-ins", built_ins::to_vulkan)?;
     run(code, "declare captures", |code| capture::declare(code, context.program))?;
     if context.is_last_before_rasterizer(code.entry.stage) {
-        run(code, "finish vertices", |code| rasterizer::finish_vertices(code, &mut pushed))?;
+        pushed.run(code, "finish vertices", rasterizer::finish_vertices)?;
     }
     run(code, "refuse", refusals::check)?;
     Ok(pushed)
@@ -228,6 +228,11 @@ fn write_stage(code: &mut Executable, needs: &mut Features) -> Result<Vec<u32>, 
     textures::restrict_unformatted_images(code, &requirements);
     needs.add(code, &requirements)?;
     write(code, &requirements)
+}
+
+/// Whether any operation `is_wanted`. It is quick, as it also looks at those that have been removed.
+fn may_have(code: &Executable, is_wanted: impl Fn(Op) -> bool) -> bool {
+    code.functions[code.entry_function()].instructions.values().iter().any(|it| is_wanted(it.op))
 }
 
 /// The error for what Vulkan lacks.

@@ -6,6 +6,9 @@ use crate::dialect::{self, float, map_component, pointer_to};
 use crate::{Fault, Stage};
 use glspv_linker::ir::*;
 
+/// About what finishing one vertex takes.
+const USUAL_INSTRUCTIONS: usize = 32;
+
 /// Applies the draw's state to each vertex of the last stage before the rasterizer.
 pub(super) fn finish_vertices(code: &mut Executable, pushed: &mut Pushed) -> Result<(), Fault> {
     let [position, own_size, distances] =
@@ -16,6 +19,7 @@ pub(super) fn finish_vertices(code: &mut Executable, pushed: &mut Pushed) -> Res
     let copies: Vec<_> =
         changed.filter_map(|it| capture::move_to_copy(code, it.variable)).collect();
     let stage = code.entry.stage;
+    code.entry_editor().function.reserve(USUAL_INSTRUCTIONS);
     dialect::finish_outputs(code.entry_editor(), stage, position, |builder| {
         for &(original, copy) in &copies {
             let (original, copy) = (builder.variable(original), builder.variable(copy));
@@ -65,8 +69,8 @@ fn move_position(
     let deref = pointer_to(builder, position)?;
     let position = builder.load(deref)?;
     let (y_scale, z_scale) = (
-        pushed.load(builder, PushConstant::ClipYScale)?,
-        pushed.load(builder, PushConstant::DepthScale)?,
+        pushed.load(builder, PushConstant::ClipYScale),
+        pushed.load(builder, PushConstant::DepthScale),
     );
     let moved = map_component(builder, position, 1, |builder, y| {
         Ok(float(builder, Alu::FMul, y, y_scale))
@@ -87,10 +91,10 @@ fn set_size(
     pushed: &mut Pushed,
 ) -> Result<(), Fault> {
     let deref = pointer_to(builder, output)?;
-    let mut size = pushed.load(builder, PushConstant::PointSize)?;
+    let mut size = pushed.load(builder, PushConstant::PointSize);
     if is_written {
         let (is_enabled, own) =
-            (pushed.load(builder, PushConstant::ProgramPointSize)?, builder.load(deref)?);
+            (pushed.load(builder, PushConstant::ProgramPointSize), builder.load(deref)?);
         size = if_not_zero(builder, is_enabled, own, size);
     }
     builder.store(deref, size)
@@ -103,7 +107,7 @@ fn disable_distances(
     pushed: &mut Pushed,
 ) -> Result<(), Fault> {
     let (array, enabled) =
-        (pointer_to(builder, output)?, pushed.load(builder, PushConstant::ClipDistances)?);
+        (pointer_to(builder, output)?, pushed.load(builder, PushConstant::ClipDistances));
     (0..builder.split(output.ty)?).try_for_each(|index| {
         let deref = builder.step_to(array, index)?;
         let bit =

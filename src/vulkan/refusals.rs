@@ -23,8 +23,11 @@ pub(super) fn check(code: &mut Executable) -> Result<(), Fault> {
         }
     }
     let editor = code.entry_editor();
-    let Some((value, what)) =
-        editor.function.scheduled().find_map(|value| Some((value, lack(&editor, value)?)))
+    let Some((value, what)) = editor
+        .function
+        .instructions
+        .handles()
+        .find_map(|value| Some((value, lack(&editor, value)?)))
     else {
         return Ok(());
     };
@@ -36,7 +39,8 @@ fn lack(builder: &Builder<'_>, value: Value) -> Option<&'static str> {
         "a sampler or image that is chosen at run time other than by an array index";
     let (types, function) = (&builder.declarations.types, &*builder.function);
     let Instruction { op, ty, .. } = function.instructions[value];
-    let is_opaque = |ty| types.facts(ty).contains.contains(Contains::OPAQUE);
+    let is_opaque =
+        |ty: Type| ty.shape().is_none() && types.facts(ty).contains.contains(Contains::OPAQUE);
     let first = || builder.type_of(function.operands(value)[0]);
     match op {
         Op::Phi(_) | Op::Alu(Alu::Select) | Op::Construct | Op::Insert(_) => {
