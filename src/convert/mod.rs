@@ -138,22 +138,13 @@ fn rewrite_stage(
 /// Limits are the driver's, so one that is exceeded is only a warning.
 fn link(stages: &[Executable], warnings: &mut Diagnostics) -> Result<Program, Diagnostics> {
     let options = LinkOptions::default().with_separable(true).with_names(false);
-    let link = |target| {
-        crate::link::link_stages(
-            stages,
-            Executable::interface,
-            |stage| Some(stage.clone()),
-            target,
-            options,
-        )
-    };
-    let (mut desktop, unlimited) = (Target::desktop(), Target::vulkan());
-    desktop.portability_warnings = false;
-    link(&desktop).or_else(|exceeded| {
-        let program = link(&unlimited)?;
-        warnings.append(exceeded.map(|limit| limit.severity = crate::Severity::Warning));
-        Ok(program)
-    })
+    let mut target = Target::desktop();
+    (target.portability_warnings, target.limits_only_warn) = (false, true);
+    let code = |stage: &Executable| Some(stage.clone());
+    let program = crate::link::link_stages(stages, Executable::interface, code, &target, options)?;
+    let exceeded = program.warnings().iter().filter(|warning| warning.code == Code::Limit);
+    exceeded.for_each(|warning| warnings.push(Box::new(warning.clone())));
+    Ok(program)
 }
 
 fn write_stage(executable: &mut Executable, program: &Program) -> Result<(Stage, Vec<u32>), Fault> {

@@ -43,7 +43,8 @@ pub(super) fn tidy(code: &mut Executable, program: &Program) -> Result<(), Fault
 
 /// Replaces the structs and blocks that Vulkan would not take with a variable for each member.
 fn split_blocks(code: &mut Executable, program: &Program, all_located: bool) -> Result<(), Fault> {
-    // Two stages' `gl_PerVertex` must have the same members, while variables always match.
+    // Two stages' `gl_PerVertex` must have the same members, while variables always match. Only
+    // the block of a vertex stage that feeds nothing but the rasterizer stays.
     let is_simple = |stage| matches!(stage, Stage::Vertex | Stage::Fragment);
     let keeps_built_ins = program.stages().iter().all(is_simple)
         && !program.is_separable()
@@ -63,7 +64,8 @@ fn split_blocks(code: &mut Executable, program: &Program, all_located: bool) -> 
         let is_split = if places().any(|place| place.location.is_some()) {
             all_located || !is_well_located
         } else {
-            !keeps_built_ins && places().any(|place| place.built_in.is_some())
+            !(keeps_built_ins && data.mode == Mode::Output)
+                && places().any(|place| place.built_in.is_some())
         };
         if is_split && varyings::vertices(code, data).map_or(data.ty, |it| it.element) != inner {
             return Err(inexpressible_in(

@@ -251,7 +251,7 @@ fn an_input_gets_all_components_of_its_output() {
     let geometry = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
         in gl_PerVertex { vec4 gl_Position; } gl_in[]; layout(location = 0) in vec3 given[]; layout(location = 0) out vec3 passed;
         void main() { vec3 all[3] = given; for (int i = 0; i < 3; i++) {
-            gl_Position = gl_in[i].gl_Position; passed = all[i].zyx + given[0].y; EmitVertex(); } }";
+            gl_Position = vec4(gl_in[i].gl_Position.x, gl_in[i].gl_Position.yzw); passed = all[i].zyx + given[0].y; EmitVertex(); } }";
     let fragment = format!(
         "layout(location = 0) in float passed; {COLOR} void main() {{ color = vec4(passed, interpolateAtCentroid(passed), 0, 1); }}"
     );

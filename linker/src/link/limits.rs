@@ -137,8 +137,15 @@ impl Linker<'_> {
         let allowed = self.target.limits[limit].min(Limits::UNLIMITED[limit]);
         if can_fail && needed > allowed.into() {
             let complaint = || excess(needed, what, limit, allowed, &self.target.name);
-            self.errors.report(|| user.error(self.is_pipeline, Code::Limit, complaint()));
-            return false;
+            let fault = || user.error(self.is_pipeline, Code::Limit, complaint());
+            let only_warns =
+                self.target.limits_only_warn && needed <= Limits::UNLIMITED[limit].into();
+            if only_warns {
+                self.program.warnings.report(|| fault().into_warning());
+            } else {
+                self.errors.report(fault);
+            }
+            return only_warns;
         }
         let portable = Limits::PORTABLE[limit];
         if needed > portable.into() && self.is_new_warning(limit) {

@@ -99,11 +99,11 @@ fn declare_members(executable: &mut Executable, whole: Variable) -> Vec<Variable
             .initializer
             .filter(|_| vertices.is_none())
             .and_then(|whole| constants.part(types, whole, index));
-        let mode = if own.built_in.is_some() && data.mode == Mode::Input {
-            Mode::SystemValue
-        } else {
-            data.mode
-        };
+        // Only a vertex stage's built-ins are sure to be scalars, so that no deref below them changes mode.
+        let is_attribute =
+            data.mode == Mode::Input && executable.entry.stage == crate::Stage::Vertex;
+        let mode =
+            if own.built_in.is_some() && is_attribute { Mode::SystemValue } else { data.mode };
         let qualifiers = member.qualifiers | data.qualifiers;
         executable.add_variable(VariableData {
             name: member.name,

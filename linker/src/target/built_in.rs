@@ -27,6 +27,7 @@ impl Target {
             describes_driver: false,
             worst_case_counting: true,
             portability_warnings: false,
+            limits_only_warn: false,
             descriptor_indexing: DescriptorIndexing::default(),
             capabilities: CAPABILITIES[..CAPABILITY_COUNTS[0]].into(),
             extensions: EXTENSIONS[..EXTENSION_COUNTS[0]].into(),

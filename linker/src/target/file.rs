@@ -200,6 +200,7 @@ impl Target {
             worst_case_counting: file.worst_case_counting.unwrap_or(base.worst_case_counting),
             // A file says which driver is meant, so what others take matters only on request.
             portability_warnings: file.portability_warnings.unwrap_or(false),
+            limits_only_warn: false,
             descriptor_indexing: DescriptorIndexing {
                 non_uniform: stated.non_uniform.unwrap_or(groups.non_uniform),
                 dynamic_indexing: stated.dynamic_indexing.unwrap_or(groups.dynamic_indexing),

@@ -45,6 +45,9 @@ pub struct Target {
     pub worst_case_counting: bool,
     /// Whether a link warns where the program goes past [`Target::portable`].
     pub portability_warnings: bool,
+    /// Whether going past a limit is only a warning, as it is for `convert`. A target file cannot say so.
+    #[doc(hidden)]
+    pub limits_only_warn: bool,
     /// Which capabilities of SPV_EXT_descriptor_indexing it has.
     pub descriptor_indexing: DescriptorIndexing,
     /// The capabilities other than those of descriptor indexing.
