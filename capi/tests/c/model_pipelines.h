@@ -89,7 +89,8 @@ static void draw(void) {
         bind_pipeline(pipelines[at]);
     }
     NOTE("current stages %#x, linked %d", last_stages[program], parameter(program, GL_LINK_STATUS));
-    if (mesa_can_validate(program))
+    // A failed link makes it forget a clash between the samplers of the code that still runs.
+    if (mesa_can_validate(program) && (!program || parameter(program, GL_LINK_STATUS)))
         BOTH("DrawArrays", glDrawArrays(GL_POINTS, 0, 0), glspvValidateDraw(ours));
 }
 
