@@ -109,6 +109,9 @@ static void pipeline_call(void) {
     GLuint *pipeline = pipelines[below(COUNT(pipelines))], program = pick_program();
     GLsizei count = below(10) ? 1 : PICK(-1, 0);
     GLbitfield bits = below(2) ? GL_ALL_SHADER_BITS : below(70);
+    // The bits next to those of GL's stages belong to extensions.
+    if (bits != GL_ALL_SHADER_BITS && bits >= 64)
+        bits ^= 64 | 1 << 20;
     GLenum pname = PICK(GL_ACTIVE_PROGRAM, GL_VERTEX_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER, GL_COMPUTE_SHADER,
                         GL_TESS_CONTROL_SHADER, GL_FLOAT);
     // The example driver leaves pipelines to Mesa, but for their validation.
