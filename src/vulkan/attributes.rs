@@ -5,6 +5,7 @@
 use super::{Attribute, Layout};
 use crate::query::{Direction, GlType, InterfaceSlot, Varying};
 use crate::{Fault, Program, Stage, dialect};
+use glspv_linker::ceiling::{self, Budget};
 use glspv_linker::ir::*;
 use smallvec::SmallVec;
 
@@ -37,7 +38,7 @@ pub(super) fn renumber(
     }
     read.sort_unstable();
     let slots = slots.iter().filter(|slot| read.binary_search(&slot.variable).is_ok());
-    layout.attributes = list(program, slots, moved);
+    layout.attributes = list(program, slots, moved)?;
     dialect::copy_inputs(code, is_copied, &|builder, mut data| {
         data.placement.location = data.placement.location.map(moved);
         Ok((load_vector(builder, data)?, 1))
@@ -68,14 +69,16 @@ fn list<'a>(
     program: &Program,
     slots: impl Iterator<Item = &'a InterfaceSlot>,
     moved: impl Fn(u32) -> u32,
-) -> Vec<Attribute> {
+) -> Result<Vec<Attribute>, Fault> {
     let start = |input: &&Varying| (input.location, input.component);
     let mut inputs: SmallVec<[_; 16]> = program.inputs().iter().collect();
     inputs.sort_unstable_by_key(start);
     let mut attributes = Vec::with_capacity(inputs.len());
+    let mut name_bytes = Budget::new(ceiling::NAME_BYTES);
     for &InterfaceSlot { ref locations, shape, component, .. } in slots {
         let input = inputs.binary_search_by_key(&(Some(locations.start), component), start);
         let name = input.map_or("", |at| &program[inputs[at].name]);
+        name_bytes.spend(name.len() as u64 * locations.len() as u64)?;
         for gl_location in locations.clone() {
             attributes.extend((0..).zip(halves(shape)).map(|(half, rows)| Attribute {
                 name: name.to_owned(),
@@ -89,5 +92,5 @@ fn list<'a>(
         }
     }
     attributes.sort_by_key(|attribute| (attribute.location, attribute.component));
-    attributes
+    Ok(attributes)
 }

@@ -21,6 +21,9 @@ pub(super) fn tidy(code: &mut Executable, program: &Program) -> Result<(), Fault
         if data.mode == Mode::Uniform && data.placement.built_in.is_some() {
             (data.mode, data.placement.location) = (Mode::SystemValue, None);
         }
+        if let Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) = data.placement.built_in {
+            data.qualifiers |= Qualifiers::PATCH;
+        }
         dialect::interpolate_only_fragments(stage, types, data);
         match data.mode {
             Mode::Shared | Mode::Private => {

@@ -59,6 +59,10 @@ fn check(shape: &Shape) {
         arguments.push("--optimize");
         folder.assert_ends(&arguments, 0, "");
     }
+    if shape.refusal.is_none() && matches!(shape.job, Job::Emit) {
+        *arguments.last_mut().unwrap() = "--vulkan";
+        folder.assert_ends(&arguments, 0, "");
+    }
 }
 
 #[test]

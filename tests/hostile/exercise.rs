@@ -11,6 +11,7 @@ use super::oracle;
 use glspv::convert::{ConvertOptions, YAxis};
 use glspv::host::{Language, Reflection, StructOptions};
 use glspv::ir::Executable;
+use glspv::vulkan::VulkanOptions;
 use glspv::{
     Diagnostics, EmitOptions, LinkOptions, Module, Program, ProgramCode, ProgramInterface,
     Property, Shader, SpecValue, Target,
@@ -194,6 +195,21 @@ pub fn emitted(bytes: &[u8]) -> Vec<Vec<u32>> {
 
 pub fn emit(bytes: &[u8]) -> bool {
     !emitted(bytes).is_empty()
+}
+
+/// A program's Vulkan modules are valid for Vulkan.
+pub fn vulkan(bytes: &[u8]) -> bool {
+    let target = Target::desktop();
+    let run = || {
+        let shaders: Vec<_> =
+            modules(bytes).into_iter().filter_map(|module| shader(module, &target)).collect();
+        let code = refused(ProgramCode::link(&shaders, &target, SEPARABLE))?;
+        let options = VulkanOptions::default().with_constant_image_indices(bytes.len() % 8 == 4);
+        let vulkan = refused(code.emit_vulkan(&options))?;
+        vulkan.modules.iter().for_each(|(_, words)| oracle::check_vulkan_output(words));
+        Some(())
+    };
+    run().is_some()
 }
 
 /// The stages of a program are valid once they are optimized, and still link together.

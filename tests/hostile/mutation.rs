@@ -67,6 +67,11 @@ fn optimizing() {
 }
 
 #[test]
+fn emitting_for_vulkan() {
+    survives(exercise::vulkan, &originals(&["-G"]));
+}
+
+#[test]
 fn converting() {
     survives(exercise::convert, &originals(&["-V", "--target-env", "spirv1.4"]));
 }

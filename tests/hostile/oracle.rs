@@ -64,13 +64,18 @@ fn run_validator(module: &[u8], environment: &str) -> Result<(), String> {
 
 /// Validates `module` by the rules of its own version.
 pub fn validate(module: &[u8]) -> Result<(), String> {
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(module);
+    validate_for(module, None)
+}
+
+fn validate_for(module: &[u8], environment: Option<&str>) -> Result<(), String> {
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((module, environment));
     let known = VERDICTS.lock().unwrap().get(&hash).cloned();
     known.unwrap_or_else(|| {
         let minor = module
             .get(4..8)
             .map_or(0, |word| u32::from_ne_bytes(word.try_into().unwrap()) >> 8 & 0xFF);
-        let verdict = run_validator(module, &format!("spv1.{}", minor.min(6)));
+        let verdict =
+            run_validator(module, environment.unwrap_or(&format!("spv1.{}", minor.min(6))));
         let mut verdicts = VERDICTS.lock().unwrap();
         if verdicts.len() < MOST_VERDICTS {
             verdicts.insert(hash, verdict.clone());
@@ -86,13 +91,22 @@ pub fn validated() -> usize {
 
 /// What glspv writes is valid.
 pub fn check_output(words: &[u32]) {
+    check_output_for(words, None)
+}
+
+/// What it writes for Vulkan is valid there.
+pub fn check_vulkan_output(words: &[u32]) {
+    check_output_for(words, Some("vulkan1.3"))
+}
+
+fn check_output_for(words: &[u32], environment: Option<&str>) {
     // `spirv-val` takes minutes over the deepest nests of loops that glspv allows.
     const LOOP_MERGE: u32 = 4 << 16 | 246;
     if words.iter().filter(|&&word| word == LOOP_MERGE).count() > 200 {
         return;
     }
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
-    if let Err(log) = validate(&bytes) {
+    if let Err(log) = validate_for(&bytes, environment) {
         panic!("glspv wrote what spirv-val refuses: {log}");
     }
 }

@@ -7,12 +7,19 @@ use glspv::ceiling;
 fn runs_on_a_small_stack(module: Compute) {
     let module = module.assemble();
     let run = move || {
-        [exercise::link_one, exercise::ir, exercise::emit, exercise::optimize, exercise::convert]
-            .map(|exercise| exercise(&module))
+        [
+            exercise::link_one,
+            exercise::ir,
+            exercise::emit,
+            exercise::optimize,
+            exercise::convert,
+            exercise::vulkan,
+        ]
+        .map(|exercise| exercise(&module))
     };
     assert_eq!(
         std::thread::Builder::new().stack_size(256 << 10).spawn(run).unwrap().join().unwrap(),
-        [true; 5]
+        [true; 6]
     );
 }
 

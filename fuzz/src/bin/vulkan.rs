@@ -1,0 +1,3 @@
+#![no_main]
+
+glspv_fuzz::target!(glspv_fuzz::exercise::vulkan);
