@@ -14,7 +14,7 @@ impl Field {
         }
         self.check_type(V::SHAPE)?;
         let place = self.span(buffer, V::SHAPE, self.offset.into(), self.offset.into())?;
-        self.store(place, V::SHAPE, bytemuck::bytes_of(&value.pack()));
+        self.store_value(place, value);
         Ok(())
     }
 
@@ -29,7 +29,7 @@ impl Field {
         let places = self.run(buffer, V::SHAPE, first, values.len())?;
         for (index, value) in values.iter().enumerate() {
             let place = &mut places[index * self.array_stride as usize..];
-            self.store(place, V::SHAPE, bytemuck::bytes_of(&value.pack()));
+            self.store_value(place, value);
         }
         Ok(())
     }
@@ -51,7 +51,11 @@ impl Field {
         }
         let places = self.run(buffer, shape, first, values.len())?;
         for (index, value) in values.enumerate() {
-            self.store(&mut places[index * self.array_stride as usize..], shape, value);
+            let place = &mut places[index * self.array_stride as usize..];
+            match self.is_dense(shape) {
+                true => place[..value.len()].copy_from_slice(value),
+                false => self.scatter(place, shape, value),
+            }
         }
         Ok(())
     }
@@ -95,15 +99,29 @@ impl Field {
         Ok(&mut buffer[start as usize..end as usize])
     }
 
-    // With a constant `shape`, each branch becomes a few moves.
+    /// Whether a value lies in the block as it does when it is packed.
+    #[inline]
+    fn is_dense(&self, shape: Shape) -> bool {
+        let [across, down] = matrix_steps(shape, self.matrix);
+        down == shape.scalar.bytes() && (!shape.is_matrix() || across == shape.column().bytes())
+    }
+
+    // Packing in each branch lets the first copy straight from `value`.
     #[inline(always)]
-    fn store(&self, place: &mut [u8], shape: Shape, packed: &[u8]) {
+    fn store_value<V: Value>(&self, place: &mut [u8], value: &V) {
+        match self.is_dense(V::SHAPE) {
+            true => {
+                place[..size_of::<V::Packed>()].copy_from_slice(bytemuck::bytes_of(&value.pack()))
+            }
+            false => self.scatter(place, V::SHAPE, bytemuck::bytes_of(&value.pack())),
+        }
+    }
+
+    // With a constant `shape`, this becomes a few moves.
+    #[inline(always)]
+    fn scatter(&self, place: &mut [u8], shape: Shape, packed: &[u8]) {
         let [across, down] = matrix_steps(shape, self.matrix).map(|step| step as usize);
         let (scalar, column) = (shape.scalar.bytes() as usize, shape.column().bytes() as usize);
-        let packed = &packed[..shape.bytes() as usize];
-        if down == scalar && (!shape.is_matrix() || across == column) {
-            return place[..packed.len()].copy_from_slice(packed);
-        }
         for at in 0..usize::from(shape.columns) {
             let (place, packed) = (&mut place[at * across..], &packed[at * column..][..column]);
             if down == scalar {
