@@ -2,7 +2,7 @@
 
 use crate::emit::{EmittedSize, emit_stage};
 use crate::ir::{EntryPoint, Executable, Interface};
-use crate::passes::Pass;
+use crate::passes::{Pass, SIMPLIFY};
 use crate::query::StagePair;
 use crate::{Code, Diagnostics, EmitOptions, Fault, LinkOptions, Program, Shader, Stage, Target};
 use glspv_linker::link::varyings_between;
@@ -41,6 +41,8 @@ pub struct ProgramCode {
     stages: Result<Vec<Executable>, Diagnostics>,
     /// The entry points as they were linked, once the optimizer has changed their varyings.
     linked_entries: Option<Arc<[EntryPoint]>>,
+    /// Whether the optimizer was the last to change the code, which then needs no simplifying.
+    is_optimized: bool,
     driver_is_known: bool,
     pub(crate) reports_names: bool,
 }
@@ -69,6 +71,7 @@ impl ProgramCode {
             program: Arc::new(program),
             stages: Ok(stages),
             linked_entries: None,
+            is_optimized: false,
             driver_is_known: target.describes_driver,
             reports_names: options.names,
         })
@@ -120,7 +123,9 @@ impl ProgramCode {
             self.linked_entries =
                 Some(self.stages().iter().map(|stage| stage.entry.clone()).collect());
         }
-        self.change(|_, stages| Ok(vec![optimize(stages)?]))
+        self.change(|_, stages| Ok(vec![optimize(stages)?]))?;
+        self.is_optimized = true;
+        Ok(())
     }
 
     /// Runs a pass of your own, which sees the program and all stages in pipeline order.
@@ -156,15 +161,22 @@ impl ProgramCode {
         let stages = self.stages.as_ref().map_err(Diagnostics::clone)?.iter();
         let mut size = EmittedSize::new();
         all_or_errors(stages.map(|stage| {
-            emit_stage(stage.clone(), options, self.driver_is_known)
-                .and_then(|words| size.admit((stage.entry.stage, words)))
+            let words = emit_stage(self.simplified(stage)?, options, self.driver_is_known)?;
+            size.admit((stage.entry.stage, words))
         }))
+    }
+
+    /// A copy of one of its stages after [`SIMPLIFY`].
+    pub(crate) fn simplified(&self, stage: &Executable) -> Result<Executable, Fault> {
+        let mut copy = stage.clone();
+        copy.run(if self.is_optimized { &[] } else { SIMPLIFY }).map(|()| copy)
     }
 
     fn change(
         &mut self,
         change: impl FnOnce(&Program, &mut [Executable]) -> Result<Vec<()>, Diagnostics>,
     ) -> Result<(), Diagnostics> {
+        self.is_optimized = false;
         let stages = self.stages.as_mut().map_err(|errors| errors.clone())?;
         change(&self.program, stages)
             .map(drop)

@@ -27,8 +27,8 @@ impl FunctionWriter<'_, '_> {
         let Some((opcode, operands)) = self.translate(value, op, ty)? else { return Ok(()) };
         let has_result = ty != Type::VOID || opcode == Op::FunctionCall;
         let result = has_result.then(|| (self.writer.ty(ty), self.id(value))).unzip();
-        self.writer.push(Section::Code, opcode, result, operands);
-        if let Some(id) = result.1 {
+        self.writer.push(Section::Code, opcode, result, operands.iter().copied());
+        if let Some(id) = result.1.filter(|_| !qualifiers.is_empty()) {
             if let Some(mode) =
                 qualifiers.rounding().filter(|_| op == ir::Op::Alu(ir::Alu::FConvert))
             {
@@ -81,9 +81,17 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// The id of an operand, after writing its access chain if that is still to do.
+    #[inline]
     fn operand(&mut self, value: Value) -> Word {
+        match self.value_ids.get(value) {
+            Some(&id) if id != 0 => id,
+            _ => self.new_operand(value),
+        }
+    }
+
+    fn new_operand(&mut self, value: Value) -> Word {
         let is_link = matches!(self.function.op(value), Some(ir::Op::Member(_) | ir::Op::Element));
-        if is_link && self.value_ids[value] == 0 {
+        if is_link {
             let (ty, operands) = (self.writer.ty(self.type_of(value)), self.chain(value));
             self.value_ids[value] = self.temporary(Op::AccessChain, ty, operands);
             if self.function.instructions[value].qualifiers.contains(Qualifiers::NON_UNIFORM) {
@@ -116,7 +124,9 @@ impl FunctionWriter<'_, '_> {
             self.writer.imports.push((name, id));
             id
         });
-        (Op::ExtInst, joined(&[&[set, number], &self.operands(values)]))
+        let mut words: Words = smallvec![set, number];
+        values.iter().for_each(|&value| words.push(self.operand(value)));
+        (Op::ExtInst, words)
     }
 
     /// The opcode and operands for an instruction, unless it needs none.

@@ -53,17 +53,17 @@ pub fn emit(
 ) -> Result<Vec<u32>, Diagnostics> {
     let mut executable = shader.translate()?;
     passes::adopt(&mut executable, program)?;
+    executable.run(passes::SIMPLIFY)?;
     Ok(emit_stage(executable, options, shader.driver_is_known())?)
 }
 
-/// Rewrites a stage that has adopted its program for GL, and writes it.
+/// Rewrites a stage that has adopted its program and is simplified for GL, and writes it.
 pub(crate) fn emit_stage(
     mut executable: Executable,
     options: EmitOptions,
     driver_is_known: bool,
 ) -> Result<Vec<u32>, Fault> {
     executable.name = executable.declarations.names.add("main");
-    executable.run(passes::SIMPLIFY)?;
     executable.run(passes::TO_GL)?;
     if !driver_is_known {
         executable.run(passes::TO_CORE_FEATURES)?;
@@ -201,8 +201,12 @@ impl Writer<'_> {
             Section::Code => &mut self.code,
         };
         let start = out.len();
-        out.push(0);
-        result.0.into_iter().chain(result.1).chain(operands).for_each(|word| out.push(word));
+        match result {
+            (Some(ty), Some(id)) => out.extend([0, ty, id]),
+            (Some(only), None) | (None, Some(only)) => out.extend([0, only]),
+            (None, None) => out.push(0),
+        }
+        out.extend(operands);
         let length = out.len() - start;
         out[start] = (length as Word) << 16 | op as Word;
         self.words += length;

@@ -27,7 +27,8 @@ macro_rules! qualifiers {
 
             /// The SPIR-V decoration of each flag that is set, but for the rounding modes.
             pub fn decorations(self) -> impl Iterator<Item = Decoration> {
-                Self::DECORATIONS.iter().filter(move |row| self.contains(row.1)).map(|row| row.0)
+                let rows = if self.is_empty() { &[] } else { Self::DECORATIONS };
+                rows.iter().filter(move |row| self.contains(row.1)).map(|row| row.0)
             }
         }
     };

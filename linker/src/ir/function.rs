@@ -334,17 +334,21 @@ impl FunctionData {
         self.blocks.handles().flat_map(|block| self.body(block).iter().copied())
     }
 
-    /// Calls `visit` for each use of a deref into memory whose mode `is_wanted`, other than by a
+    /// Calls `visit` for each use in `block` of a deref into memory whose mode `is_wanted`, other than by a
     /// longer deref. It gets the user, the position among its operands, and the deref.
     #[inline]
     pub(crate) fn visit_pointer_uses(
         &self,
-        body: &[Value],
+        block: Block,
         types: &Types,
         is_wanted: impl Fn(Mode) -> bool,
         mut visit: impl FnMut(Value, usize, Value),
     ) {
-        for &user in body {
+        let points_there = |value: Value| {
+            let pointee = self.instructions.get(value).and_then(|it| types.pointee(it.ty));
+            pointee.is_some_and(|(mode, _)| is_wanted(mode))
+        };
+        for &user in self.body(block) {
             let Instruction { op, ty, operands, .. } = self.instructions[user];
             let takes_none = match op {
                 Op::Member(_) | Op::Element | Op::Variable(_) | Op::Local(_) => true,
@@ -357,11 +361,7 @@ impl FunctionData {
                 continue;
             }
             for (position, &operand) in self.operands[operands.range()].iter().enumerate() {
-                let deref = self.instructions.get(operand).filter(|it| it.op.is_deref());
-                if deref
-                    .and_then(|it| types.pointee(it.ty))
-                    .is_some_and(|(mode, _)| is_wanted(mode))
-                {
+                if points_there(operand) && self.instructions[operand].op.is_deref() {
                     visit(user, position, operand);
                 }
             }

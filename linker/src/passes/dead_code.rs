@@ -41,12 +41,20 @@ pub(super) fn is_needed<'a>(
             let effects = op.effects();
             let is_volatile =
                 || access::demands(declarations, function, value).contains(Qualifiers::VOLATILE);
-            effects.is_observable() || !effects.reads.is_empty() && is_volatile()
+            effects.is_observable()
+                || !effects.reads.is_empty() && (is_volatile() || reads_argument(function, value))
         }
     }
 }
 
-fn remove(declarations: &Declarations, function: &mut FunctionData) {
+/// Whether `value` reads through a parameter, whose memory is volatile if some caller's is.
+fn reads_argument(function: &FunctionData, value: Value) -> bool {
+    let is_parameter = |link: Value| matches!(function.op(link), Some(Op::Cast | Op::Parameter(_)));
+    let source = || function.source_chain(*function.operands(value).first()?).last();
+    !function.parameters.is_empty() && source().is_some_and(is_parameter)
+}
+
+pub(super) fn remove(declarations: &Declarations, function: &mut FunctionData) {
     let is_live = mark(declarations, function);
     sweep(function, |value| is_live[value]);
 }
@@ -115,16 +123,11 @@ fn read_locals(types: &Types, function: &FunctionData) -> Arena<Local, bool> {
     let mut is_read = Arena::filled(false, function.locals.len());
     for block in function.blocks.handles().take_while(|_| !function.locals.is_empty()) {
         let is_local = |mode| mode == Mode::Function;
-        function.visit_pointer_uses(
-            function.body(block),
-            types,
-            is_local,
-            |user, position, deref| {
-                if let Some(Op::Local(local)) = function.root(deref) {
-                    is_read[local] |= position > 0 || function.op(user) != Some(Op::Store);
-                }
-            },
-        );
+        function.visit_pointer_uses(block, types, is_local, |user, position, deref| {
+            if let Some(Op::Local(local)) = function.root(deref) {
+                is_read[local] |= position > 0 || function.op(user) != Some(Op::Store);
+            }
+        });
     }
     is_read
 }

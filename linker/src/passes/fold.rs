@@ -1,6 +1,6 @@
 //! Replacing constant values, and removing the branches that they decide.
 
-use super::propagate::{Known, Propagation};
+use super::propagate::{Known, Propagation, only_target};
 use crate::diagnostic::Fault;
 use crate::ir::*;
 
@@ -8,7 +8,11 @@ pub(super) fn fold(executable: &mut Executable) -> Result<(), Fault> {
     for function in executable.functions.handles() {
         let mut editor = executable.editor(function);
         let known = Propagation::new(&mut editor)?;
-        fold_branches(&mut editor, &known)?;
+        let mut cfg = Cfg::new(editor.function);
+        let bits = |builder: &Builder<'_>, block, value| {
+            known.bits(builder, value).filter(|_| known.is_reached(block))
+        };
+        fold_branches(&mut editor, &mut cfg, bits)?;
         editor.rewrite(|editor, value| {
             Ok(replacement(editor, &known, value).map_or(Edit::Keep, Edit::Replace))
         })?;
@@ -29,11 +33,20 @@ fn replacement(editor: &Editor<'_>, known: &Propagation, value: Value) -> Option
     }
 }
 
-fn fold_branches(builder: &mut Builder<'_>, known: &Propagation) -> Result<(), Fault> {
-    let cfg = Cfg::new(builder.function);
+/// Removes the branches whose conditions have known `bits`. It keeps `cfg` up to date, and says
+/// whether that has changed.
+pub(super) fn fold_branches(
+    builder: &mut Builder<'_>,
+    cfg: &mut Cfg,
+    bits: impl Fn(&Builder<'_>, Block, Value) -> Option<u64>,
+) -> Result<bool, Fault> {
     let mut folded = Vec::new();
-    for &block in cfg.order().iter().filter(|&&block| known.is_reached(block)) {
-        let Some(target) = known.only_target(builder, block) else { continue };
+    for &block in cfg.order() {
+        let Some(target) =
+            only_target(builder.function, block, |value| bits(builder, block, value))
+        else {
+            continue;
+        };
         // A loop keeps its back edge, even if that is never taken.
         let is_lost_back_edge = |next| next != target && cfg.is_back_edge(block, next);
         if !builder.function.successors(block).any(is_lost_back_edge) {
@@ -41,11 +54,11 @@ fn fold_branches(builder: &mut Builder<'_>, known: &Propagation) -> Result<(), F
         }
     }
     if folded.is_empty() {
-        return Ok(());
+        return Ok(false);
     }
     builder.function.keep_only_edges(&folded);
-    let cfg = pruned_cfg(builder.declarations, builder.function);
-    let structure = Structure::new(builder.function, &cfg)?;
+    *cfg = pruned_cfg(builder.declarations, builder.function);
+    let (structure, mut is_stale) = (Structure::new(builder.function, cfg)?, false);
     // A selection with one arm is needed only while something breaks out of it.
     for (header, target) in folded {
         let blocks = &mut builder.function.blocks;
@@ -59,7 +72,11 @@ fn fold_branches(builder: &mut Builder<'_>, known: &Propagation) -> Result<(), F
         };
         if arrivals.next().is_none_or(falls_through) && arrivals.next().is_none() {
             (blocks[header].merge, blocks[header].exit) = (Merge::None, Exit::Branch(target));
+            is_stale |= !cfg.is_reachable(merge);
         }
     }
-    Ok(())
+    if is_stale {
+        *cfg = Cfg::new(builder.function);
+    }
+    Ok(true)
 }

@@ -11,9 +11,10 @@ pub(super) fn inline(executable: &mut Executable) -> Result<(), Fault> {
         return Ok(());
     }
     prepare_callees(declarations, functions, growth)?;
-    pay(functions, growth)?;
+    let added = pay(functions, growth)?;
     let mut callees = std::mem::take(functions).into_values();
     let Some(mut main) = callees.pop() else { return Ok(()) };
+    main.reserve(added);
     let mut inliner = Inliner {
         main: &mut main,
         replacements: Replacements::default(),
@@ -28,7 +29,7 @@ pub(super) fn inline(executable: &mut Executable) -> Result<(), Fault> {
     inliner.finish();
     let cfg = pruned_cfg(declarations, &mut main);
     Structure::new(&main, &cfg)?;
-    derefs::localize(Editor::new(declarations, &mut main, growth))?;
+    derefs::localize_in(Editor::new(declarations, &mut main, growth), cfg.order())?;
     functions.push(main);
     Ok(())
 }
@@ -67,8 +68,8 @@ fn prepare_callees(
 }
 
 /// Charges all that inlining will add to the budget, so that an explosion is refused before it is
-/// built.
-fn pay(functions: &Arena<Function, FunctionData>, growth: &mut Budget) -> Result<(), Fault> {
+/// built. Gives about how many instructions the entry point will gain.
+fn pay(functions: &Arena<Function, FunctionData>, growth: &mut Budget) -> Result<usize, Fault> {
     let (mut sizes, mut written) = (Arena::<Function, u64>::default(), 0);
     for function in functions.values() {
         let pooled = function.operands.len() + function.cases.len();
@@ -80,7 +81,8 @@ fn pay(functions: &Arena<Function, FunctionData>, growth: &mut Budget) -> Result
         sizes.push(callees.fold(own, |size, callee| size.saturating_add(sizes[callee])));
         written += own;
     }
-    growth.spend(sizes.values().last().map_or(0, |size| size.saturating_sub(written)))
+    let total = sizes.values().last().copied().unwrap_or(0);
+    growth.spend(total.saturating_sub(written)).map(|()| total as usize * 2 / 3)
 }
 
 struct Inliner<'a> {

@@ -103,32 +103,27 @@ fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
     let mut candidates = Candidates::filled(Candidate::default(), function.locals.len());
     for &block in cfg.order() {
         let is_local = |mode| mode == Mode::Function;
-        function.visit_pointer_uses(
-            function.body(block),
-            types,
-            is_local,
-            |user, position, deref| {
-                let Some(local) = local_of(function, deref) else { return };
-                let (op, candidate) = (function.instructions[user].op, &mut candidates[local]);
-                let is_whole = matches!(function.op(deref), Some(Op::Local(_)));
-                let is_access = position == 0 && matches!(op, Op::Load | Op::Store);
-                candidate.stays |= !is_access || !is_whole && !has_known_place(editor, deref);
-                if matches!(op, Op::Store) && is_whole {
-                    candidate.overwritten_in = Some(block);
+        function.visit_pointer_uses(block, types, is_local, |user, position, deref| {
+            let Some(local) = local_of(function, deref) else { return };
+            let (op, candidate) = (function.instructions[user].op, &mut candidates[local]);
+            let is_whole = matches!(function.op(deref), Some(Op::Local(_)));
+            let is_access = position == 0 && matches!(op, Op::Load | Op::Store);
+            candidate.stays |= !is_access || !is_whole && !has_known_place(editor, deref);
+            if matches!(op, Op::Store) && is_whole {
+                candidate.overwritten_in = Some(block);
+            }
+            let Accesses { stored_in, read_in } = &mut candidate.accesses;
+            if candidate.overwritten_in != Some(block) && read_in.last() != Some(&block) {
+                read_in.push(block);
+            }
+            if matches!(op, Op::Store) {
+                candidate.stays |=
+                    !is_whole && types.facts(function.locals[local].ty).packed_size > LARGEST_SPLIT;
+                if stored_in.last() != Some(&block) {
+                    stored_in.push(block);
                 }
-                let Accesses { stored_in, read_in } = &mut candidate.accesses;
-                if candidate.overwritten_in != Some(block) && read_in.last() != Some(&block) {
-                    read_in.push(block);
-                }
-                if matches!(op, Op::Store) {
-                    candidate.stays |= !is_whole
-                        && types.facts(function.locals[local].ty).packed_size > LARGEST_SPLIT;
-                    if stored_in.last() != Some(&block) {
-                        stored_in.push(block);
-                    }
-                }
-            },
-        );
+            }
+        });
     }
     candidates
 }

@@ -88,21 +88,6 @@ impl Propagation {
         self.is_reached[block]
     }
 
-    /// The one successor that `block` goes to, if its condition or selector is known.
-    pub fn only_target(&self, builder: &Builder<'_>, block: Block) -> Option<Block> {
-        match builder.function.blocks[block].exit {
-            Exit::If { condition, then, otherwise } => {
-                Some(if self.bits(builder, condition)? != 0 { then } else { otherwise })
-            }
-            Exit::Switch { selector, default, .. } => {
-                let bits = self.bits(builder, selector)?;
-                let case = builder.function.cases(block).iter().find(|case| case.0 == bits);
-                Some(case.map_or(default, |case| case.1))
-            }
-            _ => None,
-        }
-    }
-
     fn reach(&mut self, builder: &mut Builder<'_>, block: Block) -> Result<(), Fault> {
         if !std::mem::replace(&mut self.is_reached[block], true) {
             for position in builder.function.phis(block).len()..builder.function.body(block).len() {
@@ -142,7 +127,7 @@ impl Propagation {
         if operand.is_some_and(|operand| self.of(builder, operand) == Known::Nothing) {
             return;
         }
-        let only = self.only_target(builder, block);
+        let only = only_target(builder.function, block, |value| self.bits(builder, value));
         for target in builder
             .function
             .successors(block)
@@ -206,6 +191,30 @@ impl Propagation {
         builder.growth.spend(u64::from(parts) / 8 * u64::from(matches!(op, Op::Insert(_))))?;
         Ok(fold_defined(builder.declarations, op, ty, &constants)
             .map_or(Known::Varying, Known::Constant))
+    }
+}
+
+/// The one successor that `block` goes to, if its condition or selector has known `bits`.
+pub(super) fn only_target(
+    function: &FunctionData,
+    block: Block,
+    bits: impl Fn(Value) -> Option<u64>,
+) -> Option<Block> {
+    match function.blocks[block].exit {
+        Exit::If { condition, then, otherwise } => {
+            Some(if bits(condition)? != 0 { then } else { otherwise })
+        }
+        Exit::Switch { selector, default, .. } => {
+            let bits = bits(selector)?;
+            Some(
+                function
+                    .cases(block)
+                    .iter()
+                    .find(|case| case.0 == bits)
+                    .map_or(default, |case| case.1),
+            )
+        }
+        _ => None,
     }
 }
 

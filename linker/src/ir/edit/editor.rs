@@ -132,7 +132,10 @@ impl<'a> Editor<'a> {
             let word_offset = self.function.instructions[value].word_offset;
             self.word_offset = word_offset;
             let before = (self.function.instructions.len(), self.growth.spent());
-            let edit = edit(self, value).and_then(|edit| self.pay_since(before).map(|()| edit));
+            let mut edit = edit(self, value);
+            if self.function.instructions.len() > before.0 + 1 {
+                edit = edit.and_then(|edit| self.pay_since(before).map(|()| edit));
+            }
             match edit.map_err(|fault| fault.at(word_offset))? {
                 Edit::Keep => self.function.schedule.push(value),
                 Edit::Remove => {}

@@ -4,24 +4,24 @@
 
 use crate::diagnostic::Fault;
 use crate::ir::*;
+use smallvec::SmallVec;
 
 /// The most parts that one local is split into.
 const MOST_PARTS: u32 = 64;
 
-/// Splits one level of aggregates, and says whether there was any.
+/// Splits one level of aggregates, and says whether that has brought out another.
 pub(super) fn split(mut editor: Editor<'_>) -> Result<bool, Fault> {
-    let types = &editor.declarations.types;
-    let is_small = |local: &LocalData| {
-        let has_fixed_length =
-            types.as_array(local.ty).is_none_or(|array| array.sized_by.is_none());
+    let is_small = |editor: &Editor<'_>, local: &LocalData| {
+        let types = &editor.declarations.types;
         local.ty.shape().is_none()
-            && has_fixed_length
+            && types.as_array(local.ty).is_none_or(|array| array.sized_by.is_none())
             && (1..=MOST_PARTS).contains(&types.child_count(local.ty))
     };
-    if !editor.function.locals.values().iter().any(is_small) {
+    let locals = editor.function.locals.values();
+    if !locals.iter().any(|local| is_small(&editor, local)) {
         return Ok(false);
     }
-    let can_split: Vec<_> = editor.function.locals.values().iter().map(is_small).collect();
+    let can_split: Vec<_> = locals.iter().map(|local| is_small(&editor, local)).collect();
     let mut first_parts: Arena<Local, Option<Local>> = Arena::filled(None, can_split.len());
     for (local, &Accesses { to_parts, to_whole }) in survey(&editor, can_split.into()).iter() {
         let LocalData { name, ty } = editor.function.locals[local];
@@ -38,6 +38,8 @@ pub(super) fn split(mut editor: Editor<'_>) -> Result<bool, Fault> {
     if first_parts.values().iter().all(Option::is_none) {
         return Ok(false);
     }
+    let parts = &editor.function.locals.values()[first_parts.len()..];
+    let has_more = parts.iter().any(|part| is_small(&editor, part));
     editor.rewrite(|editor, value| {
         let first_part_of = |deref| match editor.function.op(deref)? {
             Op::Local(local) => *first_parts.get(local)?,
@@ -46,33 +48,38 @@ pub(super) fn split(mut editor: Editor<'_>) -> Result<bool, Fault> {
         if first_part_of(value).is_some() {
             return Ok(Edit::Remove);
         }
-        let (Instruction { op, ty, .. }, operands) =
-            (editor.function.instructions[value], editor.operands_of(value));
-        let Some(first) = operands.first().copied().and_then(first_part_of) else {
+        let Some(first) = editor.function.operands(value).first().copied().and_then(first_part_of)
+        else {
             return Ok(Edit::Keep);
         };
+        let (Instruction { op, ty, .. }, operands) =
+            (editor.function.instructions[value], editor.operands_of(value));
         let part = |index: u32| Local::from_index(first.index() + index as usize);
-        Ok(match op {
-            Op::Member(index) => Edit::Replace(editor.local(part(index))),
+        // An instruction is changed in place, so that its users need no change.
+        let (op, operands) = match op {
+            Op::Member(index) => (Op::Local(part(index)), Span::default()),
             Op::Element => {
-                let index = editor.known(operands[1]).unwrap_or(0);
-                Edit::Replace(editor.local(part(index)))
+                (Op::Local(part(editor.known(operands[1]).unwrap_or(0))), Span::default())
             }
-            Op::Load => Edit::Replace(
-                editor
-                    .construct_with(ty, ty, |builder, index| Ok(builder.load_local(part(index))))?,
-            ),
+            Op::Load => {
+                let parts: SmallVec<[Value; 8]> =
+                    (0..editor.split(ty)?).map(|index| editor.load_local(part(index))).collect();
+                (Op::Construct, Span::append(&mut editor.function.operands, parts))
+            }
             _ => {
                 let whole = editor.type_of(operands[1]);
                 for index in 0..editor.split(whole)? {
                     let stored = editor.extract(operands[1], index)?;
                     editor.store_local(part(index), stored);
                 }
-                Edit::Remove
+                return Ok(Edit::Remove);
             }
-        })
+        };
+        let instruction = &mut editor.function.instructions[value];
+        (instruction.op, instruction.operands) = (op, operands);
+        Ok(Edit::Keep)
     })?;
-    Ok(true)
+    Ok(has_more)
 }
 
 /// How often a local that can be split is accessed.

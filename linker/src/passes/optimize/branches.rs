@@ -53,6 +53,8 @@ impl Straightener<'_, '_> {
     /// Whether only one block leads to `block`, and it means nothing to any construct.
     fn is_plain(&self, block: Block) -> bool {
         matches!(self.arrivals[block], Arrivals { predecessors: 1, is_named: false })
+            // A loop whose continue construct never ends has no back edge.
+            && !matches!(self.builder.function.blocks[block].merge, Merge::Loop { .. })
             && self.builder.function.phis(block).is_empty()
     }
 
@@ -239,11 +241,10 @@ impl Straightener<'_, '_> {
     fn follower(&self, block: Block) -> Option<Block> {
         let blocks = &self.builder.function.blocks;
         let Exit::Branch(next) = blocks[block].exit else { return None };
-        let suits = match (blocks[block].merge, blocks[next].merge, blocks[next].exit) {
-            (Merge::None, ..) => true,
-            (_, Merge::None, Exit::Branch(_) | Exit::If { .. }) => true,
-            _ => false,
-        };
+        // A loop's header can take over a plain branch, but no second construct and no other exit.
+        let only_branches = blocks[next].merge == Merge::None
+            && matches!(blocks[next].exit, Exit::Branch(_) | Exit::If { .. });
+        let suits = blocks[block].merge == Merge::None || only_branches;
         (suits && self.is_plain(next) && self.cfg.is_reachable(next)).then_some(next)
     }
 

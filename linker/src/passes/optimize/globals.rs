@@ -140,7 +140,7 @@ fn survey(builder: &Builder<'_>, drops_any: bool) -> (Vec<(Home, Accesses)>, Vec
     let is_candidate = |mode| matches!(mode, Mode::Private | Mode::Output);
     for block in function.blocks.handles() {
         function.visit_pointer_uses(
-            function.body(block),
+            block,
             &declarations.types,
             is_candidate,
             |user, position, pointer| {

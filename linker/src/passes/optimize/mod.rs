@@ -5,6 +5,7 @@
 
 mod aggregates;
 mod branches;
+mod callees;
 mod globals;
 mod liveness;
 mod loads;
@@ -88,11 +89,14 @@ fn number_values(stage: &mut Executable, rules: Rules) -> Result<(), Fault> {
 
 /// Optimizes the stages of one program, which are in pipeline order and have been linked.
 pub fn optimize(stages: &mut [Executable]) -> Result<(), Fault> {
-    stages.iter_mut().try_for_each(|stage| stage.run(&[INLINE]))?;
+    let rules = rules_for(stages);
+    for stage in stages.iter_mut() {
+        callees::tidy(stage, rules)?;
+        stage.run(&[INLINE])?;
+    }
     let is_inner: Vec<_> =
         stages.windows(2).map(|pair| pair.iter().all(has_free_varyings)).collect();
     let boundaries = || (0..is_inner.len()).filter(|&at| is_inner[at]);
-    let rules = rules_for(stages);
     for at in boundaries() {
         let (producer, consumer) = pair(stages, at);
         varyings::split_blocks(producer, consumer)?;
@@ -116,7 +120,7 @@ pub fn optimize(stages: &mut [Executable]) -> Result<(), Fault> {
                 read[at] = stage::improve(producer, &unread, rules)?;
             }
             if varyings::narrow(producer, consumer, &read[at + 1])? {
-                read[at + 1] = stage::improve(consumer, &[], rules)?;
+                stage::merge_swizzles(consumer, rules)?;
                 read[at] = stage::improve(producer, &[], rules)?;
             }
         }
@@ -156,14 +160,16 @@ fn rules_for(stages: &[Executable]) -> Rules {
 
 /// A passthrough stage hands its inputs on without any code, and lowered code has its locations built in.
 fn has_free_varyings(stage: &Executable) -> bool {
-    let is_lowered = |op: Op| {
-        let named = op.variable().filter(|_| !op.is_deref());
-        named.is_some_and(|it| {
-            matches!(stage.declarations.variables[it].mode, Mode::Input | Mode::Output)
-        })
-    };
     !varyings::declares(stage, Mode::Input, Qualifiers::PASSTHROUGH)
-        && !stage.has_instruction(|it| is_lowered(it.op))
+        && !stage.has_instruction(|it| {
+            matches!(
+                it.op,
+                Op::InputLoad(..)
+                    | Op::InputInterpolate(..)
+                    | Op::OutputLoad(..)
+                    | Op::OutputStore(..)
+            )
+        })
 }
 
 /// Any use of some inputs makes a fragment stage run for each sample, even one in code that never

@@ -5,11 +5,16 @@ use super::numbering::Rules;
 use super::{aggregates, branches, globals, numbering, unroll};
 use crate::diagnostic::Fault;
 use crate::ir::*;
+use crate::passes::fold::fold_branches;
 use crate::passes::promote::promote_in;
-use crate::passes::{FOLD_CONSTANTS, QUALIFY_ACCESSES, run};
+use crate::passes::{FOLD_CONSTANTS, QUALIFY_ACCESSES, REMOVE_DEAD_CODE, run};
 
 /// Few shaders change after this many rounds, and the bound keeps the time linear.
 const MOST_ROUNDS: usize = 6;
+
+/// With this many rounds left, branches that still decide each other are followed to their end at
+/// once. That costs more than a round, and most shaders never get here.
+const PROPAGATING_ROUND: usize = 3;
 
 /// How deeply nested aggregates are taken apart in one round.
 const DEEPEST_SPLIT: usize = 4;
@@ -25,21 +30,23 @@ pub(super) fn improve(
     let main = stage.entry_function();
     let (mut cfg, mut room) =
         (Cfg::new(&stage.functions[main]), unroll::room(&stage.functions[main]));
-    promote(stage, &cfg)?;
+    promote(stage, main, &cfg)?;
     stage.run(&[QUALIFY_ACCESSES])?;
+    // Inlining leaves many short blocks, and most shaders need no second round once those are gone.
+    step(stage, "straighten branches", |code| branches::straighten(code, &mut cfg))?;
     let mut rounds_left = MOST_ROUNDS;
     loop {
         rounds_left -= 1;
         let leftovers =
             step(stage, "number values", |code| Ok(numbering::number_values(code, &cfg, rules)))?;
         let mut has_more = leftovers.has_late_replacements;
-        if leftovers.has_decided_branches {
+        if leftovers.has_decided_branches && rounds_left == PROPAGATING_ROUND {
             stage.run(&[FOLD_CONSTANTS])?;
-            let before = std::mem::replace(&mut cfg, Cfg::new(&stage.functions[main]));
-            has_more |= cfg
-                .order()
-                .iter()
-                .any(|&block| cfg.predecessors(block) != before.predecessors(block));
+            (cfg, has_more) = (Cfg::new(&stage.functions[main]), true);
+        } else if leftovers.has_decided_branches {
+            has_more |= step(stage, "fold branches", |code| {
+                fold_branches(code, &mut cfg, bits_of_constant)
+            })?;
         }
         let liveness =
             step(stage, "remove dead constructs", |code| liveness::remove_dead(code, &mut cfg))?;
@@ -51,11 +58,26 @@ pub(super) fn improve(
         }
         has_more |= step(stage, "unroll loops", |code| unroll::unroll(code, &mut cfg, &mut room))?;
         // An index that has become constant lets its array go from memory.
-        has_more |= (has_more || leftovers.has_new_constant_indices) && promote(stage, &cfg)?;
+        has_more |= (has_more || leftovers.has_new_constant_indices) && promote(stage, main, &cfg)?;
         if !has_more {
             return Ok(liveness.read);
         }
     }
+}
+
+/// Merges the swizzles that narrowing has put after the loads of a stage into those that follow.
+pub(super) fn merge_swizzles(stage: &mut Executable, rules: Rules) -> Result<(), Fault> {
+    step(stage, "number values", |code| {
+        let cfg = Cfg::new(code.function);
+        numbering::number_values(code, &cfg, rules);
+        Ok(())
+    })?;
+    stage.run(&[REMOVE_DEAD_CODE])
+}
+
+fn bits_of_constant(builder: &Builder<'_>, _: Block, value: Value) -> Option<u64> {
+    let constants = &builder.declarations.constants;
+    constants.bits(value.as_constant().filter(|&constant| constants.recipe(constant).is_none())?)
 }
 
 fn step<T>(
@@ -67,15 +89,18 @@ fn step<T>(
 }
 
 /// Turns locals into values, and says whether any went.
-fn promote(stage: &mut Executable, cfg: &Cfg) -> Result<bool, Fault> {
-    let main = stage.entry_function();
-    if stage.functions[main].locals.is_empty() {
+pub(super) fn promote(
+    stage: &mut Executable,
+    function: Function,
+    cfg: &Cfg,
+) -> Result<bool, Fault> {
+    if stage.functions[function].locals.is_empty() {
         return Ok(false);
     }
     for _ in 0..DEEPEST_SPLIT {
-        if !run(stage, "split aggregates", |code| aggregates::split(code.entry_editor()))? {
+        if !run(stage, "split aggregates", |code| aggregates::split(code.editor(function)))? {
             break;
         }
     }
-    run(stage, "promote locals", |code| promote_in(code, main, cfg))
+    run(stage, "promote locals", |code| promote_in(code, function, cfg))
 }

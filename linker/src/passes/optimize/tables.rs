@@ -52,9 +52,9 @@ fn survey(builder: &Builder<'_>) -> Arena<Local, Contents> {
     let function = &*builder.function;
     let mut all = Arena::filled(Contents::Nothing, function.locals.len());
     for block in function.blocks.handles() {
-        let (body, is_local) = (function.body(block), |mode| mode == Mode::Function);
+        let is_local = |mode| mode == Mode::Function;
         function.visit_pointer_uses(
-            body,
+            block,
             &builder.declarations.types,
             is_local,
             |user, _, pointer| {

@@ -181,6 +181,16 @@ impl Numbering<'_, '_> {
         if self.rules == Rules::Exact {
             return None;
         }
+        // Each rule needs a constant, or an operand that is negated, transposed or splatted.
+        let is_telling = |value| {
+            matches!(
+                self.builder.function.op(value),
+                None | Some(Op::Alu(FNegate | Transpose) | Op::Construct)
+            )
+        };
+        if !is_telling(a) && !is_telling(b) {
+            return None;
+        }
         match (alu, self.uniform_float(b)) {
             (FAdd | FSub, Some(0.0))
             | (FMul | FDiv | VectorTimesScalar | MatrixTimesScalar, Some(1.0)) => Some(a),

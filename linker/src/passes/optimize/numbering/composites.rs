@@ -174,7 +174,19 @@ impl Numbering<'_, '_> {
 
     /// Builds `vector` in fewer instructions, if there is a way.
     fn vector(&mut self, vector: Value, shape: Shape) -> Option<Value> {
-        let ty = Type::numeric(shape);
+        let (ty, function) = (Type::numeric(shape), &*self.builder.function);
+        // A construct of values that were all computed as they are is the shortest way already.
+        let is_computed = |&part: &Value| {
+            matches!(
+                function.op(part),
+                None | Some(Op::Alu(_) | Op::Math(_) | Op::Load | Op::Phi(_))
+            )
+        };
+        if matches!(function.op(vector), Some(Op::Construct))
+            && function.operands(vector).iter().all(is_computed)
+        {
+            return None;
+        }
         let components: Components =
             (0..shape.rows).map(|index| self.component(vector, index)).collect();
         let strays = |sweep: &Self, source: Value| {

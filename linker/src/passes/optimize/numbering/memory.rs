@@ -25,8 +25,8 @@ fn kind_of(mode: Mode) -> Option<usize> {
 }
 
 /// A state of one kind of memory.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Version(u32);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Version(pub u32);
 
 impl Version {
     pub const FIRST: Version = Version(0);

@@ -14,7 +14,8 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use memory::{MemoryStates, Version};
 use smallvec::SmallVec;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
+use std::mem::discriminant;
 
 /// How deeply the instructions that a rule makes are simplified in their turn.
 const DEEPEST: u8 = 6;
@@ -227,7 +228,12 @@ impl Numbering<'_, '_> {
         if !allows_folding(op, qualifiers) || operands.len() > LARGEST_FOLDED as usize {
             return None;
         }
-        let mut operands = Operands::from_slice(operands);
+        let mut operands: Operands = match *operands {
+            // A copy of a known length needs no call.
+            [a] => Operands::from_buf_and_len([a; 4], 1),
+            [a, b] => Operands::from_buf_and_len([a, b, b, b], 2),
+            _ => operands.into(),
+        };
         // Constants sort last, so the rules look for them on the right.
         if arithmetic::commutes(op) && operands[0] > operands[1] {
             operands.swap(0, 1);
@@ -251,7 +257,8 @@ impl Numbering<'_, '_> {
     }
 
     fn fold(&mut self, op: Op, ty: Type, operands: &[Value]) -> Option<Value> {
-        self.constant(*operands.first()?)?;
+        self.constant(*operands.last()?)?;
+        self.constant(operands[0])?;
         let constants: SmallVec<[Constant; 4]> =
             operands.iter().map(|&operand| self.constant(operand)).collect::<Option<_>>()?;
         fold_defined(self.builder.declarations, op, ty, &constants).map(Value::from)
@@ -295,10 +302,9 @@ impl Numbering<'_, '_> {
                 .iter()
                 .map(|&operand| known.get(operand).map_or(operand, |it| it.number))
         };
-        let mut hasher = FixedState::default().build_hasher();
-        (function.instructions[value].op, known[value].version).hash(&mut hasher);
-        numbers(value).for_each(|number| number.hash(&mut hasher));
-        let hash = hasher.finish() as u32;
+        let mix = |mixed: u64, number: Value| mixed.wrapping_mul(1_000_003) ^ number.index() as u64;
+        let mixed = numbers(value).fold(known[value].version.0.into(), mix);
+        let hash = FixedState::default().hash_one((mixed, function.instructions[value].op)) as u32;
         // The table takes bits from both ends of a hash.
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
         let is_same = |&(other_hash, other): &(u32, Value)| {
@@ -328,6 +334,7 @@ impl Numbering<'_, '_> {
     }
 
     /// The constant that `value` is, unless specialization can still change it.
+    #[inline]
     fn constant(&self, value: Value) -> Option<Constant> {
         value
             .as_constant()
@@ -365,8 +372,11 @@ impl Numbering<'_, '_> {
     }
 
     /// The operands of `value`, if `wanted` gives it.
+    #[inline]
     fn operands_if(&self, value: Value, wanted: impl Into<Op>) -> Option<Operands> {
-        (self.definition(value)? == wanted.into())
+        let (op, wanted) = (self.definition(value)?, wanted.into());
+        // Comparing the kinds first settles nearly every call at once.
+        (discriminant(&op) == discriminant(&wanted) && op == wanted)
             .then(|| self.builder.function.operands(value).into())
     }
 }

@@ -31,37 +31,40 @@ pub(super) fn survey(stage: &Executable, mode: Mode) -> Arena<Variable, Accesses
     let (mut all, mut stretch) =
         (Arena::<Variable, _>::filled(Accesses::default(), declarations.variables.len()), 0);
     for block in function.blocks.handles() {
-        let ends_stretch = |&value: &Value| matches!(function.op(value), Some(Op::Intrinsic(..)));
-        for body in function.body(block).split_inclusive(ends_stretch) {
-            stretch += 1;
-            function.visit_pointer_uses(
-                body,
-                &declarations.types,
-                |it| it == mode,
-                |user, position, pointer| {
-                    let Some(Op::Variable(variable)) = function.root(pointer) else { return };
-                    let Instruction { op, qualifiers, .. } = function.instructions[user];
-                    let (data, operands) =
-                        (&declarations.variables[variable], function.operands(user));
-                    let (accesses, vertex) =
-                        (&mut all[variable], function.operands(pointer).get(1).copied());
-                    let depth = function.chain(pointer).count() - 1;
-                    let is_plain = position == 0 && matches!(op, Op::Load | Op::Store);
-                    accesses.is_loaded |= !is_plain || op != Op::Store;
-                    accesses.escapes |= !is_plain && !matches!(op, Op::Interpolate(_));
-                    accesses.is_irregular |= !is_plain
-                        || depth != usize::from(vertices(stage, data).is_some())
-                        || (qualifiers | data.qualifiers)
-                            .intersects(Qualifiers::VOLATILE | Qualifiers::SAMPLE)
-                        || data.initializer.is_some();
-                    accesses.writes.extend((is_plain && op == Op::Store).then(|| Write {
-                        stretch,
-                        vertex,
-                        value: operands[1],
-                    }));
-                },
-            );
-        }
+        let (mut rest, is_wanted) = (function.body(block), |it| it == mode);
+        stretch += 1;
+        function.visit_pointer_uses(
+            block,
+            &declarations.types,
+            is_wanted,
+            |user, position, pointer| {
+                while let Some((&passed, after)) =
+                    rest.split_first().filter(|first| *first.0 != user)
+                {
+                    stretch += u32::from(matches!(function.op(passed), Some(Op::Intrinsic(..))));
+                    rest = after;
+                }
+                let Some(Op::Variable(variable)) = function.root(pointer) else { return };
+                let Instruction { op, qualifiers, .. } = function.instructions[user];
+                let (data, operands) = (&declarations.variables[variable], function.operands(user));
+                let (accesses, vertex) =
+                    (&mut all[variable], function.operands(pointer).get(1).copied());
+                let depth = function.chain(pointer).count() - 1;
+                let is_plain = position == 0 && matches!(op, Op::Load | Op::Store);
+                accesses.is_loaded |= !is_plain || op != Op::Store;
+                accesses.escapes |= !is_plain && !matches!(op, Op::Interpolate(_));
+                accesses.is_irregular |= !is_plain
+                    || depth != usize::from(vertices(stage, data).is_some())
+                    || (qualifiers | data.qualifiers)
+                        .intersects(Qualifiers::VOLATILE | Qualifiers::SAMPLE)
+                    || data.initializer.is_some();
+                accesses.writes.extend((is_plain && op == Op::Store).then(|| Write {
+                    stretch,
+                    vertex,
+                    value: operands[1],
+                }));
+            },
+        );
     }
     all
 }
