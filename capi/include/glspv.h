@@ -1235,8 +1235,8 @@ GlspvUint glspvFindBlock(const GlspvReflection *reflection, const char *name);
 // 0 if there is no such block.
 size_t glspvGetBlockSize(const GlspvReflection *reflection, GlspvUint block, size_t count);
 
-// Resolves a path such as "lights[3].position". An array without an index is a run of values, and
-// so is "lights[].position". `error` is as for glspvReflectLinked.
+// Resolves a path such as `lights[3].position`. An array without an index is a run of values, and
+// so is `lights[].position`. `error` is as for glspvReflectLinked.
 GlspvField *glspvFindField(const GlspvReflection *reflection,
                            GlspvUint block,
                            const char *path,

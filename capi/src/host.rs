@@ -114,8 +114,8 @@ pub extern "C" fn glspvGetBlockSize(
     guard(|| Some(reflection?.0.blocks.get(block as usize)?.size_with(count))).unwrap_or(0)
 }
 
-/// Resolves a path such as "lights[3].position". An array without an index is a run of values, and
-/// so is "lights[].position". `error` is as for glspvReflectLinked.
+/// Resolves a path such as `lights[3].position`. An array without an index is a run of values, and
+/// so is `lights[].position`. `error` is as for glspvReflectLinked.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glspvFindField(
     reflection: Option<&GlspvReflection>,
