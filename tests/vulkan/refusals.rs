@@ -1,7 +1,7 @@
 //! What Vulkan cannot express is refused by name.
 
 use crate::both::{edited, link, linked};
-use crate::support::glsl;
+use crate::support::{assembly, glsl};
 use glspv::ir::{Mode, Op, Type, VariableData};
 use glspv::vulkan::VulkanOptions;
 use glspv::{LinkOptions, ProgramCode, Stage, passes};
@@ -52,6 +52,56 @@ fn each_feature_that_vulkan_lacks_is_named() {
             cause,
         );
     }
+}
+
+#[test]
+fn resources_that_are_not_reached_by_indices_are_refused() {
+    let module = |variable: &str, body: &str| {
+        assembly(&format!(
+            "OpCapability Shader\nOpCapability ImageQuery\nOpMemoryModel Logical GLSL450
+            OpEntryPoint GLCompute %main \"main\"\nOpExecutionMode %main LocalSize 1 1 1
+            OpDecorate %maps Location 0\nOpDecorate %flag Location 9
+            %void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n%int = OpTypeInt 32 1
+            %float = OpTypeFloat 32\n%zero = OpConstant %int 0\n%one = OpConstant %int 1\n%two = OpConstant %int 2
+            %image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%array = OpTypeArray %image %two
+            %to_image = OpTypePointer UniformConstant %image\n%to_array = OpTypePointer UniformConstant %array
+            %to_bool = OpTypePointer UniformConstant %bool\n%to_int = OpTypePointer Workgroup %int
+            %to_local = OpTypePointer Function %array\n%to_part = OpTypePointer Function %image
+            %maps = OpVariable %to_array UniformConstant\n%flag = OpVariable %to_bool UniformConstant
+            %result = OpVariable %to_int Workgroup
+            %main = OpFunction %void None %fn\n%entry = OpLabel\n{variable}
+            %is_set = OpLoad %bool %flag\n{body}
+            %levels = OpImageQueryLevels %int %chosen\nOpStore %result %levels\nOpReturn\nOpFunctionEnd"
+        ))
+    };
+    let selected = "%first = OpAccessChain %to_image %maps %zero\n%second = OpAccessChain %to_image %maps %one
+        %a = OpLoad %image %first\n%b = OpLoad %image %second\n%chosen = OpSelect %image %is_set %a %b";
+    let copied =
+        "%all = OpLoad %array %maps\nOpStore %copy %all\n%at = OpSelect %int %is_set %zero %one
+        %part = OpAccessChain %to_part %copy %at\n%chosen = OpLoad %image %part";
+    for (variable, body, cause) in [
+        ("", selected, "chosen at run time"),
+        ("%copy = OpVariable %to_local Function", copied, "a copy of a whole array"),
+    ] {
+        let code = link(&[module(variable, body)], LinkOptions::new());
+        refuses(
+            &code.unwrap_or_else(|log| panic!("{cause}: {log}")),
+            VulkanOptions::default(),
+            cause,
+        );
+    }
+}
+
+#[test]
+fn a_block_that_is_captured_in_two_buffers_is_refused() {
+    let source = "layout(location = 0, xfb_buffer = 0) out Block { layout(xfb_offset = 0) vec4 a; layout(xfb_offset = 16) vec4 b; };
+        void main() { a = b = vec4(1); }";
+    let edits = [(
+        "OpDecorate %Block Block",
+        "OpDecorate %Block Block\nOpMemberDecorate %Block 1 XfbBuffer 1",
+    )];
+    let code = link(&[edited(Stage::Vertex, source, &edits)], LinkOptions::new()).unwrap();
+    refuses(&code, VulkanOptions::default(), "captured in several buffers");
 }
 
 #[test]

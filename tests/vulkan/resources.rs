@@ -129,13 +129,14 @@ fn replace_each(text: &str, mark: char, mut new: impl FnMut() -> String) -> Stri
     text.chars().map(|it| if it == mark { new() } else { it.into() }).collect()
 }
 
-/// The default scheme, or one that uses three sets and GL's bindings.
+/// The default scheme, or one that uses three sets and GL's bindings. The default block stays first:
+/// Debian 12's lavapipe corrupts its heap if a branch depends on a late uniform buffer alone.
 pub fn scheme(is_own: bool) -> Scheme {
     let own = Scheme::default()
         .with_kind(Kind::Sampler, Numbering::starting_at(2, 3))
         .with_kind(Kind::Image, Numbering::by_gl_binding(2, 0))
         .with_kind(Kind::StorageBlock, Numbering::by_gl_binding(0, 8))
-        .with_kind(Kind::DefaultBlock, Numbering::starting_at(3, 1));
+        .with_kind(Kind::UniformBlock, Numbering::starting_at(3, 1));
     if is_own { own } else { Scheme::default() }
 }
 
