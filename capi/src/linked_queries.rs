@@ -26,9 +26,8 @@ unsafe fn look_up(
     find: fn(&ProgramObject, GLenum, &str) -> GlResult<Option<u32>>,
 ) -> Option<u32> {
     // SAFETY: the caller vouches for it.
-    guard(|| {
-        find(&linked?.linked.clone().into(), interface, &unsafe { string(name) }.ok()?).ok()?
-    })
+    let name = unsafe { string(name) }.ok()?;
+    guard(|| find(&linked?.linked.clone().into(), interface, &name).ok()?)
 }
 
 /// glGetProgramiv of a link's resources, stage state, GL_PROGRAM_SEPARABLE or

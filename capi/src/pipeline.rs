@@ -46,12 +46,11 @@ pub unsafe extern "C" fn glspvValidateStages(
     stages: *const Option<&GlspvLinked>,
     infoLog: Option<&mut MaybeUninit<Option<Box<GlspvBuffer>>>>,
 ) -> GLboolean {
+    // SAFETY: the crate's contract.
+    let stages = unsafe { array(stages, Stage::ALL.len()) };
     let verdict = guard(|| {
         let mut programs = PerStage::default();
-        // SAFETY: the crate's contract.
-        for (stage, linked) in
-            Stage::ALL.into_iter().zip(unsafe { array(stages, Stage::ALL.len()) }.ok()?)
-        {
+        for (stage, linked) in Stage::ALL.into_iter().zip(stages.ok()?) {
             programs[stage] = linked.map(|linked| &linked.linked);
         }
         let outcome = ActiveStages::of_pipeline(|stage| programs[stage]).validate();

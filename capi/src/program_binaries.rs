@@ -52,10 +52,9 @@ pub unsafe extern "C" fn glspvProgramBinary(
     length: GLsizei,
 ) {
     // SAFETY: the crate's contract.
-    if let Some(link) =
-        unsafe { glspvBeginProgramBinary(context, program, binaryFormat, binary, length) }
-    {
-        glspvFinishLink(context, Some(link));
+    let link = unsafe { glspvBeginProgramBinary(context, program, binaryFormat, binary, length) };
+    if link.is_some() {
+        glspvFinishLink(context, link);
     }
 }
 

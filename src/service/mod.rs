@@ -20,7 +20,7 @@
 //! # Ok::<(), GlError>(())
 //! ```
 
-// Each group uses only those above it.
+// No module uses one of a later group.
 mod error;
 mod gl;
 mod handle;
