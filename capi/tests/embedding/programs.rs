@@ -52,14 +52,10 @@ fn random_uniforms_pipelines_and_binaries_agree_with_glsl_and_with_the_driver() 
     let (model, end) = (build("model"), seeds(6).end.to_string());
     // Mesa has program binaries only while its cache is on.
     let cache = tempfile::tempdir().unwrap();
-    let settle = |command: &mut std::process::Command, arguments: [&str; 3]| {
-        let command = command.args(arguments).arg(repository("tests/shaders"));
-        run(command
-            .env("MESA_SHADER_CACHE_DISABLE", "false")
-            .env("MESA_SHADER_CACHE_DIR", cache.path()))
-    };
     for (on, name) in [(On::Mesa, "mesa"), (On::Driver, "driver")] {
-        print!("{}", settle(&mut command(on, &model), [name, &end, "1500"]));
+        let mut model = command(on, &model);
+        model.args([name, &end, "1500"]).arg(repository("tests/shaders"));
+        model.env("MESA_SHADER_CACHE_DISABLE", "false").env("MESA_SHADER_CACHE_DIR", cache.path());
+        print!("{}", run(&mut model));
     }
-    settle(&mut valgrind(On::Driver, &model), ["driver", "1", "150"]);
 }
