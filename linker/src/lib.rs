@@ -6,6 +6,7 @@
 pub mod ceiling;
 pub mod diagnostic;
 pub mod ir;
+mod limits;
 pub mod link;
 pub mod passes;
 pub mod query;

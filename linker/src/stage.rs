@@ -1,6 +1,6 @@
 //! GL's shader stages, and the one table of their properties.
 
-use crate::target::Limit;
+use crate::limits::Limit;
 use serde::{Deserialize, Serialize};
 use spirv::{Capability, ExecutionModel};
 use std::{fmt, str::FromStr};

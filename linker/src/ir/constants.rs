@@ -2,7 +2,7 @@
 
 use super::arena::handle;
 use super::{Alu, Arena, Handle, Name, Span, Type, Types};
-use crate::translation::DeclaringConstants;
+use crate::ir::assembling::DeclaringConstants;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;

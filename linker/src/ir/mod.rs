@@ -4,6 +4,7 @@
 //! functions.
 
 mod arena;
+pub(crate) mod assembling;
 mod cfg;
 mod constants;
 mod decorations;
@@ -15,7 +16,7 @@ mod function;
 mod glsl;
 mod image;
 pub mod layout;
-mod names;
+pub(crate) mod names;
 mod numeric;
 mod operations;
 mod packing;

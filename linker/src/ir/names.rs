@@ -1,11 +1,13 @@
 //! Names, packed into one buffer.
 
 use super::Span;
-use crate::translation::SHORT_NAME;
 
 /// A name in a [`Names`] buffer. The default is the empty name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Name(pub(crate) Span);
+
+/// Nearly every name has at most this many bytes. A copy of a fixed size takes no loop and no call.
+pub const SHORT_NAME: usize = 32;
 
 impl Name {
     /// Whether it is the empty name, which stands for no name.

@@ -3,10 +3,9 @@
 mod built_in;
 mod features;
 mod file;
-mod limits;
 
+pub use crate::limits::{Limit, Limits};
 pub use crate::ron_file::RonError;
-pub use limits::{Limit, Limits};
 
 use spirv::Capability;
 use std::borrow::Cow;

@@ -3,8 +3,8 @@
 use super::{Replacements, Splits};
 use crate::ceiling::Budget;
 use crate::diagnostic::Fault;
+use crate::ir::assembling::Assembling;
 use crate::ir::{Block, Builder, Declarations, FunctionData, Value};
-use crate::translation::Assembling;
 use std::ops::{Deref, DerefMut};
 
 /// What becomes of an instruction. Those that a pass emits while it decides come before it.

@@ -3,8 +3,8 @@
 use super::lexer::integer;
 use super::{Parser, vocabulary};
 use crate::diagnostic::Fault;
+use crate::ir::assembling::DeclaringConstants;
 use crate::ir::*;
-use crate::translation::DeclaringConstants;
 
 /// The bits of `text` as a number of type `scalar`, if it is one.
 fn bits_of(scalar: Scalar, text: &str) -> Option<u64> {

@@ -3,9 +3,9 @@
 use super::variables::Decorations;
 use super::{Parser, Size, vocabulary, without_number};
 use crate::diagnostic::Fault;
+use crate::ir::assembling::{DeclaringConstants, DeclaringTypes};
 use crate::ir::validate::handles::IR_TYPE_NESTING;
 use crate::ir::*;
-use crate::translation::{DeclaringConstants, DeclaringTypes};
 
 impl<'a> Parser<'a> {
     pub(super) fn types(&mut self) -> &mut Types {

@@ -1,8 +1,8 @@
 //! Building a struct where its members will stay.
 
 use super::{Kind, MatrixLayout, Member, Struct, Type, Types};
+use crate::ir::assembling::DeclaringTypes;
 use crate::ir::{Name, Placement, Span};
-use crate::translation::DeclaringTypes;
 
 /// A struct whose members can still change.
 #[derive(Debug)]

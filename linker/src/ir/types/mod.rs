@@ -12,7 +12,7 @@ use super::arena::handle;
 use super::{
     Arena, Constant, Facts, Image, Mode, Name, Placement, Qualifiers, Scalar, Shape, Span,
 };
-use crate::translation::DeclaringTypes;
+use crate::ir::assembling::DeclaringTypes;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use std::hash::BuildHasher;

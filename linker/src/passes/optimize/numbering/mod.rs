@@ -6,9 +6,9 @@ mod composites;
 mod logic;
 mod memory;
 
+use crate::ir::assembling::Assembling;
 use crate::ir::*;
 use crate::passes::propagate::{LARGEST_FOLDED, allows_folding, fold_defined};
-use crate::translation::Assembling;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
