@@ -1,41 +1,14 @@
 //! A core-profile GL context on an EGL device, with no display and no surface.
 
+use crate::egl::{Display, Surfaceless, displays};
 use crate::error::DriverError;
 use glow::HasContext;
-use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display::Display};
-use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
-use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
-use glutin::prelude::*;
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::LazyLock;
 
 /// Why there is no context.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("no OpenGL context with GL_ARB_gl_spirv: {0}")]
 pub struct NoContext(String);
-
-impl NoContext {
-    fn for_lack_of_a_driver(reason: &str) -> NoContext {
-        NoContext(format!("{reason} (Debian: libegl1, libegl-mesa0, libgl1-mesa-dri)"))
-    }
-}
-
-/// Each device's display, opened once: closing one would end the contexts of other threads.
-static DISPLAYS: LazyLock<Result<Vec<Result<Display, String>>, String>> = LazyLock::new(|| {
-    let devices =
-        Device::query_devices().map_err(|error| format!("cannot list EGL devices: {error}"))?;
-    // SAFETY: no native display handle is passed.
-    let open = |device| unsafe { Display::with_device(&device, None) };
-    Ok(devices.map(|device| open(device).map_err(|error| error.to_string())).collect())
-});
-
-fn displays() -> Result<&'static [Result<Display, String>], NoContext> {
-    match DISPLAYS.as_deref() {
-        Ok([]) => Err(NoContext::for_lack_of_a_driver("EGL has no device")),
-        Ok(displays) => Ok(displays),
-        Err(reason) => Err(NoContext::for_lack_of_a_driver(reason)),
-    }
-}
 
 macro_rules! functions {
     ($($field:ident $name:literal ($($argument:ty),*);)*) => {
@@ -46,11 +19,11 @@ macro_rules! functions {
         }
 
         impl Functions {
-            fn load(display: &Display) -> Result<Functions, String> {
+            fn load(egl: &Surfaceless) -> Result<Functions, String> {
                 Ok(Functions {
                     $($field: {
                         type Function = Option<unsafe extern "system" fn($($argument),*)>;
-                        let address = display.get_proc_address($name);
+                        let address = egl.proc_address($name);
                         // SAFETY: this is the function's signature in gl.xml, and null is `None`.
                         unsafe { std::mem::transmute::<*const c_void, Function>(address) }
                             .ok_or(format!("the driver lacks {:?}", $name))?
@@ -79,26 +52,25 @@ functions! {
 pub struct Context {
     gl: glow::Context,
     functions: Functions,
-    egl: PossiblyCurrentContext,
-    display: Display,
+    egl: Surfaceless,
 }
 
 impl Context {
     /// Opens the first EGL device that has OpenGL 4.5 and `GL_ARB_gl_spirv`, loading libEGL.
     pub fn new() -> Result<Context, NoContext> {
         let mut reasons = Vec::new();
-        for display in displays()? {
+        for display in displays().map_err(NoContext)? {
             match Context::on(display) {
                 Ok(context) => return Ok(context),
                 Err(reason) => reasons.push(reason.to_string()),
             }
         }
-        Err(NoContext::for_lack_of_a_driver(&reasons.join("; ")))
+        Err(NoContext(format!("{} (Debian: libegl-mesa0, libgl1-mesa-dri)", reasons.join("; "))))
     }
 
     /// Opens the device with this index in EGL's list. The error names every device.
     pub fn on_device(index: usize) -> Result<Context, NoContext> {
-        let displays = displays()?;
+        let displays = displays().map_err(NoContext)?;
         if let Some(Ok(context)) = displays.get(index).map(Context::on) {
             return Ok(context);
         }
@@ -111,28 +83,13 @@ impl Context {
     }
 
     fn on(display: &Result<Display, String>) -> Result<Context, Box<dyn std::error::Error>> {
-        let display = display.clone()?;
-        let template = ConfigTemplateBuilder::new()
-            .with_api(Api::OPENGL)
-            .with_surface_type(ConfigSurfaceTypes::empty());
-        // SAFETY: the template names no native window.
-        let config = unsafe { display.find_configs(template.build()) }?.next();
-        let config = config.ok_or("the device has no OpenGL configuration")?;
-        let attributes = ContextAttributesBuilder::new()
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(4, 5))))
-            .with_profile(GlProfile::Core)
-            .build(None);
-        // SAFETY: the attributes name no native window.
-        let egl = unsafe { display.create_context(&config, &attributes) }?;
-        let egl = egl.make_current_surfaceless()?;
+        let egl = Surfaceless::new(display.as_ref().map_err(String::as_str)?)?;
         // SAFETY: the context is current, and the addresses are its display's.
-        let gl = unsafe {
-            glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
-        };
+        let gl = unsafe { glow::Context::from_loader_function_cstr(|name| egl.proc_address(name)) };
         if !gl.supported_extensions().contains("GL_ARB_gl_spirv") {
             return Err("the driver lacks the extension".into());
         }
-        Ok(Context { gl, functions: Functions::load(&display)?, egl, display })
+        Ok(Context { gl, functions: Functions::load(&egl)?, egl })
     }
 
     /// Makes this the thread's current context, and gives its functions.
@@ -140,9 +97,7 @@ impl Context {
     /// # Panics
     /// If EGL has lost the context.
     pub fn gl(&self) -> &glow::Context {
-        if !self.egl.is_current() {
-            self.egl.make_current_surfaceless().expect("the GL context is lost");
-        }
+        self.egl.make_current();
         &self.gl
     }
 
@@ -153,7 +108,7 @@ impl Context {
 
     /// What `eglGetProcAddress` gives.
     pub fn proc_address(&self, name: &CStr) -> *const c_void {
-        self.display.get_proc_address(name)
+        self.egl.proc_address(name)
     }
 
     /// The driver's renderer and version strings.
@@ -177,12 +132,5 @@ impl Context {
     pub(crate) fn take_error(&self) -> Option<u32> {
         // SAFETY: the context is current.
         Some(unsafe { self.gl().get_error() }).filter(|&error| error != glow::NO_ERROR)
-    }
-}
-
-impl Drop for Context {
-    fn drop(&mut self) {
-        // EGL frees a context only once it is not current. A failure here only leaks it.
-        let _ = self.egl.make_not_current_in_place();
     }
 }

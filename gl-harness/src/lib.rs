@@ -7,6 +7,8 @@ mod canvas;
 mod check;
 mod compute;
 mod context;
+#[cfg_attr(target_vendor = "apple", path = "egl_apple.rs")]
+mod egl;
 mod error;
 mod feedback;
 mod memory;
