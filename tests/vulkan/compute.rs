@@ -7,7 +7,7 @@ use crate::resources::{self, Contents};
 use glspv::vulkan::DrawState;
 use glspv::{LinkOptions, Stage};
 use glspv_harness::vulkan::Pass;
-use glspv_harness::{BufferKind, Context, DriverProgram, SpirvStage};
+use glspv_harness::{BufferKind, Context, DriverProgram, Input, SpirvStage};
 use std::fmt;
 
 #[derive(Debug)]
@@ -31,6 +31,8 @@ impl Case {
         };
         let resources = resources::function(choices, Stage::Compute, 6, true);
         let work = generator::shader(choices).replace("void main()", "void first_part()");
+        // The generator branches on these blocks, and `resources::scheme` says what comes of that.
+        let work = work.replace("binding = 1) uniform Grid", "binding = 11) readonly buffer Grid");
         let main = "void main() { first_part(); hashes[id] += floatBitsToUint(resources()); }";
         let source = format!("#version 450\n{resources}{work}{main}");
         let for_gl = resources::with_constant_bits(&source, settings.contents);
@@ -53,7 +55,13 @@ fn check(Case(settings, _): &Case, modules: &[Vec<u8>]) -> TestCaseResult {
     let vulkan = code.emit_vulkan(&options).map_err(fail)?;
     let contents = Contents::new(settings.contents, code.program(), &vulkan.layout);
     let (mut scene, blocks) = (contents.scene(), generator::Buffers::new(settings.contents));
-    scene.buffers.splice(0..0, blocks.inputs());
+    let moved = |input: Input<'_>| (input.kind == BufferKind::Uniform) && input.binding > 0;
+    let mut inputs = blocks.inputs();
+    inputs.sort_by_key(|&input| moved(input));
+    for input in inputs.iter_mut().filter(|input| moved(**input)) {
+        *input = Input::storage(10 + input.binding, input.bytes);
+    }
+    scene.buffers.splice(0..0, inputs);
 
     let context = Context::new().unwrap();
     // GLSL leaves the order of the generator's side effects to the compiler, so GL gets SPIR-V too.

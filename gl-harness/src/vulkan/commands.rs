@@ -1,7 +1,8 @@
-//! Filling a pipeline's descriptors from a scene, running it once, and reading back.
+//! Running a pipeline once on a scene, and reading back.
 
+use super::descriptors::{Bound, Unit};
 use super::device::validated;
-use super::layout::{Descriptor, Element, Resource, stage_flags};
+use super::layout::stage_flags;
 use super::memory::{Buffer, Image};
 use super::{Frame, Outcome, Picture, Pipeline, Result, Scene, TexelFormat, VulkanError};
 use crate::BufferKind;
@@ -19,15 +20,6 @@ pub struct Pass<'a> {
     pub is_clockwise: bool,
     /// The `y` of Vulkan's viewport.
     pub viewport_y: i32,
-}
-
-/// A texture or image at one unit.
-#[derive(Clone, Copy)]
-struct Unit {
-    number: u32,
-    texels: Buffer,
-    image: vk::DescriptorImageInfo,
-    view: vk::BufferView,
 }
 
 /// One run, while its commands are recorded.
@@ -364,72 +356,5 @@ impl Run<'_> {
         }
         self.barrier(&[]);
         Ok(self.device.end_command_buffer(self.commands)?)
-    }
-}
-
-/// The copies of a scene's resources.
-struct Bound<'a> {
-    scene: &'a Scene<'a>,
-    default_block: Buffer,
-    buffers: Vec<Buffer>,
-    textures: Vec<Unit>,
-    images: Vec<Unit>,
-}
-
-impl Bound<'_> {
-    fn buffer(&self, resource: Resource, element: &Element) -> Option<Buffer> {
-        let Some(kind) = resource.buffer_kind() else {
-            return (resource == Resource::DefaultBlock).then_some(self.default_block);
-        };
-        let mut inputs = self.scene.buffers.iter();
-        Some(
-            self.buffers
-                [inputs.position(|it| (it.kind, it.binding) == (kind, element.gl_binding))?],
-        )
-    }
-
-    fn unit(&self, resource: Resource, element: &Element) -> Option<Unit> {
-        let units = match resource {
-            Resource::Sampler => &self.textures,
-            Resource::Image => &self.images,
-            _ => return None,
-        };
-        let set = self.scene.units.iter().find(|it| Some(it.0) == element.location);
-        let number = set.map_or(element.gl_binding, |it| it.1);
-        units.iter().find(|unit| unit.number == number).copied()
-    }
-
-    /// # Safety
-    /// `set` must be one of `device`'s, and hold `descriptor`.
-    unsafe fn write(
-        &self,
-        device: &ash::Device,
-        set: vk::DescriptorSet,
-        descriptor: &Descriptor,
-    ) -> Result<()> {
-        for (at, element) in (0..).zip(&descriptor.elements) {
-            let write = vk::WriteDescriptorSet::default()
-                .dst_set(set)
-                .dst_binding(descriptor.binding)
-                .dst_array_element(at)
-                .descriptor_type(descriptor.descriptor_type.into());
-            let (whole, unit);
-            let write = if let Some(buffer) = self.buffer(descriptor.resource, element) {
-                whole = [vk::DescriptorBufferInfo::default()
-                    .buffer(buffer.handle)
-                    .range(vk::WHOLE_SIZE)];
-                write.buffer_info(&whole)
-            } else {
-                let missing =
-                    || VulkanError::Missing(format!("{:?} {element:?}", descriptor.resource));
-                let found = self.unit(descriptor.resource, element).ok_or_else(missing)?;
-                unit = ([found.image], [found.view]);
-                // Vulkan reads the one that the descriptor's type takes.
-                write.image_info(&unit.0).texel_buffer_view(&unit.1)
-            };
-            // SAFETY: the resources are the device's own, and each info outlives the call.
-            unsafe { device.update_descriptor_sets(&[write], &[]) };
-        }
-        Ok(())
     }
 }

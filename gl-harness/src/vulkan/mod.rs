@@ -6,6 +6,7 @@
 //! Only tests and examples enable this module, through the feature `vulkan`.
 
 mod commands;
+mod descriptors;
 mod device;
 mod features;
 mod layout;
