@@ -4,16 +4,14 @@
 //! reach, such as the merge block of an inlined `if` whose arms both return.
 
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, Cfg, Editor, Exit, Literal, Merge, Structure};
+use crate::ir::{Arena, Block, BlockData, Cfg, Editor, Exit, Literal, Merge, Structure};
 
 pub(super) fn lead_on(mut editor: Editor<'_>) -> Result<(), Fault> {
-    if !editor
-        .function
-        .blocks
-        .values()
-        .iter()
-        .any(|block| matches!(block.merge, Merge::Loop { .. }))
-    {
+    let blocks = &editor.function.blocks;
+    let ends_nowhere =
+        |block: &BlockData| block.merge.targets().any(|it| blocks[it].exit == Exit::Unreachable);
+    let is_loop = |block: &BlockData| matches!(block.merge, Merge::Loop { .. });
+    if !blocks.values().iter().any(is_loop) || !blocks.values().iter().any(ends_nowhere) {
         return Ok(());
     }
     let cfg = Cfg::new(editor.function);

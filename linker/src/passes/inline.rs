@@ -19,6 +19,7 @@ pub(super) fn inline(executable: &mut Executable) -> Result<(), Fault> {
         main: &mut main,
         replacements: Replacements::default(),
         splits: Splits::default(),
+        followers: Vec::new(),
     };
     // Blocks that inlining adds are visited in their turn.
     let mut next = 0;
@@ -89,6 +90,8 @@ struct Inliner<'a> {
     main: &'a mut FunctionData,
     replacements: Replacements,
     splits: Splits,
+    /// The first block of each copy, and the block after it. Each is reached by one plain branch.
+    followers: Vec<Block>,
 }
 
 impl Inliner<'_> {
@@ -106,6 +109,7 @@ impl Inliner<'_> {
         self.main.blocks[block].body.len -= 1;
         let entry = self.copy(&callees[callee.index()], call, after);
         self.main.blocks[block].exit = Exit::Branch(entry);
+        self.followers.extend([entry, after]);
     }
 
     /// Appends a copy of `callee` that takes `call`'s arguments and goes on to `after`, and returns its entry.
@@ -176,5 +180,12 @@ impl Inliner<'_> {
     fn finish(mut self) {
         self.splits.update_phis(self.main);
         self.replacements.apply(self.main);
+        let mut follows = Arena::<Block, bool>::filled(false, self.main.blocks.len());
+        self.followers.iter().for_each(|&block| follows[block] = true);
+        let firsts = follows.handles().filter(|&block| !follows[block]);
+        self.main.merge_blocks(firsts, |main, block| match main.blocks[block].exit {
+            Exit::Branch(next) if follows[next] => Some(next),
+            _ => None,
+        });
     }
 }

@@ -87,6 +87,41 @@ impl FunctionData {
         tail
     }
 
+    /// Appends to each of `firsts` its `follower`, then the follower of the two together, and so on.
+    /// A follower has no phis, and nothing else leads to it or names it. Says whether there was any.
+    pub(crate) fn merge_blocks(
+        &mut self,
+        firsts: impl IntoIterator<Item = Block>,
+        follower: impl Fn(&FunctionData, Block) -> Option<Block>,
+    ) -> bool {
+        let mut merged_into: Arena<Block, Option<Block>> = Arena::filled(None, self.blocks.len());
+        let mut is_changed = false;
+        for block in firsts {
+            if follower(self, block).is_none() {
+                continue;
+            }
+            let start = self.schedule.len();
+            self.schedule.extend_from_within(self.blocks[block].body.range());
+            while let Some(next) = follower(self, block) {
+                let BlockData { body, merge, exit, word_offset } =
+                    std::mem::replace(&mut self.blocks[next], BlockData::empty(Exit::Unreachable));
+                self.schedule.extend_from_within(body.range());
+                let data = &mut self.blocks[block];
+                (data.exit, data.word_offset) = (exit, word_offset);
+                if merge != Merge::None {
+                    data.merge = merge;
+                }
+                merged_into[next] = Some(block);
+            }
+            let end = self.schedule.len();
+            self.blocks[block].body =
+                if start == end { Span::default() } else { Span::between(start, end) };
+            is_changed = true;
+        }
+        self.incoming.iter_mut().for_each(|from| *from = merged_into[*from].unwrap_or(*from));
+        is_changed
+    }
+
     /// Makes the branches from `block` to `old` go to `new`.
     ///
     /// The phis of `old` lose their operand for `block`. Unless `block` led to `new` already,

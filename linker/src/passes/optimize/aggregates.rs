@@ -93,11 +93,15 @@ fn survey(builder: &Builder<'_>, mut can_split: Arena<Local, bool>) -> Arena<Loc
     let function = &*builder.function;
     let mut found = Arena::<Local, _>::filled(Accesses::default(), can_split.len());
     for value in function.scheduled() {
-        let operands = function.operands(value);
+        let (Instruction { op, ty, .. }, operands) =
+            (function.instructions[value], function.operands(value));
+        if matches!(op, Op::Alu(_) | Op::Math(_)) && ty.shape().is_some() {
+            continue;
+        }
         for (position, &operand) in operands.iter().enumerate() {
             let Some(Op::Local(local)) = function.op(operand) else { continue };
             let count = || builder.declarations.types.child_count(function.locals[local].ty);
-            match (function.instructions[value].op, position) {
+            match (op, position) {
                 (Op::Member(_), 0) => found[local].to_parts += 1,
                 (Op::Element, 0) if builder.known(operands[1]).is_some_and(|at| at < count()) => {
                     found[local].to_parts += 1

@@ -43,21 +43,16 @@ pub(super) fn straighten(builder: &mut Builder<'_>, cfg: &mut Cfg) -> Result<boo
     for &block in cfg.order().iter().rev() {
         has_fewer_constructs |= straightener.flatten(block).is_some();
     }
-    if straightener.merge_blocks() || has_fewer_constructs {
+    let Straightener { builder, arrivals, .. } = straightener;
+    let reachable = cfg.order().iter().copied().filter(|&block| cfg.is_reachable(block));
+    let follower = |function: &FunctionData, block| follower(function, &arrivals, block);
+    if builder.function.merge_blocks(reachable, follower) || has_fewer_constructs {
         *cfg = Cfg::new(builder.function);
     }
     Ok(has_fewer_constructs)
 }
 
 impl Straightener<'_, '_> {
-    /// Whether only one block leads to `block`, and it means nothing to any construct.
-    fn is_plain(&self, block: Block) -> bool {
-        matches!(self.arrivals[block], Arrivals { predecessors: 1, is_named: false })
-            // A loop whose continue construct never ends has no back edge.
-            && !matches!(self.builder.function.blocks[block].merge, Merge::Loop { .. })
-            && self.builder.function.phis(block).is_empty()
-    }
-
     /// Unwraps the loops that run once, as inlining makes them of early returns.
     fn unwrap_loops(&mut self) -> Result<bool, Fault> {
         let (cfg, function) = (self.cfg, &mut *self.builder.function);
@@ -174,7 +169,9 @@ impl Straightener<'_, '_> {
             else {
                 return None;
             };
-            if !self.is_plain(next) || body.len > 4 * MOST_SPECULATED_ON_REQUEST {
+            if !is_plain(function, &self.arrivals, next)
+                || body.len > 4 * MOST_SPECULATED_ON_REQUEST
+            {
                 return None;
             }
             cost += function
@@ -236,53 +233,26 @@ impl Straightener<'_, '_> {
         self.arrivals[merge] = Arrivals { predecessors: 1, is_named: false };
         Some(())
     }
+}
 
-    /// The block that can become the end of `block`.
-    fn follower(&self, block: Block) -> Option<Block> {
-        let blocks = &self.builder.function.blocks;
-        let Exit::Branch(next) = blocks[block].exit else { return None };
-        // A loop's header can take over a plain branch, but no second construct and no other exit.
-        let only_branches = blocks[next].merge == Merge::None
-            && matches!(blocks[next].exit, Exit::Branch(_) | Exit::If { .. });
-        let suits = blocks[block].merge == Merge::None || only_branches;
-        (suits && self.is_plain(next) && self.cfg.is_reachable(next)).then_some(next)
-    }
+/// Whether only one block leads to `block`, and it means nothing to any construct.
+fn is_plain(function: &FunctionData, arrivals: &Arena<Block, Arrivals>, block: Block) -> bool {
+    matches!(arrivals[block], Arrivals { predecessors: 1, is_named: false })
+        // A loop whose continue construct never ends has no back edge.
+        && !matches!(function.blocks[block].merge, Merge::Loop { .. })
+        && function.phis(block).is_empty()
+}
 
-    fn merge_blocks(&mut self) -> bool {
-        let mut merged_into: Arena<Block, Option<Block>> = Arena::filled(None, self.arrivals.len());
-        let mut is_changed = false;
-        for &block in self.cfg.order() {
-            if merged_into[block].is_some() || self.follower(block).is_none() {
-                continue;
-            }
-            let function = &mut *self.builder.function;
-            let start = function.schedule.len();
-            function.schedule.extend_from_within(function.blocks[block].body.range());
-            while let Some(next) = self.follower(block) {
-                let function = &mut *self.builder.function;
-                let BlockData { body, merge, exit, word_offset } = std::mem::replace(
-                    &mut function.blocks[next],
-                    BlockData::empty(Exit::Unreachable),
-                );
-                function.schedule.extend_from_within(body.range());
-                let data = &mut function.blocks[block];
-                (data.exit, data.word_offset) = (exit, word_offset);
-                if merge != Merge::None {
-                    data.merge = merge;
-                }
-                merged_into[next] = Some(block);
-            }
-            let function = &mut *self.builder.function;
-            let end = function.schedule.len();
-            function.blocks[block].body =
-                if start == end { Span::default() } else { Span::between(start, end) };
-            is_changed = true;
-        }
-        self.builder
-            .function
-            .incoming
-            .iter_mut()
-            .for_each(|from| *from = merged_into[*from].unwrap_or(*from));
-        is_changed
-    }
+/// The block that can become the end of `block`.
+fn follower(
+    function: &FunctionData,
+    arrivals: &Arena<Block, Arrivals>,
+    block: Block,
+) -> Option<Block> {
+    let Exit::Branch(next) = function.blocks[block].exit else { return None };
+    let BlockData { merge, exit, .. } = function.blocks[next];
+    // A loop's header can take over a plain branch, but no second construct and no other exit.
+    let only_branches = merge == Merge::None && matches!(exit, Exit::Branch(_) | Exit::If { .. });
+    let suits = function.blocks[block].merge == Merge::None || only_branches;
+    (suits && is_plain(function, arrivals, next)).then_some(next)
 }

@@ -57,8 +57,9 @@ pub(super) fn improve(
             return Ok(liveness.read);
         }
         has_more |= step(stage, "unroll loops", |code| unroll::unroll(code, &mut cfg, &mut room))?;
-        // An index that has become constant lets its array go from memory.
-        has_more |= (has_more || leftovers.has_new_constant_indices) && promote(stage, main, &cfg)?;
+        // An array can go from memory once its last index has become constant, or has gone with a branch.
+        has_more |= (leftovers.has_new_constant_indices || leftovers.has_decided_branches)
+            && promote(stage, main, &cfg)?;
         if !has_more {
             return Ok(liveness.read);
         }
