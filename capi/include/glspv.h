@@ -1507,9 +1507,13 @@ void glspvGetProgramPipelineInfoLog(const GlspvContext *context,
                                     GlspvSizei *length,
                                     char *infoLog);
 
-// Whether the current program or the bound pipeline can run. If not, a draw or dispatch is
+// Whether the current program or the bound pipeline can draw. If not, a draw is
 // GL_INVALID_OPERATION, which this records. Interfaces that do not match are no error here.
 GlspvBoolean glspvValidateDraw(const GlspvContext *context);
+
+// Likewise for a dispatch. It needs a compute stage, and does not mind graphics stages that disagree
+// on their primitives.
+GlspvBoolean glspvValidateDispatch(const GlspvContext *context);
 
 // What runs the stage of that type now, from the current program or else the bound pipeline; null
 // if nothing does. A link that has failed since does not change it.
@@ -1789,6 +1793,14 @@ GlspvEnum glspvGetStoreChanges(const GlspvLinked *linked,
                                uint64_t *version,
                                GlspvSizei *offset,
                                GlspvSizei *size);
+
+// Writes the resource index of each loose uniform whose value or unit has changed after `version`,
+// in rising order and up to `capacity` of them. Returns how many have changed, or -1 for a bad
+// argument. To miss none, first call glspvGetStoreChanges, and give this the version from before.
+GlspvSizei glspvGetChangedUniforms(const GlspvLinked *linked,
+                                   uint64_t version,
+                                   GlspvSizei capacity,
+                                   GlspvUint *indices);
 
 // The size in bytes of a GLSPV_STORE_* part; -1 if there is no such part. Each unit and each
 // binding is a GlspvUint.

@@ -102,8 +102,9 @@ impl<T> Output<T> {
 
     fn fill(&self, values: impl IntoIterator<Item = T>) -> GlResult<usize> {
         let mut values = values.into_iter().peekable();
-        let unstated = if values.peek().is_some() { GLsizei::MAX } else { 0 };
-        let room = checked_len(self.start.is_null(), self.capacity.unwrap_or(unstated))?;
+        // Taking a value can create an object, so a stated capacity is checked before any is taken.
+        let unstated = || if values.peek().is_some() { GLsizei::MAX } else { 0 };
+        let room = checked_len(self.start.is_null(), self.capacity.unwrap_or_else(unstated))?;
         let mut count = 0;
         for value in values.take(room) {
             // SAFETY: it is not null, and within the room that the constructor was promised.

@@ -130,11 +130,20 @@ pub unsafe extern "C" fn glspvGetProgramPipelineInfoLog(
     with_state(context, |state, _| out.write_text(state.pipeline_info_log(pipeline)?));
 }
 
-/// Whether the current program or the bound pipeline can run. If not, a draw or dispatch is
+/// Whether the current program or the bound pipeline can draw. If not, a draw is
 /// GL_INVALID_OPERATION, which this records. Interfaces that do not match are no error here.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvValidateDraw(context: Option<&GlspvContext>) -> GLboolean {
     with_state(context, |state, service| state.validate_draw(service).map(drop)).is_some().into()
+}
+
+/// Likewise for a dispatch. It needs a compute stage, and does not mind graphics stages that disagree
+/// on their primitives.
+#[unsafe(no_mangle)]
+pub extern "C" fn glspvValidateDispatch(context: Option<&GlspvContext>) -> GLboolean {
+    with_state(context, |state, service| state.validate_dispatch(service).map(drop))
+        .is_some()
+        .into()
 }
 
 /// What runs the stage of that type now, from the current program or else the bound pipeline; null

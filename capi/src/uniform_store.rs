@@ -70,6 +70,26 @@ pub extern "C" fn glspvGetStoreChanges(
     parts.into_iter().filter(|part| part.0).map(|part| part.1).sum()
 }
 
+/// Writes the resource index of each loose uniform whose value or unit has changed after `version`,
+/// in rising order and up to `capacity` of them. Returns how many have changed, or -1 for a bad
+/// argument. To miss none, first call glspvGetStoreChanges, and give this the version from before.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glspvGetChangedUniforms(
+    linked: Option<&GlspvLinked>,
+    version: u64,
+    capacity: GLsizei,
+    indices: *mut GLuint,
+) -> GLsizei {
+    // SAFETY: the crate's contract.
+    let out = unsafe { Output::bounded(indices, capacity, std::ptr::null_mut()) };
+    or_minus_one(guard(|| {
+        let store = linked?.linked.uniforms();
+        let changed = || store.uniforms_changed_since(Version(version));
+        out.write(changed()).ok()?;
+        Some(changed().count() as GLuint)
+    }))
+}
+
 /// Runs `read` on the bytes of one part.
 fn with_part<T>(
     linked: Option<&GlspvLinked>,

@@ -1,11 +1,12 @@
 //! What each GL context has of its own: the current program, and pipeline objects (OpenGL 4.6, 7.3
 //! and 7.4).
 
-use super::GlError::InvalidOperation;
+use super::GlError::{self, InvalidOperation};
 use super::error::{first_message, unknown_enum};
 use super::pipeline_object::PipelineObject;
+use super::validation::Obstacles;
 use super::{ActiveStages, GlResult, Handle, Linked, PROGRAM_BINARY_FORMAT, Service, gl};
-use crate::{Code, Diagnostics, Stage};
+use crate::{Diagnostics, Stage};
 use hashbrown::HashMap;
 use std::sync::Arc;
 
@@ -34,8 +35,8 @@ pub struct ContextState {
     /// A name that has been generated has no object until it is first used.
     pub(super) pipelines: HashMap<u32, Option<PipelineObject>>,
     pub(super) last_name: u32,
-    /// The stages of the last draw, and why their programs cannot run together, if they cannot.
-    checked: Option<(ActiveStages, Diagnostics)>,
+    /// The stages of the last draw or dispatch.
+    checked: Option<(ActiveStages, Obstacles)>,
 }
 
 impl ContextState {
@@ -72,23 +73,37 @@ impl ContextState {
         }
     }
 
-    /// The active stages, or the `INVALID_OPERATION` of a draw or dispatch that cannot run them
-    /// (OpenGL 4.6, 11.1.3.11). Whether the stage that the command needs is there is not checked.
+    /// The active stages, or the `INVALID_OPERATION` of a draw that cannot run them (OpenGL 4.6,
+    /// 11.1.3.11). A draw without any program is no error.
     ///
     /// Interfaces that do not match fail only validation, as GL leaves their inputs undefined. The
     /// programs are compared only when they have changed; the units of samplers, each time.
     pub fn validate_draw(&mut self, service: &Service) -> GlResult<&ActiveStages> {
+        self.validate(service, |obstacles| &obstacles.to_draws)
+    }
+
+    /// The program that a dispatch runs, or its `INVALID_OPERATION` (OpenGL 4.6, 11.1.3.11 and 19).
+    ///
+    /// It needs a compute stage, and does not mind graphics stages that disagree on their
+    /// primitives. Otherwise it is like [`ContextState::validate_draw`].
+    pub fn validate_dispatch(&mut self, service: &Service) -> GlResult<&Arc<Linked>> {
+        let stages = self.validate(service, |obstacles| &obstacles.to_dispatches)?;
+        stages.get(Stage::Compute).ok_or_else(|| no_program(Stage::Compute))
+    }
+
+    fn validate(
+        &mut self,
+        service: &Service,
+        relevant: fn(&Obstacles) -> &Diagnostics,
+    ) -> GlResult<&ActiveStages> {
         let stages = self.active_stages(service);
         self.checked.take_if(|(checked, _)| !checked.is_same_as(&stages));
         let is_idle = self.program.is_none() && self.bound_pipeline == 0;
-        let (stages, errors) = self.checked.get_or_insert_with(|| {
-            let (all, mut fatal) = (stages.check_programs().err(), Diagnostics::default());
-            let is_fatal =
-                |code| matches!(code, Code::StageCombination | Code::StageMode | Code::Limit);
-            let errors = all.iter().flat_map(|all| all.iter()).filter(|error| is_fatal(error.code));
-            errors.for_each(|error| fatal.push(error.clone().into()));
-            (stages, fatal)
+        let (stages, obstacles) = self.checked.get_or_insert_with(|| {
+            let obstacles = stages.obstacles();
+            (stages, obstacles)
         });
+        let errors = relevant(obstacles);
         InvalidOperation.require(is_idle || errors.is_empty(), first_message(errors))?;
         stages
             .check_samplers()
@@ -110,9 +125,7 @@ impl ContextState {
     }
 
     pub(super) fn require_stage(&self, service: &Service, stage: Stage) -> GlResult {
-        let is_active = self.active_stages(service).get(stage).is_some();
-        InvalidOperation
-            .require(is_active, format_args!("no program is active for the {stage} stage"))
+        self.active_stages(service).get(stage).map(drop).ok_or_else(|| no_program(stage))
     }
 
     /// Lets go of every program, as destroying the context does.
@@ -120,6 +133,10 @@ impl ContextState {
         service.hold(&mut self.program, None)?;
         self.pipelines.into_values().flatten().try_for_each(|pipeline| pipeline.release(service))
     }
+}
+
+fn no_program(stage: Stage) -> GlError {
+    InvalidOperation.because(format_args!("no program is active for the {stage} stage"))
 }
 
 impl Service {

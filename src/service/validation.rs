@@ -4,6 +4,7 @@ use super::Linked;
 use crate::query::GlType;
 use crate::{Code, Diagnostics, Fault, PerStage, Stage, check_pipeline};
 use arrayvec::ArrayVec;
+use glspv_linker::link::check_primitive_flow;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -13,6 +14,14 @@ pub struct ActiveStages {
     stages: PerStage<Option<Arc<Linked>>>,
     /// Whether they are those of a pipeline, and not of one current program.
     is_pipeline: bool,
+}
+
+/// Why a set of programs cannot run, if it cannot.
+#[derive(Debug, Default)]
+pub(super) struct Obstacles {
+    pub to_draws: Diagnostics,
+    /// Only the faults that 11.1.3.11 lists, and none that concerns primitives.
+    pub to_dispatches: Diagnostics,
 }
 
 /// One element of a sampler uniform.
@@ -72,16 +81,39 @@ impl ActiveStages {
         programs
     }
 
+    fn check_primitive_flow(&self) -> Result<(), Diagnostics> {
+        let programs: ArrayVec<_, { Stage::ALL.len() }> =
+            self.programs().into_iter().map(|linked| linked.program()).collect();
+        check_primitive_flow(&programs)
+    }
+
+    /// Which faults of the programs stop which commands.
+    pub(super) fn obstacles(&self) -> Obstacles {
+        let mut obstacles = Obstacles::default();
+        let Err(errors) = self.check_programs() else { return obstacles };
+        let of_flow = self.check_primitive_flow().err().unwrap_or_default();
+        for error in errors.iter() {
+            let stops_all = matches!(error.code, Code::StageCombination | Code::Limit);
+            if stops_all || error.code == Code::StageMode {
+                obstacles.to_draws.push(error.clone().into());
+            }
+            if stops_all && !of_flow.contains(error) {
+                obstacles.to_dispatches.push(error.clone().into());
+            }
+        }
+        obstacles
+    }
+
     /// The checks whose outcome stays the same for as long as the programs do.
-    pub(super) fn check_programs(&self) -> Result<Diagnostics, Diagnostics> {
+    fn check_programs(&self) -> Result<Diagnostics, Diagnostics> {
         let (programs, mut errors) = (self.programs(), Diagnostics::default());
         let Some(first) = programs.first() else {
             let rule = "a pipeline has at least one stage (OpenGL 4.6, 11.1.3.11)";
             return Err(Code::StageCombination.error("no stage has a program").rule(rule).into());
         };
-        // Its link has seen the whole pipeline.
+        // Its link has checked all else.
         if !self.is_pipeline && !first.program().is_separable() {
-            return Ok(Diagnostics::default());
+            return self.check_primitive_flow().map(|()| Diagnostics::default());
         }
         for linked in &programs {
             let is_elsewhere =

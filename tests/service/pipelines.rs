@@ -19,6 +19,19 @@ const READS_ELSEWHERE: (Stage, &str) = (
     "layout(location = 5) in vec4 shade; layout(location = 0) out vec4 color; void main() { color = shade; }",
 );
 
+const VERTICES: (Stage, &str) = (Stage::Vertex, "void main() {}");
+const CONTROL: (Stage, &str) = (Stage::TessControl, "layout(vertices = 3) out; void main() {}");
+const TRIANGLES: (Stage, &str) = (Stage::TessEvaluation, "layout(triangles) in; void main() {}");
+const TAKES_LINES: (Stage, &str) =
+    (Stage::Geometry, "layout(lines) in; layout(points, max_vertices = 1) out; void main() {}");
+const COMPUTE: (Stage, &str) = (Stage::Compute, "layout(local_size_x = 1) in; void main() {}");
+
+/// Stages that link and can never draw, with the cause.
+const UNDRAWABLE: [(&[(Stage, &str)], &str); 2] = [
+    (&[VERTICES, CONTROL], "but no tess_evaluation stage"),
+    (&[VERTICES, TRIANGLES, TAKES_LINES], "takes `lines`"),
+];
+
 struct Gl {
     service: Service,
     state: ContextState,
@@ -51,6 +64,10 @@ impl Gl {
 
     fn draws(&mut self) -> bool {
         self.state.validate_draw(&self.service).is_ok()
+    }
+
+    fn dispatches(&mut self) -> bool {
+        self.state.validate_dispatch(&self.service).is_ok()
     }
 }
 
@@ -97,6 +114,50 @@ fn stages_that_cannot_run_fail_both() {
 
     gl.state.use_program(&mut gl.service, Some(program)).unwrap();
     assert!(gl.draws());
+}
+
+#[test]
+fn faults_of_primitives_stop_a_draw_and_no_dispatch() {
+    for (stages, cause) in UNDRAWABLE {
+        let mut gl = Gl::new();
+        gl.add(glow::ALL_SHADER_BITS, stages);
+        assert!(!gl.dispatches() && InvalidOperation.message().contains("the compute stage"));
+        gl.add(glow::COMPUTE_SHADER_BIT, &[COMPUTE]);
+        assert!(gl.dispatches() && !gl.draws() && InvalidOperation.message().contains(cause));
+
+        // GL lists this fault for dispatches too.
+        gl.add(glow::VERTEX_SHADER_BIT, &[VERTICES]);
+        assert!(!gl.dispatches() && InvalidOperation.message().contains("some of its stages"));
+    }
+}
+
+#[test]
+fn a_combined_limit_stops_a_dispatch_behind_a_fault_of_primitives() {
+    let mut target = Target::desktop();
+    target.limits[glspv::target::Limit::CombinedTextureImageUnits] = 3;
+    let samples = "layout(location = 0) uniform sampler2D maps[2];
+        void main() { textureLod(maps[1], vec2(0), 0); }";
+    let mut gl = Gl { service: Service::new(target), ..Gl::new() };
+    gl.add(glow::ALL_SHADER_BITS, &[(Stage::Vertex, samples), CONTROL]);
+    gl.add(glow::COMPUTE_SHADER_BIT, &[COMPUTE]);
+    assert!(gl.dispatches());
+    gl.add(glow::FRAGMENT_SHADER_BIT, &[(Stage::Fragment, samples)]);
+    assert!(!gl.dispatches() && gl.complaint().unwrap().contains("error[limit]"));
+}
+
+#[test]
+fn a_program_that_can_never_draw_is_invalid_whether_or_not_it_is_separable() {
+    for ((stages, cause), is_separable) in UNDRAWABLE.into_iter().flat_map(|it| [(it, 0), (it, 1)])
+    {
+        let mut gl = Gl::new();
+        let program = gl.service.create_program();
+        gl.service.set_program_parameter(program, glow::PROGRAM_SEPARABLE, is_separable).unwrap();
+        relink(&mut gl.service, program, stages);
+        gl.state.use_program(&mut gl.service, Some(program)).unwrap();
+        assert!(!gl.draws() && InvalidOperation.message().contains(cause));
+        gl.service.validate_program(program).unwrap();
+        assert_eq!(parameter(&gl.service, program, glow::VALIDATE_STATUS), 0);
+    }
 }
 
 #[test]

@@ -81,10 +81,18 @@ static void a_copy_follows_the_store(void) {
     CHECK(glspvReadStore(linked, GLSPV_STORE_BYTES, 0, whole, copy) && copy[glspvGetUniformSlot(linked, 2, NULL) / 4] == 0.2f);
     CHECK(!glspvGetStoreChanges(linked, &version, NULL, NULL));
 
+    uint64_t before = version;
+    CHECK(glspvGetChangedUniforms(linked, before, 0, NULL) == 0);
     glspvProgramUniform2fv(gl, program, 6, 1000, pair);
     glspvProgramUniformMatrix2x3fv(gl, program, 7, 1, GL_TRUE, (float[]){1, 4, 2, 5, 3, 6});
     CHECK(glspvGetStoreChanges(linked, &version, &offset, &size) == GLSPV_STORE_BYTES && size < whole);
     CHECK(glspvReadStore(linked, GLSPV_STORE_BYTES, offset, size, (char *)copy + offset));
+    GLuint changed[3] = {0, 99, 99};
+    CHECK(glspvGetChangedUniforms(linked, before, 1, changed) == 2 && changed[1] == 99);
+    CHECK(glspvGetChangedUniforms(linked, before, 3, changed) == 2 && changed[2] == 99);
+    CHECK(changed[0] == glspvGetLinkedResourceIndex(linked, GL_UNIFORM, "idle"));
+    CHECK(changed[1] == glspvGetLinkedResourceIndex(linked, GL_UNIFORM, "idle_matrix"));
+    CHECK(glspvGetChangedUniforms(linked, before, 1, NULL) == -1 && glspvGetChangedUniforms(NULL, 0, 0, NULL) == -1);
     GLint stride, matrix = glspvGetUniformSlot(linked, 7, &stride);
     CHECK(copy[glspvGetUniformSlot(linked, 6, NULL) / 4 + 1] == 6 && copy[(matrix + stride) / 4 + 1] == 5);
 
@@ -117,6 +125,33 @@ static void stages_are_validated_without_a_pipeline(void) {
         glspvDestroyLinked(fragment);
     }
     glspvDestroyLinked(vertex);
+}
+
+static void a_pipeline_that_cannot_draw_dispatches(void) {
+    GLuint pipeline, program;
+    glspvCreateProgramPipelines(gl, 1, &pipeline);
+    glspvUseProgram(gl, 0);
+    glspvBindProgramPipeline(gl, pipeline);
+    glspvDestroyLinked(link_alone(GL_VERTEX_SHADER, "small.vert", &program));
+    glspvUseProgramStages(gl, pipeline, GL_VERTEX_SHADER_BIT, program);
+    glspvDestroyLinked(link_alone(GL_TESS_CONTROL_SHADER, "small.tesc", &program));
+    glspvUseProgramStages(gl, pipeline, GL_TESS_CONTROL_SHADER_BIT, program);
+    CHECK(!glspvGetError(gl) && !glspvValidateDispatch(gl) && glspvGetError(gl) == GL_INVALID_OPERATION);
+    glspvDestroyLinked(link_alone(GL_COMPUTE_SHADER, "small.comp", &program));
+    glspvUseProgramStages(gl, pipeline, GL_COMPUTE_SHADER_BIT, program);
+    CHECK(glspvValidateDispatch(gl) && !glspvGetError(gl));
+    CHECK(!glspvValidateDraw(gl) && glspvGetError(gl) == GL_INVALID_OPERATION);
+}
+
+static void a_failed_call_creates_no_pipeline(void) {
+    GLuint first, second;
+    glspvCreateProgramPipelines(gl, 1, &first);
+    glspvCreateProgramPipelines(gl, 1, NULL);
+    CHECK(glspvGetError(gl) == GL_INVALID_VALUE && !glspvIsProgramPipeline(gl, first + 1));
+    glspvGenProgramPipelines(gl, 1, NULL);
+    CHECK(glspvGetError(gl) == GL_INVALID_VALUE);
+    glspvGenProgramPipelines(gl, 1, &second);
+    CHECK(second == first + 1);
 }
 
 static void optimized_code_is_shorter(void) {
@@ -158,6 +193,8 @@ int main(void) {
     a_link_answers_in_flight_and_after_a_failed_one();
     a_copy_follows_the_store();
     stages_are_validated_without_a_pipeline();
+    a_pipeline_that_cannot_draw_dispatches();
+    a_failed_call_creates_no_pipeline();
     optimized_code_is_shorter();
     the_targets_extensions_are_listed();
     glspvDestroyContext(gl);

@@ -37,7 +37,7 @@ pub use connections::varyings_between;
 pub use free_ranges::FreeRanges;
 pub(crate) use initial_values::adopt_initial_value;
 pub(crate) use locations::column_components;
-pub use pipeline::{Pipeline, PipelineProgram, check_pipeline};
+pub use pipeline::{Pipeline, PipelineProgram, check_pipeline, check_primitive_flow};
 pub use same_type::{Layouts, same_type};
 pub use walk_cost::WalkCost;
 

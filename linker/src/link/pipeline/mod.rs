@@ -8,9 +8,11 @@ mod order;
 mod primitives;
 mod resources;
 
+pub use primitives::check_primitive_flow;
+
 use super::parts::Port;
 use super::{Global, LinkOptions, Linker, varyings_between};
-use crate::diagnostic::{Diagnostics, Fault};
+use crate::diagnostic::{Code, Diagnostics, Fault};
 use crate::ir::Interface;
 use crate::query::{Program, StagePair, StageState};
 use crate::target::Target;
@@ -95,7 +97,11 @@ impl<'a> Linker<'a> {
         graphics: &'a [Interface<'a>],
     ) -> Result<(), Fault> {
         self.survey()?;
-        self.check_primitives();
+        self.compare_domains();
+        let flow = check_primitive_flow(programs).err().unwrap_or_default();
+        flow.iter().for_each(|error| self.errors.push(error.clone().into()));
+        // Where a stage is missing, the interfaces around it mean nothing. The totals still do.
+        let graphics = if flow.has(Code::StageCombination) { &[] } else { graphics };
         if !graphics.is_empty() {
             let geometry = graphics.iter().filter(|stage| stage.entry.stage == Stage::Geometry);
             self.is_passthrough =

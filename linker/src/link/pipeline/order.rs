@@ -14,7 +14,7 @@ fn error(stage: Stage, message: String, rule: &'static str) -> Fault {
     Code::StageCombination.error(message).in_stage(stage).rule(rule)
 }
 
-/// Succeeds if `programs` are separable, and give a run of stages that can draw or dispatch.
+/// Succeeds if `programs` are separable, and their stages can be active together.
 pub(super) fn check(programs: &[&Program]) -> Result<(), Diagnostics> {
     if programs.is_empty() {
         let rule = "a pipeline has at least one stage (OpenGL 4.6, 11.1.3.11)";
@@ -45,7 +45,7 @@ pub(super) fn check(programs: &[&Program]) -> Result<(), Diagnostics> {
         }
     }
     check_interleaving(&owners, &mut errors);
-    check_missing_stages(&owners, &mut errors);
+    check_vertex_stage(&owners, &mut errors);
     errors.or_ok(())
 }
 
@@ -69,7 +69,7 @@ fn check_interleaving(owners: &PerStage<Option<&Program>>, errors: &mut Diagnost
     }
 }
 
-fn check_missing_stages(owners: &PerStage<Option<&Program>>, errors: &mut Diagnostics) {
+fn check_vertex_stage(owners: &PerStage<Option<&Program>>, errors: &mut Diagnostics) {
     let has = |stage: Stage| owners[stage].is_some();
     let needs_vertices = |&stage: &Stage| has(stage) && stage.properties().has_arrayed_inputs;
     if let Some(stage) = Stage::ALL.into_iter().find(needs_vertices).filter(|_| !has(Stage::Vertex))
@@ -77,11 +77,5 @@ fn check_missing_stages(owners: &PerStage<Option<&Program>>, errors: &mut Diagno
         let rule = "tessellation and geometry stages need a vertex stage (OpenGL 4.6, 11.1.3.11)";
         let message = format!("the pipeline has a {stage} stage but no vertex stage");
         errors.push(error(stage, message, rule));
-    }
-    let (control, evaluation) = (Stage::TessControl, Stage::TessEvaluation);
-    if has(control) && !has(evaluation) {
-        let rule = "patches cannot be drawn without an evaluation stage (OpenGL 4.6, 11.2)";
-        let message = format!("the pipeline has a {control} stage but no {evaluation} stage");
-        errors.push(error(control, message, rule));
     }
 }
