@@ -45,7 +45,7 @@ type Exact = (&'static str, fn(u32, u32) -> Option<u32>);
 
 /// Where Rust gives no finite `float`, GLSL leaves the result undefined.
 #[test]
-fn functions_of_reals_are_within_two_millionths() {
+fn functions_of_reals_are_within_their_stated_bounds() {
     let functions: &[Real] = &[
         ("asin(x)", |x, _| x.asin()),
         ("acos(x)", |x, _| x.acos()),
@@ -68,15 +68,22 @@ fn functions_of_reals_are_within_two_millionths() {
         ("modf(x, whole)", |x, _| x.fract()),
     ];
     let sizes = [1e-6, 0.1, 0.41, 0.42, 0.5, 0.9, 0.999, 1.0, 1.5, 2.5, 9.0, 1e3, 1e9f32];
-    let values = sizes.iter().flat_map(|&size| [size, -size]).chain([0.0]).map(f32::to_bits);
-    let pairs = all_pairs(&values.collect::<Vec<_>>());
+    let signed = |size: f32| [size.to_bits(), (-size).to_bits()];
+    let values = sizes.into_iter().flat_map(signed).chain([0]);
+    let mut pairs = all_pairs(&values.collect::<Vec<_>>());
+    // The whole range of the exponentials, and where a square overflows.
+    let ends = [1.0003, 87.7, 88.72, 89.41, 8191.0, 8193.0, 1.9e19, f32::MAX];
+    let sweep = (1..400).map(|step| step as f32 * 0.2237).chain(ends);
+    pairs.extend(sweep.flat_map(signed).map(|x| [x, 1f32.to_bits()]));
     let expressions: Vec<_> = functions.iter().map(|(text, _)| format!("F({text})")).collect();
     let results = evaluate(&expressions.iter().map(String::as_str).collect::<Vec<_>>(), &pairs);
     for (pair, results) in pairs.iter().zip(results) {
         let [x, y] = pair.map(|bits| f64::from(f32::from_bits(bits)));
         for ((text, function), found) in functions.iter().zip(results) {
             let (expected, found) = (function(x, y), f64::from(f32::from_bits(found)));
-            let is_close = (found - expected).abs() <= 2e-6 * expected.abs().max(1.0);
+            let is_steep = ["exp(x)", "sinh(x)", "cosh(x)"].contains(text) && x.abs() > 44.0;
+            let bound = if is_steep { 7e-6 } else { 2e-6 };
+            let is_close = (found - expected).abs() <= bound * expected.abs().max(1.0);
             assert!(
                 is_close || !(expected as f32).is_finite(),
                 "{text} of {x}, {y} is {found}, not {expected}"
@@ -166,6 +173,10 @@ fn halves_and_exponents_are_exact() {
         let size = Some(float(a).abs()).filter(|size| size.is_finite())?;
         Some(if size == 0.0 { 0 } else { (size.to_bits() >> 52) as i32 - 1022 })
     }
+    fn scaled(a: u32, b: u32) -> Option<u32> {
+        let product = (float(a) * 2f64.powi((b as i32).clamp(-500, 500))) as f32;
+        (!product.is_nan()).then(|| product.to_bits())
+    }
     let functions: &[Exact] = &[
         ("packHalf2x16(vec2(x, 0))", |a, _| (!float(a).is_nan()).then(|| nearest_half(float(a)))),
         ("isnan(unpackHalf2x16(packHalf2x16(vec2(0, x))).y)", |a, _| {
@@ -180,12 +191,9 @@ fn halves_and_exponents_are_exact() {
         ("F(frexp(x, e))", |a, _| {
             exponent(a).map(|it| ((float(a) / 2f64.powi(it)) as f32).to_bits())
         }),
-        ("F(ldexp(x, int(b)))", |a, b| {
-            let product = (float(a) * 2f64.powi(b as i32)) as f32;
-            (product.is_normal() && float(a).abs() > 1e-37
-                || b as i32 == -1000 && float(a).abs() < 1e9)
-                .then(|| product.to_bits())
-        }),
+        ("F(ldexp(x, int(b)))", scaled),
+        ("F(float(ldexp(double(x), int(b))))", scaled),
+        ("ldexp(ldexp(double(x), 896), -2200) == 0", |a, _| Some(float(a).is_finite().into())),
     ];
     // Each kind of half, the floats around the ties between them, and a spread of all others.
     let halves = [0, 1, 2, 0x3FF, 0x400, 0x3C00, 0x3C01, 0x7BFF, 0x7C00, 0x8001, 0xFBFF];
@@ -195,8 +203,12 @@ fn halves_and_exponents_are_exact() {
         let middle = (((low + high) / 2.0) as f32).to_bits();
         [(low as f32).to_bits(), middle - 1, middle, middle + 1, (half as u32) << 16]
     });
-    let values =
-        ties.chain((0..200u32).map(|at| at.wrapping_mul(0x9E37_79B9))).chain([1, 0x7F80_0000]);
-    let powers = [0, 1, -5, 128, -126, -200, -1000i32].map(|it| it as u32);
+    let values = ties.chain((0..200u32).map(|at| at.wrapping_mul(0x9E37_79B9))).chain([
+        1,
+        0x7F7F_FFFF,
+        0x7F80_0000,
+    ]);
+    let powers = [0, 1, -5, 128, 276, -126, -140, -200, -253, -276, -1000, i32::MIN, i32::MAX];
+    let powers = powers.map(|it| it as u32);
     check_exactly(functions, &values.flat_map(|a| powers.map(|b| [a, b])).collect::<Vec<_>>());
 }

@@ -105,15 +105,35 @@ pub(super) fn frexp(x: Term<'_>) -> [Term<'_>; 2] {
 
 pub(super) fn ldexp<'a>(x: Term<'a>, exponent: Term<'a>) -> Term<'a> {
     let (fraction, bias) = format(x);
-    // Each half of the exponent must be that of a normal number.
     let wide = exponent.resize(Alu::SConvert, exponent.width().max(x.width()));
-    let [low, high] = [(2 * (bias - 1)).wrapping_neg(), 2 * bias].map(|bound| bound.like(wide));
-    let bounded = wide.unless(wide.test(Alu::SLessThan, low), low);
-    let whole =
-        bounded.unless(high.test(Alu::SLessThan, wide), high).resize(Alu::SConvert, x.width());
-    let half = whole.binary(Alu::ShiftRightArithmetic, 1);
-    let power = |exponent: Term<'a>| ((exponent + bias) << fraction).cast(x.ty);
-    x * power(half) * power(whole - half)
+    let [low, high] = [(bias - 1).wrapping_neg(), bias].map(|bound| bound.like(wide));
+    let normal = |exponent: Term<'a>| {
+        let bounded = exponent.unless(exponent.test(Alu::SLessThan, low), low);
+        bounded.unless(high.test(Alu::SLessThan, exponent), high)
+    };
+    let power = |exponent: Term<'a>| {
+        ((exponent.resize(Alu::SConvert, x.width()) + bias) << fraction).cast(x.ty)
+    };
+    // Three normal factors lead from any number to zero or infinity. The furthest step comes last,
+    // so an earlier one rounds only where the result is zero anyway.
+    let last = normal(wide);
+    let rest = wide - last;
+    let middle = normal(rest);
+    x * power(normal(rest - middle)) * power(middle) * power(last)
+}
+
+/// Half of `exp(x)` and of `exp(-x)`, which are finite wherever `cosh(x)` is.
+pub(super) fn half_exponentials(x: Term<'_>) -> [Term<'_>; 2] {
+    let power = x * LOG2_E;
+    [power, -power].map(|power| (power - 1.0).math(Math::Exp2))
+}
+
+/// `log(x + sqrt(square))` for a `square` within 1 of that of `x`, even if it has overflowed.
+pub(super) fn hyperbolic_area<'a>(x: Term<'a>, square: Term<'a>) -> Term<'a> {
+    // From here on the root rounds to `x`.
+    let is_large = ((4u64 << (format(x).0 / 2)) as f64).like(x).lt(x);
+    let area = log((x + sqrt(square)).unless(is_large, x));
+    area.unless(is_large, area + LN_2)
 }
 
 /// What the exponent of a `float` has over that of a half, in its place.

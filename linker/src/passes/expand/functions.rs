@@ -66,15 +66,17 @@ fn of_math<'a>(math: Math, ty: Type, operands: &[Term<'a>]) -> Option<Term<'a>> 
         (Exp, &[x]) => exp(x),
         (Log, &[x]) => log(x),
         (Pow, &[x, y]) => (x.math(Log2) * y).math(Exp2),
-        (Sinh, &[x]) => (exp(x) - exp(-x)) * 0.5,
-        (Cosh, &[x]) => (exp(x) + exp(-x)) * 0.5,
+        (Sinh | Cosh, &[x]) => {
+            let [rising, falling] = floats::half_exponentials(x);
+            if math == Sinh { rising - falling } else { rising + falling }
+        }
         (Tanh, &[x]) => {
             // In this form no step overflows.
             let small = (abs(x) * (-2.0 / LN_2)).math(Exp2);
             signed_like((one() - small) / (small + 1.0), x)
         }
-        (Asinh, &[x]) => signed_like(log(abs(x) + sqrt(x * x + 1.0)), x),
-        (Acosh, &[x]) => log(x + sqrt(x * x - 1.0)),
+        (Asinh, &[x]) => signed_like(floats::hyperbolic_area(abs(x), x * x + 1.0), x),
+        (Acosh, &[x]) => floats::hyperbolic_area(x, (x - 1.0) * (x + 1.0)),
         (Atanh, &[x]) => log((x + 1.0) / (one() - x)) * 0.5,
 
         (Length, &[x]) if x.rows() == 1 => abs(x),
