@@ -3,7 +3,7 @@
 use crate::goldens::Case;
 use crate::lowered;
 use crate::support::{assert_golden, glsl, shader};
-use glspv::ir::{Executable, Mode};
+use glspv::ir::{BuiltIn, Executable, Mode};
 use glspv::slots::StageTables;
 use glspv::{Code, LinkOptions, ProgramCode, Stage, Target, passes};
 
@@ -71,6 +71,19 @@ fn the_tables_follow_an_output_that_a_pass_has_moved() {
     assert_eq!((tables.outputs.locations_written, tables.outputs.slots[0].written), (0b10, 0b1100));
     let [capture] = tables.captures[..] else { panic!("{tables}") };
     assert_eq!((capture.location, capture.component, capture.buffer, capture.offset), (1, 2, 1, 8));
+}
+
+#[test]
+fn a_captured_built_in_has_a_row_though_it_is_never_written() {
+    let mut code = link(
+        "out gl_PerVertex { vec4 gl_Position; layout(xfb_offset = 0) float gl_PointSize; float gl_ClipDistance[2]; };
+        void main() { gl_Position = vec4(0); }",
+    );
+    code.run(&[passes::LOWER, passes::TO_SLOTS].concat()).unwrap();
+    let tables = StageTables::of(&code.stages()[0], code.program()).unwrap();
+    let rows: Vec<_> = tables.outputs.slots.iter().map(|it| (it.built_in, it.written)).collect();
+    assert_eq!(rows, [(Some(BuiltIn::Position), 0b1111), (Some(BuiltIn::PointSize), 0)]);
+    assert!(tables.captures.len() == 1 && !tables.outputs.has(BuiltIn::PointSize));
 }
 
 #[test]

@@ -21,7 +21,8 @@ bitflags::bitflags! {
         const WRITES_SAMPLE_MASK = 1 << 4;
         /// It writes to a storage block, an image or an atomic counter.
         const WRITES_MEMORY = 1 << 5;
-        /// It runs for each sample, as it reads `gl_SampleID`, `gl_SamplePosition` or a `sample` input.
+        /// It runs for each sample, as it uses `gl_SampleID`, `gl_SamplePosition` or a `sample` input.
+        /// A use in dead code counts, and so does that of any member of a block with a `sample` member.
         const RUNS_PER_SAMPLE = 1 << 6;
         /// It takes values from neighbouring fragments, so it needs helper invocations.
         const NEEDS_DERIVATIVES = 1 << 7;

@@ -61,12 +61,13 @@ impl StageTables {
     /// The tables of `executable`, a stage of `program`, as its code is now.
     pub fn of(executable: &Executable, program: &Program) -> Result<StageTables, Fault> {
         let read = || {
-            let [inputs, outputs] = VaryingTable::of(executable)?;
+            let captures = captures(executable, program)?;
+            let [inputs, outputs] = VaryingTable::of(executable, &captures)?;
             Ok(StageTables {
                 facts: StageFacts::of(executable, &outputs),
                 inputs,
                 outputs,
-                captures: captures(executable, program)?,
+                captures,
                 shared: MemoryTable::of(executable, Mode::Shared),
                 private: MemoryTable::of(executable, Mode::Private),
             })

@@ -1,18 +1,19 @@
 //! Which components of which locations a stage reads and writes.
 
+use super::Capture;
 use super::pieces::each_piece;
 use crate::ceiling::{self, Budget};
 use crate::diagnostic::Fault;
 use crate::ir::*;
 use crate::link::{WalkCost, code_ports, column_components};
 use crate::query::Direction;
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 /// A stage's inputs, or its outputs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct VaryingTable {
-    /// By location and component, and then the built-ins that code reaches.
+    /// By location and component, and then the built-ins that code reaches or that are captured.
     pub slots: Vec<VaryingSlot>,
     /// Bit `n` is set if code reads location `n`. Only `slots` tells of locations from 64 on.
     pub locations_read: u64,
@@ -50,6 +51,12 @@ pub struct VaryingSlot {
     pub qualifiers: Qualifiers,
     /// Whether it has a value for each vertex, so that accesses say which.
     pub is_per_vertex: bool,
+}
+
+impl VaryingSlot {
+    fn is_reached(&self) -> bool {
+        self.read | self.written != 0 || self.qualifiers.contains(Qualifiers::PASSTHROUGH)
+    }
 }
 
 /// The components that are read and that are written: of one location, or without that of any.
@@ -90,7 +97,12 @@ impl Marks {
 
 impl VaryingTable {
     /// The inputs and the outputs of `executable`.
-    pub(super) fn of(executable: &Executable) -> Result<[VaryingTable; 2], Fault> {
+    pub(super) fn of(
+        executable: &Executable,
+        captures: &[Capture],
+    ) -> Result<[VaryingTable; 2], Fault> {
+        let captured: HashSet<_> =
+            captures.iter().map(|it| (it.variable, it.built_in, it.location)).collect();
         let (declarations, mut marks) = (&executable.declarations, Marks::default());
         let mut has_derefs = Arena::filled(false, declarations.variables.len());
         for function in executable.functions.values() {
@@ -127,7 +139,12 @@ impl VaryingTable {
                     if !is_unlowered {
                         [row.read, row.written] = marks.of(&row);
                     }
-                    tables[usize::from(is_output)].add(row);
+                    if row.built_in.is_none()
+                        || row.is_reached()
+                        || captured.contains(&(row.variable, row.built_in, row.location))
+                    {
+                        tables[usize::from(is_output)].add(row);
+                    }
                     rows.spend(1)
                 })?;
             }
@@ -145,16 +162,12 @@ impl VaryingTable {
             let bit = |mask: u8| u64::from(mask != 0).checked_shl(slot.location).unwrap_or(0);
             self.locations_read |= bit(slot.read);
             self.locations_written |= bit(slot.written);
-        } else if slot.read | slot.written == 0
-            && !slot.qualifiers.contains(Qualifiers::PASSTHROUGH)
-        {
-            return;
         }
         self.slots.push(slot);
     }
 
     /// Whether code reads or writes `built_in`.
     pub fn has(&self, built_in: BuiltIn) -> bool {
-        self.slots.iter().any(|slot| slot.built_in == Some(built_in))
+        self.slots.iter().any(|slot| slot.built_in == Some(built_in) && slot.is_reached())
     }
 }
