@@ -8,7 +8,6 @@
 #include <EGL/egl.h>
 #include <GL/glcorearb.h>
 #include <glspv.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -141,32 +140,38 @@ void remove_verdict(Verdict **link);
 
 // copies.c
 
-// Moves the uniforms that Mesa cannot share with an earlier stage. `declarations` counts, for each
-// of the program's `locations`, the stages so far that declare such a uniform there.
-void separate_uniforms(GLuint *words, size_t count, GLint locations, unsigned char *declarations);
+// A stage's SPIR-V; null if the program lacks the stage.
+typedef struct {
+    GLuint *words, *end;
+} Code;
+
+// The locations that Mesa has for one of the application's: one for each copy.
+typedef struct {
+    int count;
+    GLint at[STAGE_COUNT];
+} Copies;
+
+// Moves the uniforms that Mesa cannot share with an earlier stage, and gives the copies of each
+// location; null if there are too few free locations.
+Copies *separate_uniforms(const GlspvLinked *linked, const Code code[STAGE_COUNT]);
 
 // running.c: how a linked program's resources relate to those of the code that Mesa runs.
 
 struct Running {
     // Mesa's index for each of glspv's uniform blocks and storage blocks, or GL_INVALID_INDEX.
     GLuint *blocks[2];
-    // By location: bit N is set if Mesa has copy N.
-    unsigned char *copies;
+    // By location, without those that optimization has removed.
+    Copies *copies;
     GLint locations;
 };
-
-// The locations that Mesa has for one of the application's: one for each copy.
-typedef struct {
-    int count;
-    GLint at[CHAR_BIT];
-} Copies;
 
 Copies find_copies(GLuint program, GLint location);
 
 static const GLenum BLOCK_INTERFACES[2] = {GL_UNIFORM_BLOCK, GL_SHADER_STORAGE_BLOCK};
 
-// These need the group's lock. `linked` is what Mesa has just linked as `program`, or null.
-void set_running(GLuint program, const GlspvLinked *linked);
+// These need the group's lock. `linked` is what Mesa has just linked as `program`, or null;
+// `copies` are those of its code.
+void set_running(GLuint program, const GlspvLinked *linked, const Copies *copies);
 Running *find_running(GLuint program);
 void free_running(Running *running);
 size_t count_blocks(const GlspvLinked *linked, GLenum interface);

@@ -18,17 +18,29 @@ static bool shares_a_binding(const GlspvLinked *linked, GLenum interface) {
     return false;
 }
 
-// Emits each stage. If one fails, so does the link.
-static void emit(GlspvLink *link, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
+// Emits each stage, and gives the copies of the uniforms. If that fails, so does the link.
+static Copies *emit(GlspvLink *link, const GlspvLinked *linked, Code code[STAGE_COUNT]) {
     bool flat = setting("GLSPV_FLAT_BLOCKS", false) || shares_a_binding(linked, GL_UNIFORM_BLOCK) ||
                 shares_a_binding(linked, GL_SHADER_STORAGE_BLOCK);
-    GlspvBuffer *error = NULL;
-    for (int stage = 0; stage < STAGE_COUNT && !error; stage++)
-        if (glspvHasStage(linked, STAGES[stage]))
-            code[stage] = glspvGetCode(linked, STAGES[stage], flat ? GLSPV_CODE_FLAT_SPIRV : GLSPV_CODE_SPIRV, &error);
-    if (error)
-        glspvRejectLink(link, glspvGetBufferData(error));
-    glspvDestroyBuffer(error);
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        if (!glspvHasStage(linked, STAGES[stage]))
+            continue;
+        GLenum form = flat ? GLSPV_CODE_FLAT_SPIRV : GLSPV_CODE_SPIRV;
+        GlspvBuffer *error = NULL, *emitted = glspvGetCode(linked, STAGES[stage], form, &error);
+        if (!emitted) {
+            glspvRejectLink(link, error ? glspvGetBufferData(error) : "error: glspv could not emit the code\n");
+            glspvDestroyBuffer(error);
+            return NULL;
+        }
+        size_t size = glspvGetBufferSize(emitted);
+        GLuint *words = memcpy(resize(NULL, size, 1), glspvGetBufferData(emitted), size);
+        code[stage] = (Code){words, words + size / sizeof *words};
+        glspvDestroyBuffer(emitted);
+    }
+    Copies *copies = separate_uniforms(linked, code);
+    if (!copies)
+        glspvRejectLink(link, "error: Mesa needs a copy of a uniform for each stage, and too few locations are free\n");
+    return copies;
 }
 
 // Attaching first keeps a deleted shader alive. With 0 for `to`, the shaders are only detached.
@@ -45,43 +57,35 @@ static void move_shaders(GLuint from, GLuint to) {
 }
 
 // Attaches a shader that dies when it is detached. One without code makes Mesa's link fail.
-static void attach_code(GLuint program, GLenum type, const GLuint *code, size_t size) {
+static void attach_code(GLuint program, GLenum type, Code code) {
     GLuint shader = MESA(glCreateShader)(type);
-    if (code) {
-        MESA(glShaderBinary)(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, code, size);
+    if (code.words) {
+        MESA(glShaderBinary)(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, code.words, (code.end - code.words) * sizeof(GLuint));
         MESA(glSpecializeShaderARB)(shader, "main", 0, NULL, NULL);
     }
     MESA(glAttachShader)(program, shader);
     MESA(glDeleteShader)(shader);
 }
 
-static void attach_stages(GLuint program, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
+static void attach_stages(GLuint program, const GlspvLinked *linked, const Code code[STAGE_COUNT]) {
     // A program binary brings its own setting.
-    GLint is_separable = GL_FALSE, locations = glspvGetLocationCount(linked);
+    GLint is_separable = GL_FALSE;
     glspvGetLinkediv(linked, GL_PROGRAM_SEPARABLE, &is_separable);
     MESA(glProgramParameteri)(program, GL_PROGRAM_SEPARABLE, is_separable);
-    unsigned char *declarations = memset(resize(NULL, locations + 1, 1), 0, locations);
-    for (int stage = 0; stage < STAGE_COUNT; stage++) {
-        if (!code[stage])
-            continue;
-        size_t size = glspvGetBufferSize(code[stage]);
-        GLuint *words = memcpy(resize(NULL, size, 1), glspvGetBufferData(code[stage]), size);
-        separate_uniforms(words, size / sizeof *words, locations, declarations);
-        attach_code(program, STAGES[stage], words, size);
-        free(words);
-    }
-    free(declarations);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        if (code[stage].words)
+            attach_code(program, STAGES[stage], code[stage]);
 }
 
 // Links `code` in place of the application's shaders; or if `linked` is null, makes the program unlinked.
 // False after a GL error, such as for a program that transform feedback is using.
-static bool link_in_mesa(GLuint program, const GlspvLinked *linked, GlspvBuffer *code[STAGE_COUNT]) {
+static bool link_in_mesa(GLuint program, const GlspvLinked *linked, const Code code[STAGE_COUNT]) {
     GLuint shelf = MESA(glCreateProgram)();
     move_shaders(program, shelf);
     if (linked)
         attach_stages(program, linked, code);
     else
-        attach_code(program, GL_VERTEX_SHADER, NULL, 0);
+        attach_code(program, GL_VERTEX_SHADER, (Code){0});
     // Code that Mesa refuses fails the link. That is no error of the application's.
     MESA(glGetError)();
     MESA(glLinkProgram)(program);
@@ -118,10 +122,9 @@ static GlspvLinked *refresh(GlspvLink *link, GlspvLinked *earlier) {
 }
 
 void link_spirv(GLuint program, GlspvLink *link) {
-    GlspvBuffer *code[STAGE_COUNT] = {0};
+    Code code[STAGE_COUNT] = {0};
     GlspvLinked *linked = glspvRunLink(link);
-    if (linked)
-        emit(link, linked, code);
+    Copies *copies = linked ? emit(link, linked, code) : NULL;
     linked = refresh(link, linked);
 
     lock_group();
@@ -129,7 +132,7 @@ void link_spirv(GLuint program, GlspvLink *link) {
         if (linked)
             reject_if_mesa_failed(link, program);
         linked = refresh(link, linked);
-        set_running(program, linked);
+        set_running(program, linked, copies);
         glspvFinishLink(current->glspv, link);
         if (setting("GLSPV_LOG", false))
             log_outcome(program);
@@ -140,14 +143,15 @@ void link_spirv(GLuint program, GlspvLink *link) {
 
     glspvDestroyLinked(linked);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
-        glspvDestroyBuffer(code[stage]);
+        free(code[stage].words);
+    free(copies);
 }
 
 void give_up_if_mesa_linked(GLuint program) {
     if (mesa_succeeded() && glspvOwns(current->glspv, program)) {
         lock_group();
         glspvDisown(current->glspv, program);
-        set_running(program, NULL);
+        set_running(program, NULL, NULL);
         unlock_group();
     }
 }

@@ -17,7 +17,7 @@ static void release_dead_programs(GLuint reused) {
         GLuint program = group->doomed[at];
         if (program == reused || !MESA(glIsProgram)(program)) {
             group->doomed[at] = group->doomed[--group->doomed_count];
-            set_running(program, NULL);
+            set_running(program, NULL, NULL);
             glspvReleaseProgram(current->glspv, program);
         }
     }

@@ -38,23 +38,33 @@ static GLuint *match_blocks(GLuint program, const GlspvLinked *linked, GLenum in
     return indices;
 }
 
-static unsigned char *match_locations(GLuint program, GLint locations) {
-    unsigned char *copies = memset(resize(NULL, locations, 1), 0, locations);
+static Copies *match_locations(GLuint program, const Copies *all, GLint locations) {
+    GLint limit = 0;
+    MESA(glGetIntegerv)(GL_MAX_UNIFORM_LOCATIONS, &limit);
+    bool *is_active = memset(resize(NULL, limit, sizeof(bool)), 0, limit * sizeof(bool));
     for (GLint index = mesa_count(program, GL_UNIFORM); index-- > 0;) {
         GLint first = mesa_property(program, GL_UNIFORM, index, GL_LOCATION);
         GLint end = first + mesa_property(program, GL_UNIFORM, index, GL_ARRAY_SIZE);
-        for (GLint at = first; first >= 0 && at < end && at < CHAR_BIT * locations; at++)
-            copies[at % locations] |= 1 << at / locations;
+        for (GLint at = first; first >= 0 && at < end && at < limit; at++)
+            is_active[at] = true;
     }
+    Copies *copies = resize(NULL, locations, sizeof *copies);
+    for (GLint location = 0; location < locations; location++) {
+        copies[location] = (Copies){0};
+        for (const GLint *at = all[location].at; at < all[location].at + all[location].count; at++)
+            if (*at < limit && is_active[*at])
+                copies[location].at[copies[location].count++] = *at;
+    }
+    free(is_active);
     return copies;
 }
 
-static Running *create_running(GLuint program, const GlspvLinked *linked) {
+static Running *create_running(GLuint program, const GlspvLinked *linked, const Copies *copies) {
     Running *running = resize(NULL, 1, sizeof *running);
     *running = (Running){.locations = glspvGetLocationCount(linked)};
     for (int kind = 0; kind < 2; kind++)
         running->blocks[kind] = match_blocks(program, linked, BLOCK_INTERFACES[kind]);
-    running->copies = match_locations(program, running->locations);
+    running->copies = match_locations(program, copies, running->locations);
     return running;
 }
 
@@ -76,15 +86,13 @@ Copies find_copies(GLuint program, GLint location) {
     lock_group();
     const Running *running = find_running(program);
     if (running && location >= 0 && location < running->locations)
-        for (int copy = 0; copy < CHAR_BIT; copy++)
-            if (running->copies[location] >> copy & 1)
-                copies.at[copies.count++] = location + copy * running->locations;
+        copies = running->copies[location];
     unlock_group();
     return copies;
 }
 
 // Mesa's names are small and dense, so they index the table.
-void set_running(GLuint program, const GlspvLinked *linked) {
+void set_running(GLuint program, const GlspvLinked *linked, const Copies *copies) {
     Group *group = current->group;
     if (program >= group->running_count) {
         size_t count = 2 * (size_t)program + 1;
@@ -93,7 +101,7 @@ void set_running(GLuint program, const GlspvLinked *linked) {
             group->running[group->running_count++] = NULL;
     }
     Running *old = group->running[program];
-    group->running[program] = linked ? create_running(program, linked) : NULL;
+    group->running[program] = linked ? create_running(program, linked, copies) : NULL;
     if (linked)
         group->has_spirv = true;
     free_running(old);

@@ -17,12 +17,20 @@ void *mesa_function(const char *name) {
 }
 
 // Extensions gave many entry points a second name, with a suffix.
-static bool is_alias(const char *name, const char *plain) {
-    size_t length = strlen(plain);
-    if (strncmp(name, plain, length) != 0)
+static bool is_alias(const char *name, const char *wrapped) {
+    // The 64-bit integer calls have no core name, and NV_gpu_shader5 had them first.
+    bool is_64_bit = strstr(wrapped, "i64");
+    size_t length = strlen(wrapped) - (is_64_bit ? strlen("ARB") : 0);
+    if (strncmp(name, wrapped, length) != 0)
         return false;
     const char *suffix = name + length;
-    return !*suffix || !strcmp(suffix, "ARB") || !strcmp(suffix, "EXT");
+    if (is_64_bit)
+        return !strcmp(suffix, "ARB") || !strcmp(suffix, "NV");
+    // These are ARB_vertex_program's, and concern other objects.
+    if (!strcmp(name, "glGetProgramivARB") || !strcmp(name, "glIsProgramARB"))
+        return false;
+    return !*suffix || !strcmp(suffix, "ARB") || !strcmp(suffix, "EXT") || !strcmp(suffix, "KHR") ||
+           !strcmp(suffix, "OES");
 }
 
 static void *get_proc_address(const char *name) {

@@ -261,11 +261,30 @@ static void uniforms_start_as_the_link_says(void) {
     CHECK(draws(11, 11, 153));
 }
 
-static void two_stages_share_a_struct_and_a_sampler(void) {
-    GLuint program = glCreateProgram(), textures[2];
-    attach(program, GL_VERTEX_SHADER, "shared.vert");
-    attach(program, GL_FRAGMENT_SHADER, "shared.frag");
+// Links the two stages with their uniforms `shift` locations further, where glslang puts none.
+static GLuint link_shared(GLuint shift) {
+    enum { DECORATE = 4 << 16 | 71, LOCATION = 30, VARIABLE = 4 << 16 | 59, UNIFORM_CONSTANT = 0 };
+    GLuint program = glCreateProgram();
+    for (int stage = 0; stage < 2; stage++) {
+        Module module = read_module(stage ? "shared.frag" : "shared.vert");
+        GLuint *words = (GLuint *)module.bytes, *end = words + module.size / 4;
+        for (GLuint *variable = words + 5; variable < end; variable += *variable >> 16)
+            for (GLuint *op = words + 5; *variable == VARIABLE && op < variable; op += *op >> 16)
+                if (*op == DECORATE && op[1] == variable[2] && op[2] == LOCATION && variable[3] == UNIFORM_CONSTANT)
+                    op[3] += shift;
+        GLuint shader = glCreateShader(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, module.bytes, module.size);
+        specialize(shader, "main", 0, NULL, NULL);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
     glLinkProgram(program);
+    CHECK(glGetUniformLocation(program, "page") == (GLint)shift + 6);
+    return program;
+}
+
+static void two_stages_share_a_struct_and_a_sampler(GLuint shift) {
+    GLuint program = link_shared(shift), textures[2];
     glUseProgram(program);
     glCreateTextures(GL_TEXTURE_2D, 2, textures);
     for (int at = 0; at < 2; at++) {
@@ -282,6 +301,51 @@ static void two_stages_share_a_struct_and_a_sampler(void) {
     glGetUniformfv(program, gains + 1, &gain);
     CHECK(gain == 0.4f);
     FAILS(GL_INVALID_OPERATION, glUniform1f(gains + 7, 1));
+}
+
+static void copies_without_room_fail_the_link(void) {
+    GLint limit;
+    glGetIntegerv(GL_MAX_UNIFORM_LOCATIONS, &limit);
+    Module module = read_module("crowded.geom");
+    GLuint program = link_shared(0), shader = glCreateShader(GL_GEOMETRY_SHADER), id = 0, unused = limit - 7;
+    glShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, module.bytes, module.size);
+    specialize(shader, "main", 1, &id, &unused);
+    glAttachShader(program, shader);
+    glLinkProgram(program);
+    char log[1024];
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    CHECK(!parameter(program, GL_LINK_STATUS) && strstr(log, "too few locations are free"));
+}
+
+static void the_nv_names_reach_the_same_uniforms(void) {
+    PFNGLPROGRAMUNIFORM1I64NVPROC set = (PFNGLPROGRAMUNIFORM1I64NVPROC)eglGetProcAddress("glProgramUniform1i64NV");
+    PFNGLUNIFORM1I64VNVPROC set_active = (PFNGLUNIFORM1I64VNVPROC)eglGetProcAddress("glUniform1i64vNV");
+    PFNGLGETUNIFORMI64VNVPROC get = (PFNGLGETUNIFORMI64VNVPROC)eglGetProcAddress("glGetUniformi64vNV");
+    GLuint program = link_alone(GL_COMPUTE_SHADER, "wide.comp");
+    GLint value = 0;
+    GLint64EXT wide = 0;
+    set(program, 0, -5);
+    glGetUniformiv(program, 0, &value);
+    glUseProgram(program);
+    set_active(0, 1, &(GLint64EXT){1ll << 40});
+    get(program, 0, &wide);
+    CHECK(value == -5 && wide == 1ll << 40 && glGetError() == GL_NO_ERROR);
+}
+
+static void a_pipeline_that_cannot_draw_dispatches(void) {
+    GLuint pipeline, result, buffer = bind_buffer(GL_SHADER_STORAGE_BUFFER, 3, 0, 0);
+    bind_buffer(GL_ATOMIC_COUNTER_BUFFER, 0, 0, 0);
+    glUseProgram(0);
+    glCreateProgramPipelines(1, &pipeline);
+    glBindProgramPipeline(pipeline);
+    glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, link_alone(GL_VERTEX_SHADER, "small.vert"));
+    glUseProgramStages(pipeline, GL_TESS_CONTROL_SHADER_BIT, link_alone(GL_TESS_CONTROL_SHADER, "small.tesc"));
+    glUseProgramStages(pipeline, GL_COMPUTE_SHADER_BIT, link_alone(GL_COMPUTE_SHADER, "small.comp"));
+    FAILS(GL_NO_ERROR, glDispatchCompute(1, 1, 1));
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(buffer, 0, sizeof result, &result);
+    CHECK(result > 0);
+    glDeleteProgramPipelines(1, &pipeline);
 }
 
 static void share_groups_are_apart(EGLContext first) {
@@ -317,7 +381,11 @@ int main(void) {
     a_pipeline_that_does_not_match_is_invalid();
     two_views_of_one_binding_run();
     uniforms_start_as_the_link_says();
-    two_stages_share_a_struct_and_a_sampler();
+    two_stages_share_a_struct_and_a_sampler(0);
+    two_stages_share_a_struct_and_a_sampler(60000);
+    copies_without_room_fail_the_link();
+    the_nv_names_reach_the_same_uniforms();
+    a_pipeline_that_cannot_draw_dispatches();
     share_groups_are_apart(context);
     close_display();
 }
