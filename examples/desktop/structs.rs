@@ -120,9 +120,10 @@ impl Scene {
         balls: [Ball::ZERO; 0],
     };
 
-    /// The bytes of this struct, and of `count` elements of its runtime array after it.
+    /// The bytes of the block with `count` elements in its runtime array, or GL's minimum.
     pub const fn size_with(count: usize) -> usize {
-        16 + count * 64
+        let filled = 16 + count * 64;
+        if filled < 80 { 80 } else { filled }
     }
 }
 

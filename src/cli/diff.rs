@@ -5,7 +5,9 @@ use crate::failure::{Failure, Status};
 use crate::files;
 use crate::output::{BAD, CAUTION, FAINT, GOOD, HEADING, Output};
 use glspv::Printable;
-use glspv::host::{Change, ChangeKind, Impact, Reflection, Resources, diff};
+use glspv::host::{
+    Change, ChangeKind, FlatReport, Impact, Reflection, Resources, State, diff, diff_flat,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, VecDeque};
 use std::io::{self, Write};
@@ -32,7 +34,14 @@ struct Stored {
     link_status: Option<bool>,
     reflection: Option<Reflection>,
     resources: Option<Resources>,
+    state: Option<State>,
     programs: Option<Vec<Stored>>,
+}
+
+impl Stored {
+    fn flat(&self) -> Option<FlatReport<'_>> {
+        Some(FlatReport { resources: self.resources.as_ref()?, state: self.state.as_ref() })
+    }
 }
 
 #[derive(Serialize)]
@@ -57,6 +66,9 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let paths = [&*arguments.old, &*arguments.new];
     let (old, new) = (read(paths[0])?, read(paths[1])?);
     let changes = match (&old.programs, &new.programs) {
+        (None, None) if [old.link_status, new.link_status] == [Some(false); 2] => {
+            return Err(Failure::Trouble("neither report is of a program that links".into()));
+        }
         (None, None) => entries("", compare([&old, &new], paths)?).collect(),
         (Some(old), Some(new)) => compare_batches(old, new, paths)?,
         _ => return Err(Failure::Trouble("one report is of a batch, and the other is not".into())),
@@ -72,9 +84,16 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
 
 fn read(path: &Path) -> Result<Stored, Failure> {
     let text = files::read_text_within(path, REPORT_BYTES)?;
-    let stored: Stored = match text.trim_start_matches('\u{feff}').trim_start().starts_with('{') {
-        true => files::parse_json(path, &text)?,
-        false => files::parse_ron(path, &text, glspv_linker::ron_file::parse)?,
+    let parse_ron = || files::parse_ron(path, &text, glspv_linker::ron_file::parse);
+    let stored: Stored = match text.trim_start_matches('\u{feff}').trim_start().chars().next() {
+        Some('{') => files::parse_json(path, &text)?,
+        Some('(') => parse_ron()?,
+        _ => parse_ron().map_err(|failure| match failure {
+            Failure::Trouble(cause) => {
+                Failure::Trouble(format!("{cause}; make the report with `--format json`"))
+            }
+            other => other,
+        })?,
     };
     for program in stored.programs.as_deref().unwrap_or(std::slice::from_ref(&stored)) {
         match &program.reflection {
@@ -106,15 +125,23 @@ fn compare(both @ [old, new]: [&Stored; 2], paths: [&Path; 2]) -> Result<Vec<Cha
         [false, true] => {
             return Ok(of_program(ChangeKind::Added, "now that it links", Impact::Addition));
         }
-        [_, false] => {
+        [false, false] => return Ok(Vec::new()),
+        [true, false] => {
             return Ok(of_program(ChangeKind::Vanished, "as it does not link", Impact::Breaking));
         }
     }
     if let Some((old, new)) = old.reflection.as_ref().zip(new.reflection.as_ref()) {
         return Ok(diff(old, new));
     }
-    if let Some((old, new)) = old.resources.as_ref().zip(new.resources.as_ref()) {
-        return Ok(diff(&old.to_reflection(), &new.to_reflection()));
+    if let Some((old_lists, new_lists)) = old.flat().zip(new.flat()) {
+        return Ok(diff_flat(old_lists, new_lists, new.reflection.as_ref()));
+    }
+    if old.reflection.is_none() && old.resources.is_some() && new.reflection.is_some() {
+        let cause = format!(
+            "has no `resources`, which are all that {} has; make it with `glspv link --format json`",
+            paths[0].display()
+        );
+        return Err(Failure::of_file(paths[1], cause));
     }
     let cause = "has no `reflection` to compare; make the report again with this glspv";
     Err(Failure::of_file(paths[usize::from(old.reflection.is_some())], cause))

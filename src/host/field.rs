@@ -33,6 +33,9 @@ pub enum FieldError {
     /// Nothing lies at this beginning of the path.
     #[error("the block has no `{}`", Printable(.0))]
     NoMember(String),
+    /// The path goes on to a member of this array, without picking an element.
+    #[error("`{path}` is an array and needs an index: `{path}[0]` is one element, and `{path}[]` all", path = Printable(.0))]
+    NoIndex(String),
     /// An element past the end of an array, a matrix or a vector.
     #[error("index {index} is past the last of {length} elements")]
     Index {
@@ -84,6 +87,10 @@ impl Block {
             (name, rest) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
             if name.is_empty() {
                 return Err(syntax());
+            }
+            if !cursor.arrays.is_empty() {
+                let array = &path[..path.len() - rest.len() - name.len() - ".".len()];
+                return Err(FieldError::NoIndex(array.to_owned()));
             }
             cursor.enter(name).ok_or_else(|| missing(rest))?;
             while let Some(bracketed) = rest.strip_prefix('[') {
@@ -138,7 +145,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn enter(&mut self, name: &str) -> Option<()> {
-        let member = find(self.members, name).filter(|_| self.arrays.is_empty())?;
+        let member = find(self.members, name)?;
         self.offset = self.offset.saturating_add(member.offset.into());
         (self.arrays, self.members) = (&member.arrays, &member.members);
         (self.shape, self.matrix) = (member.shape, member.matrix());

@@ -18,6 +18,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod attachments;
 mod blocks;
 mod diff;
 mod field;
@@ -29,7 +30,9 @@ mod value;
 mod variables;
 mod writer;
 
-pub use diff::{Change, ChangeKind, Impact, Resources, check_shared_blocks, diff};
+pub use diff::{
+    Change, ChangeKind, FlatReport, Impact, Resources, State, check_shared_blocks, diff, diff_flat,
+};
 pub use field::{Field, FieldError};
 pub use reflection::{
     Block, BlockKind, Constant, Dimension, Member, MemoryQualifier, Reflection, Variable,

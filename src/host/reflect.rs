@@ -1,5 +1,6 @@
 //! From shaders to a [`Reflection`].
 
+use super::attachments::input_attachments;
 use super::blocks::Blocks;
 use super::variables::Variables;
 use super::{Constant, Dimension, MemoryQualifier, Reflection};
@@ -68,6 +69,7 @@ fn reflect(shaders: &[&Shader<'_>], program: Option<&Program>) -> Result<Reflect
     let mut work_group_size = Vec::new();
     for shader in shaders {
         let ir::Interface { declarations, entry } = shader.interface();
+        let attachments = input_attachments(shader)?;
         let mut uses = entry.uses.iter().peekable();
         for variable in declarations.variables.handles() {
             let usage = uses.next_if(|usage| usage.variable == variable);
@@ -76,6 +78,9 @@ fn reflect(shaders: &[&Shader<'_>], program: Option<&Program>) -> Result<Reflect
                 declarations,
                 variable,
                 data: &declarations.variables[variable],
+                input_attachment_index: attachments
+                    .get(&declarations.variables[variable].word_offset)
+                    .copied(),
                 is_listed: usage.is_some(),
                 is_active: usage.is_some_and(ir::Use::is_active),
             };
@@ -103,6 +108,11 @@ impl Size {
         let text: usize = names.iter().map(|name| name.len()).sum();
         self.0.spend((text + 128 + 32 * levels) as u64)
     }
+
+    /// Pays for walking over `count` members.
+    pub fn charge_steps(&mut self, count: u64) -> Result<(), Fault> {
+        self.0.spend(count.saturating_mul(16))
+    }
 }
 
 /// One stage's declaration of a global variable.
@@ -114,6 +124,7 @@ pub(super) struct Global<'a> {
     /// Whether the entry point lists it or uses it.
     pub is_listed: bool,
     pub is_active: bool,
+    pub input_attachment_index: Option<u32>,
 }
 
 impl Global<'_> {

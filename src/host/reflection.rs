@@ -191,6 +191,9 @@ pub struct Variable {
     /// Bytes from one captured vertex to the next.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stride: Option<u32>,
+    /// The input attachment that Vulkan's subpass input reads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_attachment_index: Option<u32>,
     /// An image's format qualifier, such as `rgba8`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub format: Option<String>,
@@ -297,6 +300,14 @@ impl VariableKind {
             VariableKind::Capture => "captured output",
             _ => "uniform",
         }
+    }
+}
+
+impl Variable {
+    /// Its location, if the application goes by that. A sampler that declares a unit and no location
+    /// is known by the unit alone, since any new uniform can change what the link gives it.
+    pub(super) fn lasting_location(&self) -> Option<u32> {
+        self.location.filter(|_| !(self.is_location_automatic && self.binding.is_some()))
     }
 }
 

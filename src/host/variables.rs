@@ -2,8 +2,9 @@
 
 use super::reflect::{Global, Size, dimensions, memory_qualifiers, merge_qualifiers};
 use super::{Dimension, Variable, VariableKind};
+use crate::ir::layout::{self, Leaf, Path, Place};
 use crate::ir::{self, Dim, ImageFormat, Kind, Mode};
-use crate::query::{AssignedResource, GlType, UniformStorage};
+use crate::query::{AssignedResource, GlType};
 use crate::{Fault, PipelineKind, Program, Shader, Stage};
 use std::collections::HashMap;
 
@@ -43,8 +44,8 @@ impl<'a> Variables<'a> {
         let (ty, format) = match types.kind(element) {
             _ if kind == VariableKind::AtomicCounter => (GlType::AtomicCounter.glsl(), None),
             Kind::Struct(structure) => {
-                if let Some((program, location)) = self.program.zip(assigned) {
-                    return self.add_members(global, program, location, size);
+                if self.program.is_some() && kind == VariableKind::Uniform {
+                    return self.add_members(global, assigned, size);
                 }
                 let name = &declarations.names[structure.name];
                 (format!("struct {name}").trim_end().to_owned(), None)
@@ -65,6 +66,7 @@ impl<'a> Variables<'a> {
             // Compilers that number automatically give a binding to plain numbers too.
             binding: data.binding.filter(|_| kind != VariableKind::Uniform || holds_opaque),
             offset: (kind == VariableKind::AtomicCounter).then(|| data.offset.unwrap_or(0)),
+            input_attachment_index: global.input_attachment_index,
             format,
             ..Variable::new(kind, global.name(), ty)
         };
@@ -92,28 +94,35 @@ impl<'a> Variables<'a> {
         })
     }
 
-    /// Adds the uniforms that the link made of the struct at `location`.
+    /// Adds the uniforms that GL makes of a struct, whether or not the link has `assigned` them.
     fn add_members(
         &mut self,
         global: &Global<'_>,
-        program: &Program,
-        location: u32,
+        assigned: Option<u32>,
         size: &mut Size,
     ) -> Result<(), Fault> {
-        let first = program.uniform_at(location).map_or(usize::MAX, |(index, _)| index as usize);
-        let count = global.declarations.types.facts(global.data.ty).leaves as usize;
-        for uniform in program.uniforms().iter().skip(first).take(count) {
-            let UniformStorage::Loose { location, binding, .. } = uniform.storage else { break };
-            let kind = match uniform.ty {
+        let (Global { declarations, data, .. }, types) = (global, &global.declarations.types);
+        // The walk cannot be stopped, so it is paid for first.
+        size.charge_steps(types.facts(data.ty).leaves.into())?;
+        let (mut next, mut outcome) = (assigned.or(data.placement.location), Ok(()));
+        let mut add = |leaf: Leaf<'_>| {
+            let Some(ty) = GlType::of(leaf.kind).filter(|_| outcome.is_ok()) else { return };
+            let kind = match ty {
                 GlType::Sampler(_) => VariableKind::Texture,
                 GlType::Image(_) => VariableKind::Image,
                 _ => VariableKind::Uniform,
             };
-            let name = &program[uniform.name];
-            let listed = Variable::listed(kind, name, uniform.ty.glsl(), uniform.array_size);
-            self.push(Variable { location: Some(location), binding, ..listed }, global, size)?;
-        }
-        Ok(())
+            let name = leaf.path.text(&declarations.names).unwrap_or_default();
+            let variable = Variable {
+                location: next,
+                is_location_automatic: next.is_some() && data.placement.location.is_none(),
+                ..Variable::listed(kind, &name, ty.glsl(), leaf.array_size())
+            };
+            next = next.map(|location| location.saturating_add(leaf.array_size()));
+            outcome = self.push(variable, global, size);
+        };
+        layout::walk(types, Place::root(data.ty), &Path::root(data.name), &mut add);
+        outcome
     }
 
     fn push(&mut self, key: Variable, global: &Global<'_>, size: &mut Size) -> Result<(), Fault> {
@@ -184,6 +193,7 @@ impl Variable {
             binding: None,
             offset: None,
             stride: None,
+            input_attachment_index: None,
             format: None,
             qualifiers: Vec::new(),
             referenced_by: Vec::new(),

@@ -36,7 +36,7 @@ impl Field {
 
     /// The same for a type that is known only at run time. `packed` holds values of `shape` without
     /// padding, and matrices column by column.
-    #[inline]
+    #[inline(always)]
     pub fn write_packed(
         &self,
         buffer: &mut [u8],
@@ -67,7 +67,7 @@ impl Field {
     }
 
     /// The bytes of `count` elements from `first` on.
-    #[inline]
+    #[inline(always)]
     fn run<'a>(
         &self,
         buffer: &'a mut [u8],

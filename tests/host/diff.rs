@@ -105,4 +105,9 @@ fn programs_can_share_a_prefix_of_a_block_and_nothing_else() {
         "{}",
         errors[3]
     );
+    let nameless = all.iter().map(|it| it.clone().without_names());
+    for (nameless, expected) in nameless.zip([0, 0, 0, 1]) {
+        let errors = check_shared_blocks(&[("whole", &all[0]), ("nameless", &nameless)]);
+        assert_eq!([errors[0].len(), errors[1].len()], [0, expected]);
+    }
 }

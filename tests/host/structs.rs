@@ -78,6 +78,33 @@ fn numbers_of_every_width_and_the_scalar_layout() {
 }
 
 #[test]
+fn a_generated_size_is_never_below_gl_s_minimum() {
+    let reflection =
+        reflect("layout(binding = 0) buffer E { vec4 q; float w[]; }; void main() { w[0] = 1; }");
+    let c = r#"for (int n = 0; n < 6; n++) printf("%d ", (int)E_SIZE(n));"#;
+    assert_eq!(in_c(&reflection, c), b"32 32 32 32 32 36 ");
+    let rust = r#"for n in 0..6 { print!("{} ", g::E::size_with(n)) }"#;
+    assert_eq!(in_rust(&reflection, rust), b"32 32 32 32 32 36 ");
+}
+
+#[test]
+fn the_header_can_stand_among_the_standard_ones() {
+    let members = "I EOF M_PI INFINITY NAN FLT_MAX RAND_MAX near far noreturn EDOM CHAR_BIT SIGINT";
+    let members: String = members.split(' ').map(|name| format!("float {name};")).collect();
+    let reflection = reflect(&format!(
+        "struct time {{ float t; }}; struct FILE {{ float y1; }};
+        layout(binding = 0) buffer random {{ time a; FILE signal; {members} }};
+        void main() {{ I = 1; }}"
+    ));
+    let headers = "complex errno float limits math signal stdio stdlib stdnoreturn time";
+    let includes: String = headers.split(' ').map(|it| format!("#include <{it}.h>\n")).collect();
+    let header = structs(&reflection, Language::C);
+    let main = "int main(void) { random_ b; b.EOF_ = b.near_ = b.signal.y1 = 0; return b.EOF_; }";
+    compilers::c("gnu11", &format!("{includes}#define near\n{header}{main}\n"));
+    compilers::c("gnu11", &format!("{header}{includes}{main}\n"));
+}
+
+#[test]
 fn one_struct_in_two_layouts_is_two_types_and_in_one_is_one() {
     let reflection = reflect(
         "struct Pair { float weights[2]; };
@@ -86,7 +113,7 @@ fn one_struct_in_two_layouts_is_two_types_and_in_one_is_one() {
         void main() { tight.weights[0] = one.weights[1]; }",
     );
     let body = "let (mut a, mut b) = (g::A::ZERO, g::B::ZERO);
-        a.many[1] = g::Pair { ..a.one }; b.tight = g::Pair_B { weights: [a.many[1].weights[1].value; 2] };
+        a.many[1] = g::Pair_A { ..a.one }; b.tight = g::Pair_B { weights: [a.many[1].weights[1].value; 2] };
         print!(\"{} {} {} {}\", size_of_val(&a.one), size_of_val(&b.tight), g::B_SET, g::B_BINDING);";
     assert_eq!(in_rust(&reflection, body), b"32 8 1 3");
 }

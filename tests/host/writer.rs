@@ -48,7 +48,7 @@ fn a_path_gives_the_offset_type_and_strides_of_any_element() {
 fn a_wrong_path_is_refused_with_its_cause() {
     for (path, cause) in [
         ("lights[0].colour.x", "no `lights[0].colour`"),
-        ("lights.position", "no `lights.position`"),
+        ("lights.position", "`lights` is an array and needs an index"),
         ("lights[0].is_on[0]", "no `lights[0].is_on[0]`"),
         ("grid[2]", "index 2 is past the last of 2"),
         ("turn[2]", "index 2 is past the last of 2"),

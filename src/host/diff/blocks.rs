@@ -3,6 +3,7 @@
 use super::ChangeKind::{Added, ChangedType, Moved, Resized, Vanished};
 use super::Impact::{Addition, Breaking, Harmless};
 use super::pairing::{Pair, named, pair};
+use super::unused::Key;
 use super::{Changes, label, numbers, unless_zero};
 use crate::host::{Block, Member};
 use glspv_linker::abridged;
@@ -34,9 +35,7 @@ impl Changes {
         );
         for pair in pairs {
             match pair {
-                Pair::Vanished(block) => {
-                    self.push(&subject(block), Vanished, String::new(), Breaking)
-                }
+                Pair::Vanished(block) => self.missing(&subject(block), Key::of_block(block)),
                 Pair::Added(block) => {
                     self.push(&subject(block), Added, format!("at {}", place(block)), Addition)
                 }
@@ -48,6 +47,8 @@ impl Changes {
     fn block(&mut self, both @ [old, new]: [&Block; 2]) {
         let subject = subject(old);
         self.compare_names(&subject, both.map(|block| &*block.name));
+        let instances = both.map(|block| &*block.instance_name);
+        self.compare_names(&format!("the instance of {subject}"), instances);
         let ty = |block: &Block| block.kind.noun().to_owned() + &"[]".repeat(block.arrays.len());
         if !self.compare(&subject, ChangedType, both.map(ty), Breaking) {
             self.compare_lengths(&subject, both.map(|block| &*block.arrays));
@@ -104,7 +105,9 @@ impl Changes {
         both @ [old, new]: [&Member; 2],
         offsets: [u64; 2],
     ) -> bool {
-        self.compare_names(subject, both.map(|member| &*member.name));
+        if !(self.takes_missing_names && new.name.is_empty()) {
+            self.compare_names(subject, both.map(|member| &*member.name));
+        }
         // A struct that moves takes its members along, which need no line each.
         if old.offset != new.offset {
             self.compare(subject, Moved, offsets.map(|at| format!("offset {at}")), Breaking);

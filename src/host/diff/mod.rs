@@ -1,18 +1,21 @@
 //! What has changed between two reflections, and whether that breaks the application.
 
 mod blocks;
+mod generated;
 mod pairing;
 mod resources;
 mod shared;
+mod unused;
 mod variables;
 
-pub use resources::Resources;
+pub use resources::{FlatReport, Resources, State, diff_flat};
 pub use shared::check_shared_blocks;
 
 use super::Reflection;
 use crate::Printable;
 use serde::Serialize;
 use std::fmt::{self, Display};
+use unused::{Key, Unlisted};
 
 /// One difference. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -100,19 +103,45 @@ impl Display for Change {
 /// ```
 pub fn diff(old: &Reflection, new: &Reflection) -> Vec<Change> {
     let mut changes = Changes::default();
-    changes.blocks(&old.blocks, &new.blocks);
-    changes.variables(&old.variables, &new.variables);
-    changes.constants(&old.specialization_constants, &new.specialization_constants);
-    changes.work_groups(&old.work_group_size, &new.work_group_size);
-    changes.0
+    changes.reflections(old, new);
+    changes.generated_names(old, new);
+    changes.list
 }
 
 #[derive(Default)]
-struct Changes(Vec<Change>);
+struct Changes {
+    list: Vec<Change>,
+    unlisted: Unlisted,
+    /// Whether a member that has lost its name counts as unchanged.
+    takes_missing_names: bool,
+}
 
 impl Changes {
+    fn reflections(&mut self, old: &Reflection, new: &Reflection) {
+        self.blocks(&old.blocks, &new.blocks);
+        self.variables(&old.variables, &new.variables);
+        self.constants(&old.specialization_constants, &new.specialization_constants);
+        self.work_groups(&old.work_group_size, &new.work_group_size);
+    }
+
     fn push(&mut self, subject: &str, kind: ChangeKind, detail: String, impact: Impact) {
-        self.0.push(Change::new(subject.to_owned(), kind, detail, impact));
+        self.list.push(Change::new(subject.to_owned(), kind, detail, impact));
+    }
+
+    fn first_break(&self) -> Option<&Change> {
+        self.list.iter().find(|change| change.impact == Impact::Breaking)
+    }
+
+    /// Notes a block or a variable that only the old program lists.
+    fn missing(&mut self, subject: &str, key: Option<Key>) {
+        let detail = match &self.unlisted {
+            Unlisted::Unused(unused) if key.is_some_and(|key| unused.has(key)) => return,
+            Unlisted::Unknown => {
+                "or is no longer used; only a report with `reflection` tells which"
+            }
+            _ => "",
+        };
+        self.push(subject, ChangeKind::Vanished, detail.to_owned(), Impact::Breaking);
     }
 
     /// Notes a change if the two descriptions differ, and says whether they do.
@@ -138,11 +167,16 @@ impl Changes {
         }
     }
 
-    /// An array may grow, and a runtime array, of length 0, is the longest.
+    /// An array may grow, and a runtime array, of length 0, is the longest. An inner one that grows
+    /// moves the later elements, with their bindings and locations, unless the stride had room.
     fn compare_lengths(&mut self, subject: &str, [old, new]: [&[super::Dimension]; 2]) {
         let shrinks = (old.iter().zip(new))
             .any(|(old, new)| new.length.wrapping_sub(1) < old.length.wrapping_sub(1));
-        let impact = if shrinks { Impact::Breaking } else { Impact::Addition };
+        let moves = old.windows(2).zip(new.windows(2)).any(|(old, new)| {
+            let has_room = old[0].stride != 0 && old[0].stride == new[0].stride;
+            old[1].length != new[1].length && !has_room
+        });
+        let impact = if shrinks || moves { Impact::Breaking } else { Impact::Addition };
         self.compare(
             subject,
             ChangeKind::Resized,

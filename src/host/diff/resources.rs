@@ -1,8 +1,49 @@
 //! Comparing reports that were stored before they had a `reflection`.
 
+use super::unused::{Unlisted, Unused};
+use super::{Change, Changes};
 use crate::host::type_names;
 use crate::host::{Block, BlockKind, Dimension, Member, Reflection, Variable, VariableKind};
 use serde::Deserialize;
+
+/// The parts of a stored report that [`diff_flat`] reads.
+#[derive(Clone, Copy, Debug)]
+pub struct FlatReport<'a> {
+    /// Its `resources`.
+    pub resources: &'a Resources,
+    /// Its `state`.
+    pub state: Option<&'a State>,
+}
+
+/// The same as [`diff`](super::diff), by GL's flat lists. Those hold only what is used, so it takes
+/// the `reflection` of the new program to tell what is no longer used from what is gone.
+pub fn diff_flat(
+    old: FlatReport<'_>,
+    new: FlatReport<'_>,
+    reflection: Option<&Reflection>,
+) -> Vec<Change> {
+    let unlisted = reflection.map_or(Unlisted::Unknown, |it| Unlisted::Unused(Unused::of(it)));
+    let [old, new] = [old, new].map(|report| {
+        let compute = report.state.and_then(|state| state.compute.as_ref());
+        let axes = compute.into_iter().flat_map(|compute| compute.work_group_size);
+        let axes = axes.map(|length| Dimension { length, ..Dimension::default() });
+        Reflection { work_group_size: axes.collect(), ..report.resources.to_reflection() }
+    });
+    let mut changes = Changes { unlisted, ..Changes::default() };
+    changes.reflections(&old, &new);
+    changes.list
+}
+
+/// What the application depends on in the `state` of a stored report.
+#[derive(Clone, Debug, Deserialize)]
+pub struct State {
+    compute: Option<Compute>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+struct Compute {
+    work_group_size: [u32; 3],
+}
 
 /// The `resources` of a stored report: GL's flat lists, which every release has written.
 #[derive(Clone, Debug, Deserialize)]
@@ -53,9 +94,8 @@ fn at(list: &[Entry], index: i64) -> Option<&Entry> {
 }
 
 impl Resources {
-    /// A reflection for [`diff`](super::diff) to hold against another that was made in this way.
     /// Each of GL's leaves is a member, and only what is used is listed.
-    pub fn to_reflection(&self) -> Reflection {
+    fn to_reflection(&self) -> Reflection {
         let mut blocks = list_blocks(BlockKind::Uniform, &self.uniform_block, &self.uniform);
         blocks.extend(list_blocks(
             BlockKind::Storage,

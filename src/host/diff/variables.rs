@@ -3,20 +3,19 @@
 use super::ChangeKind::{Added, ChangedDefault, ChangedType, Moved, Resized, Vanished};
 use super::Impact::{Addition, Breaking, Harmless};
 use super::pairing::{Pair, named, pair};
+use super::unused::Key;
 use super::{Changes, label, numbers, unless_zero};
 use crate::host::reflection::brackets;
 use crate::host::{Constant, Dimension, Variable};
 
 fn place(variable: &Variable) -> String {
-    // A sampler that declares a unit and no location is known by that unit alone.
-    let is_known_by_unit = variable.is_location_automatic && variable.binding.is_some();
-    let location = variable.location.filter(|_| !is_known_by_unit);
     numbers(&[
-        ("location", location),
+        ("location", variable.lasting_location()),
         ("component", unless_zero(variable.component)),
         ("index", unless_zero(variable.index)),
         ("set", unless_zero(variable.set)),
         ("binding", variable.binding),
+        ("input attachment", variable.input_attachment_index),
         ("offset", variable.offset),
         ("stride", variable.stride),
     ])
@@ -39,7 +38,7 @@ impl Changes {
         );
         for pair in pairs {
             match pair {
-                Pair::Vanished(old) => self.push(&subject(old), Vanished, String::new(), Breaking),
+                Pair::Vanished(old) => self.missing(&subject(old), Key::of_variable(old)),
                 Pair::Added(new) => {
                     let detail = format!("as {} at {}", type_of(new), place(new));
                     self.push(&subject(new), Added, detail, Addition);

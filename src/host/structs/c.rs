@@ -44,19 +44,20 @@ pub fn write(out: &mut String, plan: &Plan<'_>, constants: &Constants) -> Result
         let guard = format!("GLSPV_STRUCT_{:016X}", fnv(&text));
         write!(out, "\n#ifndef {guard}\n#define {guard}\n{text}#endif\n")?;
         if let Some((name, stride)) = sizes.get(&index).zip(structure.runtime_stride) {
-            writeln!(out, "// The bytes of the block with `count` elements in its runtime array.")?;
             writeln!(
                 out,
-                "#define {name}(count) ({} + (size_t)(count) * {stride})",
-                structure.size
+                "// The bytes of the block with `count` elements in its runtime array, or GL's minimum."
             )?;
+            let (least, filled) =
+                (structure.least_size, format!("{} + (size_t)(count) * {stride}", structure.size));
+            writeln!(out, "#define {name}(count) ({filled} < {least} ? {least} : {filled})")?;
         }
     }
     Ok(())
 }
 
 fn write_struct(out: &mut String, plan: &Plan<'_>, structure: &Struct) -> Result {
-    let Struct { name, fields, size, alignment, is_packed, runtime_stride } = structure;
+    let Struct { name, fields, size, alignment, is_packed, runtime_stride, .. } = structure;
     // C has no struct of a flexible array alone, so there it has one element.
     let lone_stride = runtime_stride.filter(|_| *size == 0);
     if *is_packed {

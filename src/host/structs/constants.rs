@@ -49,10 +49,11 @@ pub fn list(reflection: &Reflection, plan: &mut Plan<'_>) -> Constants {
                 want(&name, "CAPTURE_STRIDE", variable.stride);
             }
             _ => {
-                want(&name, "LOCATION", variable.location);
+                want(&name, "LOCATION", variable.lasting_location());
                 want(&name, "SET", variable.binding.map(|_| variable.set).filter(|_| has_sets));
                 want(&name, "BINDING", variable.binding);
                 want(&name, "OFFSET", variable.offset);
+                want(&name, "INPUT_ATTACHMENT_INDEX", variable.input_attachment_index);
             }
         }
     }

@@ -18,7 +18,11 @@ const C: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool br
     true try typedef typeid typename typeof typeof_unqual union unix unreachable unsigned using \
     virtual void volatile while xor xor_eq char8_t char16_t char32_t max_align_t nullptr_t ptrdiff_t \
     size_t wchar_t";
-const C_GLOBALS: &str = "main std";
+/// The macros without parameters of C's standard headers, with POSIX's additions to those, and the
+/// plainest words that <windows.h> defines. Any of them may be included first.
+const C_MACROS: &str = include_str!("c_macros.txt");
+/// The functions and types of the same headers. A member can have such a name, and a struct cannot.
+const C_GLOBALS: &str = include_str!("c_globals.txt");
 
 const RUST: &str = "abstract as async await become box break const continue crate do dyn else enum \
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref \
@@ -31,7 +35,8 @@ const RUST_GLOBALS: &str =
 type Words = LazyLock<HashSet<&'static str>>;
 
 fn is_keyword(language: Language, name: &str) -> bool {
-    static C_WORDS: Words = LazyLock::new(|| C.split_whitespace().collect());
+    static C_WORDS: Words =
+        LazyLock::new(|| C.split_whitespace().chain(C_MACROS.split_whitespace()).collect());
     static RUST_WORDS: Words = LazyLock::new(|| RUST.split_whitespace().collect());
     let has = |starts: &[&str], ends: &[&str]| {
         starts.iter().any(|start| name.starts_with(start))
@@ -50,10 +55,23 @@ fn is_keyword(language: Language, name: &str) -> bool {
     }
 }
 
+fn is_global(language: Language, name: &str) -> bool {
+    static C_WORDS: Words = LazyLock::new(|| C_GLOBALS.split_whitespace().collect());
+    match language {
+        Language::C => C_WORDS.contains(name),
+        Language::Rust => RUST_GLOBALS.split(' ').any(|global| global == name),
+    }
+}
+
+/// As much of `name` as an identifier keeps.
+pub fn cut(name: &str) -> impl Iterator<Item = char> {
+    name.chars().take(LONGEST)
+}
+
 /// `name` if it is an identifier of `language`, and else the nearest that is.
 pub fn identifier(language: Language, name: &str) -> String {
     let plain = |character: char| if character.is_ascii_alphanumeric() { character } else { '_' };
-    let mut text: String = name.chars().take(LONGEST).map(plain).collect();
+    let mut text: String = cut(name).map(plain).collect();
     // C keeps these for its compilers, which define such macros freely.
     let is_reserved = matches!(text.as_bytes(), [b'_', b'_' | b'A'..=b'Z', ..]);
     if language == Language::C && is_reserved || text == "_" {
@@ -71,6 +89,7 @@ pub fn identifier(language: Language, name: &str) -> String {
 /// The identifiers that are taken in one scope.
 pub struct Scope {
     language: Language,
+    is_file: bool,
     /// Each with the last number that was put after it to make another.
     taken: HashMap<String, u32>,
 }
@@ -78,28 +97,32 @@ pub struct Scope {
 impl Scope {
     /// The scope of a struct's members.
     pub fn of_members(language: Language) -> Scope {
-        Scope { language, taken: HashMap::new() }
+        Scope { language, is_file: false, taken: HashMap::new() }
     }
 
     /// The scope of structs and constants.
     pub fn of_file(language: Language) -> Scope {
-        let globals = if language == Language::C { C_GLOBALS } else { RUST_GLOBALS };
-        Scope { language, taken: globals.split(' ').map(|name| (name.to_owned(), 1)).collect() }
+        Scope { is_file: true, ..Scope::of_members(language) }
+    }
+
+    fn identifier(&self, name: &str) -> String {
+        let text = identifier(self.language, name);
+        if self.is_file && is_global(self.language, &text) { text + "_" } else { text }
     }
 
     /// Takes `name` unchanged, if it is valid and free.
     pub fn take_exactly(&mut self, name: &str) -> Option<String> {
-        let is_free = !self.taken.contains_key(name) && identifier(self.language, name) == name;
+        let is_free = !self.taken.contains_key(name) && self.identifier(name) == name;
         is_free.then(|| self.take(name))
     }
 
     pub fn is_free(&self, name: &str) -> bool {
-        !self.taken.contains_key(&identifier(self.language, name))
+        !self.taken.contains_key(&self.identifier(name))
     }
 
     /// Takes the identifier for `name`, with a number after it if need be.
     pub fn take(&mut self, name: &str) -> String {
-        let stem = identifier(self.language, name);
+        let stem = self.identifier(name);
         let mut candidate = stem.clone();
         while self.taken.contains_key(&candidate) {
             let number = self.taken.entry(stem.clone()).or_default();

@@ -4,8 +4,11 @@ mod c;
 mod constants;
 mod fields;
 mod identifiers;
+mod meanings;
 mod plan;
 mod rust;
+
+pub(super) use meanings::{Meaning, meanings};
 
 use super::Reflection;
 use crate::Diagnostics;

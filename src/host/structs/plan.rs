@@ -5,7 +5,7 @@ use super::StructOptions;
 use super::fields::{
     Element, Field, Site, block_name, by_offset, end, named, numeric, overlap, part,
 };
-use super::identifiers::{Scope, identifier};
+use super::identifiers::{Scope, cut, identifier};
 use crate::ceiling::GENERATED_FIELDS;
 use crate::host::{Block, BlockKind, Dimension, Member, Reflection};
 use crate::ir::Scalar;
@@ -23,6 +23,8 @@ pub struct Struct {
     pub is_packed: bool,
     /// The stride of the runtime array that it ends in.
     pub runtime_stride: Option<u64>,
+    /// With a runtime array, the fewest bytes that a buffer for it can have.
+    pub least_size: u64,
 }
 
 pub struct Plan<'a> {
@@ -36,6 +38,8 @@ pub struct Plan<'a> {
     known: HashMap<Struct, usize>,
     /// The names that are kept for blocks whose structs are still to come.
     reserved: HashMap<String, String>,
+    /// The structs inside blocks, which are named last, and the first block that holds each.
+    inner: Vec<(usize, String)>,
     fields: Budget,
 }
 
@@ -51,6 +55,7 @@ impl<'a> Plan<'a> {
             scope: Scope::of_file(options.language),
             known: HashMap::new(),
             reserved: HashMap::new(),
+            inner: Vec::new(),
             fields: Budget::new(GENERATED_FIELDS),
         };
         // Where a module has several blocks of one name, one that is used gets it.
@@ -68,6 +73,7 @@ impl<'a> Plan<'a> {
                 Err(fault) => return Err(fault),
             }
         }
+        plan.name_inner_structs();
         Ok(plan)
     }
 
@@ -85,7 +91,8 @@ impl<'a> Plan<'a> {
                 end(&fields).max(1).next_multiple_of(granule)
             }
         };
-        let structure = Struct { runtime_stride, ..self.complete(name, fields, size) };
+        let least_size = runtime_stride.map_or(0, |_| block.size_with(0) as u64);
+        let structure = Struct { runtime_stride, least_size, ..self.complete(name, fields, size) };
         Ok(self.intern(structure, None))
     }
 
@@ -232,24 +239,49 @@ impl<'a> Plan<'a> {
             all.extend(field);
         }
         let is_packed = alignment < widest;
-        Struct { name, fields: all, size, alignment, is_packed, runtime_stride: None }
+        Struct {
+            name,
+            fields: all,
+            size,
+            alignment,
+            is_packed,
+            runtime_stride: None,
+            least_size: 0,
+        }
     }
 
-    /// The index of `structure`, which lies `inside` a block or is one. A second layout under one
-    /// name is told apart by its block's name.
+    /// The index of `structure`, which lies `inside` a block or is one.
     fn intern(&mut self, structure: Struct, inside: Option<&Block>) -> usize {
         let reserved = inside.is_none().then(|| self.reserved.remove(&structure.name)).flatten();
         if let Some(&index) = self.known.get(&structure).filter(|_| reserved.is_none()) {
             return index;
         }
         let wanted = format!("{}{}", self.options.prefix, structure.name);
-        let name =
-            reserved.unwrap_or_else(|| match inside.filter(|_| !self.scope.is_free(&wanted)) {
-                Some(block) => self.scope.take(&format!("{wanted}_{}", block_name(block))),
-                None => self.scope.take(&wanted),
-            });
+        let name = match inside {
+            Some(block) => {
+                self.inner.push((self.structs.len(), cut(&block_name(block)).collect()));
+                wanted
+            }
+            None => reserved.unwrap_or_else(|| self.scope.take(&wanted)),
+        };
         self.structs.push(Struct { name, ..structure.clone() });
         self.known.insert(structure, self.structs.len() - 1);
         self.structs.len() - 1
+    }
+
+    /// Where a name has several layouts, each gains the name of its block. Were one to keep the
+    /// plain name, a new block could take that over, and old code would compile with wrong bytes.
+    fn name_inner_structs(&mut self) {
+        let mut layouts = HashMap::<String, usize>::new();
+        for &(index, _) in &self.inner {
+            *layouts.entry(self.structs[index].name.clone()).or_default() += 1;
+        }
+        for (index, block) in &self.inner {
+            let name = &mut self.structs[*index].name;
+            *name = match layouts[name] == 1 && self.scope.is_free(name) {
+                true => self.scope.take(name),
+                false => self.scope.take(&format!("{name}_{block}")),
+            };
+        }
     }
 }

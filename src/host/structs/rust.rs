@@ -40,7 +40,7 @@ fn write_struct(out: &mut String, plan: &Plan<'_>, structure: &Struct, bytemuck:
 }
 
 fn write_methods(out: &mut String, plan: &Plan<'_>, structure: &Struct) -> Result {
-    let Struct { name, fields, size, runtime_stride, .. } = structure;
+    let Struct { name, fields, size, runtime_stride, least_size, .. } = structure;
     writeln!(out, "\n#[allow(dead_code, clippy::all)]\nimpl {name} {{")?;
     writeln!(out, "    /// Zero in every byte.\n    pub const ZERO: Self = Self {{")?;
     for field in fields {
@@ -54,9 +54,13 @@ fn write_methods(out: &mut String, plan: &Plan<'_>, structure: &Struct) -> Resul
     writeln!(out, "    }};")?;
     if let Some(stride) = runtime_stride {
         let doc =
-            "The bytes of this struct, and of `count` elements of its runtime array after it.";
+            "The bytes of the block with `count` elements in its runtime array, or GL's minimum.";
         writeln!(out, "\n    /// {doc}\n    pub const fn size_with(count: usize) -> usize {{")?;
-        writeln!(out, "        {size} + count * {stride}\n    }}")?;
+        writeln!(out, "        let filled = {size} + count * {stride};")?;
+        writeln!(
+            out,
+            "        if filled < {least_size} {{ {least_size} }} else {{ filled }}\n    }}"
+        )?;
     }
     writeln!(out, "}}\n\nimpl ::core::default::Default for {name} {{")?;
     writeln!(out, "    fn default() -> Self {{\n        Self::ZERO\n    }}\n}}")

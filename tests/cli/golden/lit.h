@@ -78,5 +78,5 @@ GLSPV_ASSERT(sizeof(Lights) == 16);
 GLSPV_ASSERT(offsetof(Lights, count) == 0 && sizeof(((Lights *)0)->count) == 4);
 GLSPV_ASSERT(offsetof(Lights, lights) == 16 && sizeof(((Lights *)0)->lights[0]) == 32);
 #endif
-// The bytes of the block with `count` elements in its runtime array.
-#define LIGHTS_SIZE(count) (16 + (size_t)(count) * 32)
+// The bytes of the block with `count` elements in its runtime array, or GL's minimum.
+#define LIGHTS_SIZE(count) (16 + (size_t)(count) * 32 < 48 ? 48 : 16 + (size_t)(count) * 32)
