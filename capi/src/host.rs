@@ -5,7 +5,8 @@ use crate::boundary::{
 };
 use crate::buffer::made_or_explained;
 use crate::{GLboolean, GLenum, GLsizei, GLuint, GlspvBuffer, GlspvConverter, GlspvLinked};
-use glspv::host::{Field, Reflection};
+use glspv::host::{Field, Reflection, Value};
+use glspv::ir::Shape;
 use glspv::query::GlType;
 use glspv::service::GlError;
 use glspv::{Module, Property, Stage, Target};
@@ -20,6 +21,37 @@ pub struct GlspvField {
     field: Field,
     /// GL's enum for its type, or 0 for a struct or an inner array.
     ty: GLenum,
+    /// The bytes of one value without padding.
+    value_size: usize,
+    write: Write,
+}
+
+/// [`Field::write_packed`], which says whether it has written.
+type Write = fn(&Field, &mut [u8], usize, &[u8]) -> bool;
+
+/// The common types each have a copy of the code, in which every size is a constant.
+fn writer_for(shape: Option<Shape>) -> Write {
+    fn of<V: Value>() -> (Shape, Write) {
+        (V::SHAPE, |field, buffer, first, values| {
+            field.write_packed(buffer, first, V::SHAPE, values).is_ok()
+        })
+    }
+    let common = [
+        of::<f32>(),
+        of::<[f32; 2]>(),
+        of::<[f32; 3]>(),
+        of::<[f32; 4]>(),
+        of::<i32>(),
+        of::<u32>(),
+        of::<[[f32; 3]; 3]>(),
+        of::<[[f32; 4]; 3]>(),
+        of::<[[f32; 3]; 4]>(),
+        of::<[[f32; 4]; 4]>(),
+    ];
+    let any: Write = |field, buffer, first, values| {
+        field.shape.is_some_and(|shape| field.write_packed(buffer, first, shape, values).is_ok())
+    };
+    common.into_iter().find(|row| Some(row.0) == shape).map_or(any, |row| row.1)
 }
 
 /// Reflects a linked program. On failure it returns null, and `*error` gets the reason, in a buffer
@@ -133,6 +165,8 @@ pub unsafe extern "C" fn glspvFindField(
         Ok(GlspvField {
             field,
             ty: field.shape.map_or(0, |shape| GlType::Numeric(shape).gl_enum()),
+            value_size: field.shape.map_or(0, |shape| shape.bytes() as usize),
+            write: writer_for(field.shape),
         })
     })
 }
@@ -151,7 +185,7 @@ pub extern "C" fn glspvGetFieldProperty(
     property: GLenum,
     value: Option<&mut MaybeUninit<GLuint>>,
 ) -> GLboolean {
-    let found = field.and_then(|GlspvField { field, ty }| {
+    let found = field.and_then(|GlspvField { field, ty, .. }| {
         Some(match Property::from_gl_enum(property)? {
             Property::Type => *ty,
             Property::Offset => field.offset,
@@ -182,17 +216,17 @@ pub unsafe extern "C" fn glspvWriteField(
     values: *const c_void,
 ) -> GLenum {
     let write = || {
-        let GlspvField { field, ty } = field.ok_or(GlError::InvalidValue)?;
-        let shape = field.shape.filter(|_| valueType == *ty).ok_or(GlError::InvalidOperation)?;
+        let GlspvField { field, ty, value_size, write } = field.ok_or(GlError::InvalidValue)?;
+        GlError::InvalidOperation.unless(valueType == *ty && *ty != 0)?;
         // Values that cannot fit are refused before they are looked at.
-        let size = count.checked_mul(shape.bytes() as usize).filter(|&size| size <= bufferSize);
+        let size = count.checked_mul(*value_size).filter(|&size| size <= bufferSize);
         GlError::InvalidValue.unless(!buffer.is_null() && isize::try_from(bufferSize).is_ok())?;
         // SAFETY: the crate's contract, and the buffer is not null.
         let (buffer, values) = unsafe {
             let values = array(values.cast::<u8>(), size.ok_or(GlError::InvalidValue)?)?;
             (std::slice::from_raw_parts_mut(buffer.cast::<u8>(), bufferSize), values)
         };
-        field.write_packed(buffer, first, shape, values).map_err(|_| GlError::InvalidValue)
+        GlError::InvalidValue.unless(write(field, buffer, first, values))
     };
     guard(|| Some(write().map_or_else(|error| error as GLenum, |()| NO_ERROR)))
         .unwrap_or(OUT_OF_MEMORY)
