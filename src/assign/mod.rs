@@ -20,7 +20,10 @@
 //! ```
 
 mod advice;
+mod defaults;
 mod renumber;
+
+pub use defaults::with_defaults;
 
 pub(crate) use advice::advise;
 pub use glspv_linker::link::assign::{Move, Number, Pin, Pins};

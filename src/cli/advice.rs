@@ -74,7 +74,7 @@ fn mixes_pipelines(stages: &[Loaded]) -> bool {
 }
 
 /// Whether the shader has something that only a compiler for GL writes.
-fn is_for_gl(stage: &Loaded) -> bool {
+pub fn is_for_gl(stage: &Loaded) -> bool {
     let interface = stage.shader.interface();
     let only_gl_has = |data: &VariableData| {
         matches!(data.placement.built_in, Some(BuiltIn::VertexId | BuiltIn::InstanceId))

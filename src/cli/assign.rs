@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::output::GOOD;
 use crate::report::LinkReport;
 use crate::text::{self, table::Table};
-use glspv::assign::{Assigned, Move, Pins};
+use glspv::assign::{Assigned, Move, Pins, with_defaults};
 use glspv::{Code, Diagnostic, Diagnostics, ProgramCode, Target};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -77,6 +77,11 @@ pub fn link(
     linking: Linking,
 ) -> Result<(ProgramCode, Diagnostics, Vec<Move>), Failure> {
     stages.iter_mut().zip(assigned.shaders).for_each(|(stage, shader)| stage.shader = shader);
+    // What is reported must hold for the modules as they are written.
+    for stage in stages.iter_mut().filter(|stage| !stage.values.is_empty()) {
+        let words = with_defaults(&stage.shader, &stage.values)?;
+        *stage = stage.reload(bytemuck::cast_slice(&words), &stage.values, target)?;
+    }
     let explain = |error: &mut Diagnostic| {
         if error.code == Code::InterfaceMissing && error.subjects.len() == 1 {
             error.advice = Some(AFTER_ASSIGNING);

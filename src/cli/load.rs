@@ -7,7 +7,7 @@ use crate::selection::{ConstantKey, EntryChoice, SpecChoice};
 use glspv::ir::{Scalar, Shape};
 use glspv::{Code, Diagnostics, Module, Shader, SpecValue, Stage, Target};
 use glspv_linker::ceiling::Budget;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -65,7 +65,7 @@ impl Source {
 }
 
 /// One stage, and where it came from.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loaded {
     pub source: Rc<Source>,
     pub entry_point: String,
@@ -240,6 +240,17 @@ impl Sources {
         }
         Ok(values)
     }
+}
+
+/// One of `choices` that later ones override in each of the `stages` that it reaches.
+pub fn overridden<'a>(choices: &'a [SpecChoice], stages: &[Loaded]) -> Option<&'a SpecChoice> {
+    let mut set = HashSet::new();
+    choices.iter().rev().find(|choice| {
+        let stages = stages.iter().map(|it| (it.shader.stage(), it.source.constant(&choice.key)));
+        let meant = stages.filter(|(stage, _)| choice.stage.is_none_or(|of| of == *stage));
+        let constants = meant.filter_map(|(stage, constant)| Some((stage, constant?.0)));
+        constants.filter(|&constant| set.insert(constant)).count() == 0
+    })
 }
 
 fn entry_names(source: &Source, stage: Stage) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! `glspv reflect`.
 
-use crate::advice::may_be_for_vulkan;
+use crate::advice::{is_for_gl, may_be_for_vulkan};
 use crate::failure::{Failure, Status};
 use crate::linking::{self, Linking};
 use crate::load::{Loaded, Sources};
@@ -32,8 +32,8 @@ pub struct Reflecting {
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
-    reflection: &'a Reflection,
+pub struct Report<'a> {
+    pub reflection: &'a Reflection,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
@@ -55,7 +55,9 @@ impl Reflecting {
             Some(name) if name == Path::new("vulkan") => None,
             Some(_) => Some(self.link(&stages, &target)?),
             None => {
-                let desktop = Target::desktop();
+                let mut desktop = Target::desktop();
+                // GL's limits say nothing about modules that may as well be Vulkan's.
+                desktop.portability_warnings &= stages.iter().any(is_for_gl);
                 let reload = |it: &Loaded| it.reload(&it.source.bytes, &it.values, &desktop);
                 let for_gl: Result<Vec<_>, _> = stages.iter().map(reload).collect();
                 match for_gl.and_then(|for_gl| Ok((self.link(&for_gl, &desktop)?, for_gl))) {

@@ -16,5 +16,6 @@ mod folder;
 mod host;
 mod link;
 mod pipeline;
+mod rebuilds;
 mod selection;
 mod text;

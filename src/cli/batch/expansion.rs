@@ -2,6 +2,7 @@
 
 use super::manifest::NotEmpty;
 use crate::selection::SpecChoice;
+use glspv::Stage;
 use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
@@ -13,44 +14,125 @@ fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?', '['])
 }
 
-/// The files that `name` stands for in `folder`, sorted. The name of a file that exists is no glob.
-pub fn files(folder: &Path, name: &Path) -> Result<Vec<PathBuf>, String> {
-    let path = folder.join(name);
-    if crate::files::is_standard_input(&path) {
-        return Ok(vec![Path::new(".").join(name)]);
-    }
-    if path.exists() || !has_wildcard(&name.to_string_lossy()) {
-        return Ok(vec![path]);
-    }
-    let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(name);
-    let options =
-        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    let found = glob::glob_with(&pattern.to_string_lossy(), options);
-    let found =
-        found.map_err(|error| format!("`{}` is not a glob: {}", name.display(), error.msg))?;
-    let mut found: Vec<_> = found.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
-    found.retain(|file| !file.is_dir());
-    found.sort();
-    if found.is_empty() { Err(format!("no file matches `{}`", path.display())) } else { Ok(found) }
+/// `path` without its `.` parts.
+pub fn without_dots(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
 }
 
-/// The files that `glob` matches, by their paths from its first wildcard up to their first extension.
-pub fn by_stem(folder: &Path, glob: &Path) -> Result<BTreeMap<String, Vec<PathBuf>>, String> {
-    let is_named = |part: &Component<'_>| *part != Component::CurDir;
+/// The folders of `glob` before its first wildcard.
+fn fixed_part(glob: &Path) -> PathBuf {
     let is_fixed = |part: &Component<'_>| !has_wildcard(&part.as_os_str().to_string_lossy());
-    let fixed: PathBuf = glob.parent().unwrap_or(glob).components().take_while(is_fixed).collect();
-    let skipped = folder.join(fixed).components().filter(is_named).count();
-    let mut stems = BTreeMap::<_, Vec<_>>::new();
-    for file in files(folder, glob)? {
-        let parts = file.components().filter(is_named).skip(skipped);
-        let mut parts: Vec<_> =
-            parts.map(|part| part.as_os_str().to_string_lossy().into_owned()).collect();
-        if let Some(name) = parts.last_mut() {
-            name.truncate(name.find('.').filter(|&dot| dot > 0).unwrap_or(name.len()));
-        }
-        stems.entry(parts.join("/")).or_default().push(file);
+    glob.parent().unwrap_or(glob).components().take_while(is_fixed).collect()
+}
+
+/// Finds the files that a manifest means.
+pub struct Search<'a> {
+    /// The manifest's folder.
+    folder: &'a Path,
+    /// The folders that the batch writes modules under, if they exist.
+    outputs: Vec<PathBuf>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new<'b>(folder: &'a Path, outputs: impl Iterator<Item = &'b PathBuf>) -> Self {
+        Search { folder, outputs: outputs.filter_map(|it| it.canonicalize().ok()).collect() }
     }
-    Ok(stems)
+
+    /// The files that `name` stands for, sorted. The name of a file that exists is no glob.
+    pub fn files(&self, name: &Path) -> Result<Vec<PathBuf>, String> {
+        let mut found = self.matches(name)?;
+        if !self.is_literal(name) {
+            found.retain(|file| !file.is_dir());
+        }
+        if found.is_empty() { Err(self.no_match(name)) } else { Ok(found) }
+    }
+
+    /// The files of each program that `glob` matches, by their paths from its first wildcard on.
+    pub fn programs(&self, glob: &Path) -> Result<BTreeMap<String, Vec<PathBuf>>, String> {
+        let skipped = without_dots(&self.folder.join(fixed_part(glob))).components().count();
+        let parts = |path: &Path| -> Vec<String> {
+            without_dots(path).iter().skip(skipped).map(|it| it.to_string_lossy().into()).collect()
+        };
+        let (folders, files): (Vec<_>, Vec<_>) =
+            self.matches(glob)?.into_iter().partition(|path| path.is_dir());
+        let mut programs = BTreeMap::<_, Vec<_>>::new();
+        if !files.iter().any(|file| file.extension().is_some_and(|it| it == "spv")) {
+            for folder in folders {
+                let inside = Search { folder: &folder, outputs: Vec::new() };
+                let mut modules = inside.matches(Path::new("*.spv"))?;
+                modules.retain(|file| !file.is_dir() && !self.is_output(glob, file));
+                if !modules.is_empty() {
+                    programs.insert(parts(&folder).join("/"), modules);
+                }
+            }
+        }
+        if !programs.is_empty() {
+            return Ok(programs);
+        }
+        for file in files {
+            let mut parts = parts(&file);
+            let name = parts.pop().unwrap_or_default();
+            parts.extend(stem(&name).map(str::to_owned));
+            if parts.is_empty() {
+                let folder = file.parent().and_then(Path::file_name);
+                parts.push(folder.map_or("main".into(), |name| name.to_string_lossy().into()));
+            }
+            programs.entry(parts.join("/")).or_default().push(file);
+        }
+        if programs.is_empty() { Err(self.no_match(glob)) } else { Ok(programs) }
+    }
+
+    fn is_literal(&self, name: &Path) -> bool {
+        self.folder.join(name).exists() || !has_wildcard(&name.to_string_lossy())
+    }
+
+    fn no_match(&self, name: &Path) -> String {
+        format!("no file matches `{}`", self.folder.join(name).display())
+    }
+
+    /// The files and folders that `name` stands for, sorted.
+    fn matches(&self, name: &Path) -> Result<Vec<PathBuf>, String> {
+        let path = self.folder.join(name);
+        if crate::files::is_standard_input(&path) {
+            return Ok(vec![Path::new(".").join(name)]);
+        }
+        if self.is_literal(name) {
+            return Ok(vec![path]);
+        }
+        let pattern = Path::new(&glob::Pattern::escape(&self.folder.to_string_lossy())).join(name);
+        let options =
+            glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let found = glob::glob_with(&pattern.to_string_lossy(), options);
+        let found =
+            found.map_err(|error| format!("`{}` is not a glob: {}", name.display(), error.msg))?;
+        let mut found: Vec<_> =
+            found.collect::<Result<_, _>>().map_err(|error| error.to_string())?;
+        found.retain(|file| !self.is_output(name, file));
+        found.sort();
+        Ok(found)
+    }
+
+    /// Whether `file` is where this batch writes a program, and only a wildcard of `glob` led there.
+    fn is_output(&self, glob: &Path, file: &Path) -> bool {
+        let whole = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+        let is_under = |root: &PathBuf| {
+            file.parent().and_then(whole).is_some_and(|it| it.starts_with(root) && it != *root)
+                && whole(&self.folder.join(fixed_part(glob)))
+                    .is_some_and(|it| !it.starts_with(root))
+        };
+        crate::files::output_names().any(|name| file.ends_with(name))
+            && self.outputs.iter().any(is_under)
+    }
+}
+
+/// A file's `name` without `.spv` and its stage. `None` if that is all of it.
+fn stem(name: &str) -> Option<&str> {
+    const SHORT: &str = "vert tesc tese geom frag comp vs hs ds tcs tes gs fs ps cs";
+    let is_stage =
+        |word: &str| SHORT.split(' ').any(|it| it == word) || word.parse::<Stage>().is_ok();
+    let name = name.strip_suffix(".spv").unwrap_or(name);
+    let (stem, last) = name.rsplit_once('.').unwrap_or(("", name));
+    Some(if is_stage(last) { stem } else { name }).filter(|stem| !stem.is_empty())
 }
 
 /// For each of some specialization constants, the values to build with, each with its label.

@@ -2,7 +2,7 @@
 
 use super::Arguments;
 use super::manifest::Job;
-use super::products::Products;
+use super::products::{Products, report_name};
 use crate::failure::Failure;
 use crate::files::{self, Contents};
 use std::collections::{BTreeMap, HashSet};
@@ -65,6 +65,28 @@ impl<'a> Folders<'a> {
         }
         self.write_file(structs.as_deref(), job, products.structs.take())?;
         self.write_report(job, products.report.take())
+    }
+
+    /// Removes what an earlier run wrote for `job`, which must not pass for the result of this one.
+    pub fn clear(&self, job: &Job, keeps_report: bool) -> Result<(), Failure> {
+        let Arguments { assign, folder, emit, structs, style, reports, options, .. } =
+            self.arguments;
+        let path =
+            |root: &Option<PathBuf>, name: &str| Some(root.as_ref()?.join(&job.name).join(name));
+        let mut paths =
+            vec![path(reports, report_name(options.output.format)).filter(|_| !keeps_report)];
+        paths.extend(
+            style.options().map(|it| path(structs, crate::structs::file_name(it.language))),
+        );
+        // An assigned module keeps its compiler's header, so it cannot be told from another.
+        paths.extend(glspv::Stage::ALL.map(|stage| path(assign, &files::module_name(stage))));
+        for name in files::output_names() {
+            let ours = |root| path(root, &name).filter(|path| files::is_earlier_output(path));
+            paths.extend([folder, emit].map(ours));
+        }
+        let remove =
+            |path: PathBuf| files::remove(&path, self.inputs_in(path.parent().unwrap_or(&path)));
+        paths.into_iter().flatten().try_for_each(remove)
     }
 
     pub fn write_report(&self, job: &Job, report: Option<Contents>) -> Result<(), Failure> {

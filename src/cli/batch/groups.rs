@@ -2,6 +2,7 @@
 
 use super::manifest::Job;
 use super::products::{Attempt, Recipe};
+use super::reject_other_layouts;
 use crate::assign::{PinFile, assign};
 use crate::failure::Failure;
 use crate::load::Loaded;
@@ -41,24 +42,40 @@ fn assign_members(
         let shaders = programs.iter().map(|(_, stages)| stages.iter().map(|stage| &stage.shader));
         assign_group(shaders, &leader.target, pins)
     };
-    let group = together(&programs, &mut pins.pins).or_else(|_| {
-        // A program with errors of its own is left out, so that they are not everyone's.
-        programs.retain(|(index, stages)| {
-            let alone = assign(stages, &leader.target, &mut pins.pins.clone());
-            alone.map_err(|errors| attempts.push((*index, Err(errors.into())))).is_ok()
+    // The pins must not gain the names of a program that is rejected, so the rest start again.
+    while !programs.is_empty() {
+        let mut numbers = pins.pins.clone();
+        let group = together(&programs, &mut numbers).or_else(|_| {
+            // A program with errors of its own is left out, so that they are not everyone's.
+            programs.retain(|(index, stages)| {
+                let alone = assign(stages, &leader.target, &mut pins.pins.clone());
+                alone.map_err(|errors| attempts.push((*index, Err(errors.into())))).is_ok()
+            });
+            together(&programs, &mut numbers)
         });
-        together(&programs, &mut pins.pins)
-    });
-    let group = match group {
-        Ok(group) => group,
-        Err(errors) => {
-            attempts.extend(programs.iter().map(|program| (program.0, Err(errors.clone().into()))));
-            return Ok(attempts);
+        let group = match group {
+            Ok(group) => group,
+            Err(errors) => {
+                attempts.extend(programs.iter().map(|it| (it.0, Err(errors.clone().into()))));
+                break;
+            }
+        };
+        let finish = |((index, stages), assigned): (&(usize, Vec<Loaded>), _)| {
+            (*index, recipe.of_assigned(&jobs[*index], stages.clone(), assigned))
+        };
+        let mut round: Vec<_> = programs.iter().zip(group).map(finish).collect();
+        reject_other_layouts(round.iter_mut().map(|(index, attempt)| (&jobs[*index], attempt)));
+        if leader.pins.is_none() || round.iter().all(|(_, attempt)| attempt.is_ok()) {
+            if !round.is_empty() {
+                pins.pins = numbers;
+                pins.write()?;
+            }
+            attempts.extend(round);
+            break;
         }
-    };
-    pins.write()?;
-    for ((index, stages), assigned) in programs.into_iter().zip(group) {
-        attempts.push((index, recipe.of_assigned(&jobs[index], stages, assigned)));
+        let mut are_good = round.iter().map(|(_, attempt)| attempt.is_ok());
+        programs.retain(|_| are_good.next() == Some(true));
+        attempts.extend(round.into_iter().filter(|(_, attempt)| attempt.is_err()));
     }
     Ok(attempts)
 }

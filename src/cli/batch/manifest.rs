@@ -1,11 +1,11 @@
 //! From the manifest of `glspv batch` to jobs.
 
-use super::expansion::{self, Matrix};
+use super::Arguments;
+use super::expansion::{Matrix, Search, without_dots};
 use crate::ceilings::{MANIFEST_BYTES, MANIFEST_PROGRAMS};
 use crate::failure::Failure;
 use crate::linking::Linking;
 use crate::load::Sources;
-use crate::options::Options;
 use crate::selection::{EntryChoice, SpecChoice};
 use crate::{files, target};
 use glspv::Target;
@@ -35,20 +35,41 @@ struct Manifest {
 struct Program {
     name: Option<String>,
     group: Option<String>,
-    /// A glob. The files that differ only in their extensions make one program.
+    /// A glob. The files that differ only in their stages make one program, and so does a folder.
     for_each: Option<LocatedPath>,
     files: Option<NotEmpty<LocatedPath>>,
     target: Option<LocatedPath>,
     separable: Option<bool>,
     names: Option<bool>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entry")]
     entry: Vec<EntryChoice>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "spec")]
     spec: Vec<SpecChoice>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "matrix")]
     matrix: Matrix,
     /// Stands before the names in its structs.
     prefix: Option<String>,
+}
+
+fn entry<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<EntryChoice>, D::Error> {
+    with_example(deserializer, r#"entry: ["fragment=bloom"]"#)
+}
+
+fn spec<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<SpecChoice>, D::Error> {
+    with_example(deserializer, r#"spec: ["COUNT=4", "fragment:0=true"]"#)
+}
+
+fn matrix<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Matrix, D::Error> {
+    with_example(deserializer, r#"matrix: {"COUNT": [1, 4]}"#)
+}
+
+/// RON's own errors name only the token that it expects.
+fn with_example<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+    example: &str,
+) -> Result<T, D::Error> {
+    T::deserialize(deserializer)
+        .map_err(|error| D::Error::custom(format_args!("{error}; the form is `{example}`")))
 }
 
 /// A program that has files. An error in making it is reported with its line.
@@ -102,6 +123,8 @@ pub struct Job {
     pub pins: Option<PathBuf>,
     pub prefix: Option<String>,
     pub sources: Sources,
+    /// Where the values from the matrix start in `sources.spec`.
+    pub matrix_start: usize,
     pub linking: Linking,
     pub target: Arc<Target>,
     /// For each file, the line of the manifest that names it.
@@ -126,12 +149,14 @@ impl Job {
     }
 }
 
-/// Reads the manifest at `path`. A program's own options beat the command line's `options`, which
+/// Reads the manifest. A program's own options beat the command line's, which
 /// beat those at the top of the manifest.
-pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
+pub fn jobs(arguments: &Arguments) -> Result<Vec<Job>, Failure> {
+    let Arguments { manifest: path, options, assign, folder: converted, emit, .. } = arguments;
     let text = files::read_text(path)?;
     let manifest: Manifest = files::parse_ron(path, &text, glspv_linker::ron_file::parse)?;
     let folder = path.parent().unwrap_or(Path::new(""));
+    let search = Search::new(folder, [assign, converted, emit].into_iter().flatten());
     let line_breaks: Vec<_> = text.matches('\n').map(|found| found.as_ptr().addr()).collect();
     let line = |name: &LocatedPath| line_breaks.partition_point(|&at| at < name.address) + 1;
 
@@ -165,7 +190,7 @@ pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
             |name: &LocatedPath, cause: String| Failure::Trouble(cause).at_line(path, line(name));
         let mut common = Vec::new();
         for name in listed {
-            let found = expansion::files(folder, &name.path).map_err(|cause| at(name, cause))?;
+            let found = search.files(&name.path).map_err(|cause| at(name, cause))?;
             common.extend(found.into_iter().map(|file| (file, line(name))));
         }
         let instances = match &program.for_each {
@@ -175,8 +200,7 @@ pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
                 vec![(name.unwrap_or_else(|| listed.collect::<Vec<_>>().join(" + ")), Vec::new())]
             }
             Some(glob) => {
-                let stems =
-                    expansion::by_stem(folder, &glob.path).map_err(|cause| at(glob, cause))?;
+                let stems = search.programs(&glob.path).map_err(|cause| at(glob, cause))?;
                 let instance = |(stem, files): (String, Vec<PathBuf>)| {
                     let name = program.name.as_ref().map(|name| format!("{name}/{stem}"));
                     (
@@ -199,9 +223,10 @@ pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
         let count = program.matrix.count().saturating_mul(instances.len() as u64);
         MANIFEST_PROGRAMS.check(count.saturating_add(jobs.len() as u64)).map_err(too_large)?;
         for (name, own) in instances {
-            // A file that all instances share may match the glob too.
-            let shared = common.iter().filter(|file| own.iter().all(|own| own.0 != file.0));
-            let (files, lines): (Vec<_>, Vec<_>) = own.iter().chain(shared).cloned().unzip();
+            // A file can be named, and match a glob too.
+            let mut seen = HashSet::new();
+            let distinct = own.iter().chain(&common).filter(|it| seen.insert(without_dots(&it.0)));
+            let (files, lines): (Vec<_>, Vec<_>) = distinct.cloned().unzip();
             for (label, values) in program.matrix.variants() {
                 let job = Job {
                     name: if label.is_empty() { name.clone() } else { format!("{name}/{label}") },
@@ -214,6 +239,7 @@ pub fn jobs(path: &Path, options: &Options) -> Result<Vec<Job>, Failure> {
                         entry: program.entry.clone(),
                         spec: program.spec.iter().cloned().chain(values).collect(),
                     },
+                    matrix_start: program.spec.len(),
                     linking,
                     target: target.clone(),
                     lines: lines.clone(),

@@ -83,7 +83,7 @@ struct Outcome {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
-    let jobs = manifest::jobs(&arguments.manifest, &arguments.options)?;
+    let jobs = manifest::jobs(arguments)?;
     let folders = Folders::new(arguments, &jobs)?;
     let conversion = arguments.folder.as_ref().map(|_| arguments.converting.options(false));
     let recipe = Recipe { arguments, conversion: conversion.transpose()? };
@@ -92,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
         None => attempt_all(&jobs, &recipe)?,
     };
     if arguments.same_layouts {
-        reject_other_layouts(&jobs, &mut attempts);
+        reject_other_layouts(jobs.iter().zip(&mut attempts));
     }
     let finish = |(job, attempt): (&Job, Attempt)| {
         let written = match attempt {
@@ -104,6 +104,11 @@ pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
                 .and(Err(errors.into())),
             failure => failure,
         };
+        if let Err(failure) = &written
+            && let Err(trouble) = folders.clear(job, failure.status() == Status::Rejected)
+        {
+            output::complain(&trouble.to_string());
+        }
         outcome(job, written)
     };
     let programs: Vec<_> = jobs.iter().zip(attempts).map(finish).collect();
@@ -133,10 +138,11 @@ fn attempt_all(jobs: &[Job], recipe: &Recipe<'_>) -> Result<Vec<Attempt>, Failur
         .map_err(|error| Failure::Trouble(format!("cannot start threads: {error}")))
 }
 
-fn reject_other_layouts(jobs: &[Job], attempts: &mut [Attempt]) {
+fn reject_other_layouts<'a>(all: impl Iterator<Item = (&'a Job, &'a mut Attempt)>) {
+    let mut all: Vec<_> = all.collect();
     let mut groups = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
-    for (index, (job, attempt)) in jobs.iter().zip(&*attempts).enumerate() {
-        if let Some(reflection) = attempt.as_ref().ok().and_then(|it| it.reflection.as_ref()) {
+    for (index, (job, attempt)) in all.iter().enumerate() {
+        if let Some(reflection) = attempt.as_ref().ok().and_then(|it| it.layouts.as_ref()) {
             groups.entry(&job.group).or_default().extend([(index, (&*job.name, reflection))]);
         }
     }
@@ -145,7 +151,7 @@ fn reject_other_layouts(jobs: &[Job], attempts: &mut [Attempt]) {
     };
     for (index, errors) in groups.into_values().flat_map(judge).collect::<Vec<_>>() {
         if !errors.is_empty() {
-            attempts[index] = Err(errors.into());
+            *all[index].1 = Err(errors.into());
         }
     }
 }

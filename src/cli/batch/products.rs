@@ -4,15 +4,16 @@ use super::Arguments;
 use super::manifest::Job;
 use crate::failure::Failure;
 use crate::files::Contents;
-use crate::linking::{self, name_files};
-use crate::load::Loaded;
+use crate::linking::{self, Linking, name_files};
+use crate::load::{Loaded, overridden};
 use crate::output::{self, Format, Output};
 use crate::report::LinkReport;
-use crate::{assign, convert, structs};
+use crate::{assign, convert, reflect, structs};
 use glspv::assign::{Assigned, Move};
 use glspv::convert::{Bindings, ConvertOptions};
 use glspv::host::Reflection;
 use glspv::{Diagnostics, ProgramCode, Target};
+use serde::Serialize;
 use std::path::Path;
 
 pub type Attempt = Result<Products, Failure>;
@@ -22,6 +23,8 @@ pub struct Products {
     pub warnings: Diagnostics,
     pub moves: Vec<Move>,
     pub reflection: Option<Reflection>,
+    /// For `--same-layouts`: the reflection with its names, even if they are not to be reported.
+    pub layouts: Option<Reflection>,
     /// The assigned or the converted modules.
     pub rewritten: Vec<Contents>,
     pub emitted: Vec<Contents>,
@@ -37,7 +40,17 @@ pub struct Recipe<'a> {
 
 impl Recipe<'_> {
     pub fn load(&self, job: &Job, target: &Target) -> Result<Vec<Loaded>, Failure> {
-        job.sources.load(target).map_err(|failure| job.locate(&self.arguments.manifest, failure))
+        let load = || {
+            let stages = job.sources.load(target)?;
+            match overridden(&job.sources.spec[job.matrix_start..], &stages) {
+                Some(choice) => Err(Failure::Trouble(format!(
+                    "the matrix has constant {} twice: a later key is the same constant",
+                    choice.key
+                ))),
+                None => Ok(stages),
+            }
+        };
+        load().map_err(|failure| job.locate(&self.arguments.manifest, failure))
     }
 
     pub fn attempt(&self, job: &Job) -> Attempt {
@@ -45,10 +58,42 @@ impl Recipe<'_> {
             return self.of_converted(job, options);
         }
         let stages = self.load(job, &job.target)?;
+        let Arguments { emit, structs, same_layouts, .. } = self.arguments;
+        if job.target.vulkan && emit.is_none() && (structs.is_some() || *same_layouts) {
+            return self.of_vulkan(job, &stages);
+        }
         let code = job.linking.link(&stages, &job.target)?;
         let products =
             Products { warnings: linking::warnings(&stages, &code), ..Products::default() };
         self.finish(job, &stages, &code, products, |_| Ok(()))
+    }
+
+    /// Takes the modules as they are, as `glspv structs` does, since GL's rules are not theirs.
+    fn of_vulkan(&self, job: &Job, stages: &[Loaded]) -> Attempt {
+        let mut products = Products::default();
+        let reflection =
+            self.describe(job, with_names(job).reflect(stages, None)?, &mut products)?;
+        if self.arguments.reports.is_some() {
+            products.report = Some(self.report_file(&reflect::Report { reflection: &reflection })?);
+        }
+        Ok(Products { reflection: Some(reflection), ..products })
+    }
+
+    /// Makes the structs and layouts of `products`, and gives `reflection` as it is to be reported.
+    fn describe(
+        &self,
+        job: &Job,
+        reflection: Reflection,
+        products: &mut Products,
+    ) -> Result<Reflection, Failure> {
+        products.layouts = self.arguments.same_layouts.then(|| reflection.clone());
+        let reflection = if job.linking.no_names { reflection.without_names() } else { reflection };
+        if let Some(mut options) = self.arguments.style.options() {
+            options.prefix = job.prefix.clone().unwrap_or(options.prefix);
+            let name = structs::file_name(options.language).to_owned();
+            products.structs = Some((name, reflection.structs(&options)?.into_bytes()));
+        }
+        Ok(reflection)
     }
 
     pub fn of_assigned(&self, job: &Job, mut stages: Vec<Loaded>, assigned: Assigned) -> Attempt {
@@ -77,7 +122,7 @@ impl Recipe<'_> {
         let products = Products { warnings, rewritten, ..Products::default() };
         self.finish(job, &stages, &code, products, |reflection| {
             if !converted.bindings.flat_blocks.is_empty() {
-                let original = job.linking.reflect(&originals, None)?;
+                let original = with_names(job).reflect(&originals, None)?;
                 restore_flat_blocks(reflection, &original, &converted.bindings);
             }
             Ok(())
@@ -98,35 +143,40 @@ impl Recipe<'_> {
         if emit.is_some() {
             products.emitted = emitting.files(code).map_err(|errors| name_files(stages, errors))?;
         }
-        products.reflection = match structs.is_some() || reports.is_some() || *same_layouts {
-            true => Some(job.linking.reflect(stages, Some(code))?),
-            false => job.linking.reflect_for(options.output, stages, code),
+        let reflection = match structs.is_some() || reports.is_some() || *same_layouts {
+            true => Some(with_names(job).reflect(stages, Some(code))?),
+            false => with_names(job).reflect_for(options.output, stages, code),
         };
-        let Some(reflection) = &mut products.reflection else { return Ok(products) };
-        amend(reflection)?;
-        if let Some(mut options) = self.arguments.style.options() {
-            options.prefix = job.prefix.clone().unwrap_or(options.prefix);
-            let name = structs::file_name(options.language).to_owned();
-            products.structs = Some((name, reflection.structs(&options)?.into_bytes()));
-        }
+        let Some(mut reflection) = reflection else { return Ok(products) };
+        amend(&mut reflection)?;
+        let reflection = self.describe(job, reflection, &mut products)?;
         if reports.is_some() {
             Output { format: Format::Json, quiet: false }.check_size(code.program())?;
             let varyings = code.varyings()?;
-            let report = LinkReport::linked(code.program(), &varyings, Some(reflection));
+            let report = LinkReport::linked(code.program(), &varyings, Some(&reflection));
             products.report = Some(self.report_file(&report.with_warnings(&products.warnings))?);
         }
-        Ok(products)
+        Ok(Products { reflection: Some(reflection), ..products })
     }
 
-    pub fn report_file(&self, report: &LinkReport<'_>) -> Result<Contents, Failure> {
-        let mut bytes = Vec::new();
-        let (name, written) = match self.arguments.options.output.format {
-            Format::Ron => ("report.ron", output::write_ron(&mut bytes, report)),
-            _ => ("report.json", output::write_json(&mut bytes, report)),
+    pub fn report_file(&self, report: &impl Serialize) -> Result<Contents, Failure> {
+        let (mut bytes, format) = (Vec::new(), self.arguments.options.output.format);
+        let name = report_name(format);
+        let written = match format {
+            Format::Ron => output::write_ron(&mut bytes, report),
+            _ => output::write_json(&mut bytes, report),
         };
         written.map_err(|error| Failure::of_file(Path::new(name), error))?;
         Ok((name.to_owned(), bytes))
     }
+}
+
+pub fn report_name(format: Format) -> &'static str {
+    if matches!(format, Format::Ron) { "report.ron" } else { "report.json" }
+}
+
+fn with_names(job: &Job) -> Linking {
+    Linking { no_names: false, ..job.linking }
 }
 
 /// A block that GL cannot lay out has become an array of words, but its bytes are still those of

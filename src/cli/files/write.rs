@@ -12,8 +12,14 @@ pub type Contents = (String, Vec<u8>);
 const BINDINGS: &str = "bindings.json";
 pub const LAYOUT: &str = "layout.json";
 
-fn module_name(stage: Stage) -> String {
+/// `<stage>.spv`.
+pub fn module_name(stage: Stage) -> String {
     format!("{stage}.spv")
+}
+
+/// The names of all that [`write_all`] can leave in a folder.
+pub fn output_names() -> impl Iterator<Item = String> {
+    Stage::ALL.map(module_name).into_iter().chain([BINDINGS, LAYOUT].map(str::to_owned))
 }
 
 /// `<stage>.spv`, in the byte order that compilers write.
@@ -26,10 +32,8 @@ pub fn module(stage: Stage, words: &[u32]) -> Contents {
 pub fn write_all(folder: &Path, files: &[Contents], inputs: &[PathBuf]) -> Result<(), Failure> {
     fs::create_dir_all(folder).map_err(|error| Failure::of_file(folder, error))?;
     let is_written = |name: &str| files.iter().any(|file| file.0 == name);
-    let others =
-        Stage::ALL.map(module_name).into_iter().chain([BINDINGS, LAYOUT].map(str::to_owned));
     let mut old: Vec<_> = files.iter().map(|file| file.0.clone()).collect();
-    old.extend(others.filter(|name| !is_written(name)));
+    old.extend(output_names().filter(|name| !is_written(name)));
     old.retain(|name| folder.join(name).symlink_metadata().is_ok());
     for name in &old {
         let path = folder.join(name);
@@ -71,6 +75,14 @@ pub fn update(path: &Path, bytes: Vec<u8>, inputs: &[PathBuf]) -> Result<(), Fai
     write_one(path, bytes)
 }
 
+/// Removes the file at `path`, if there is one and it is none of `inputs`.
+pub fn remove(path: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+    match path.is_file() && objection(path, true, inputs).is_none() {
+        true => fs::remove_file(path).map_err(|error| Failure::of_file(path, error)),
+        false => Ok(()),
+    }
+}
+
 /// Why the file at `path` must stay as it is.
 fn objection(path: &Path, is_replaced: bool, inputs: &[PathBuf]) -> Option<String> {
     // Comparing opens both files, which could wait for ever on a pipe.
@@ -93,7 +105,7 @@ fn objection(path: &Path, is_replaced: bool, inputs: &[PathBuf]) -> Option<Strin
 }
 
 /// Whether glspv wrote the file at `path`, as opposed to a compiler or a person.
-fn is_earlier_output(path: &Path) -> bool {
+pub fn is_earlier_output(path: &Path) -> bool {
     let Some(mut file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
         return false;
     };
