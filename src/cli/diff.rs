@@ -28,6 +28,7 @@ pub struct Arguments {
 
 /// The report of a program, or of a batch of them.
 #[derive(Deserialize)]
+#[serde(rename = "Report", expecting = "a report of link, reflect, assign or batch")]
 struct Stored {
     #[serde(default)]
     name: String,

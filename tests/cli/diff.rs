@@ -66,6 +66,9 @@ fn only_a_change_that_breaks_host_code_fails() {
     folder.write("empty.json", "{}");
     folder.fails("diff empty.json old.json", 2, "empty.json: not a report");
     folder.fails("diff old.json programs.ron", 2, "programs.ron: not a report");
+    let pipeline = folder.run("pipeline lit.vert.spv lit.frag.spv --format json", 0).out;
+    folder.write("pipeline.json", pipeline);
+    folder.fails("diff old.json pipeline.json", 2, "expected a report of link");
     folder.fails("diff old.json lit.vert", 2, "lit.vert:1:");
     folder.write(
         "future.json",
