@@ -96,9 +96,12 @@ pub fn link(
     Ok((code, warnings, assigned.moves))
 }
 
-/// The module of each stage, with its new numbers.
+/// The module of each stage, with its new numbers, and the list of them.
 pub fn contents(stages: &[Loaded]) -> Vec<files::Contents> {
-    stages.iter().map(|stage| files::module(stage.shader.stage(), stage.shader.words())).collect()
+    let module = |stage: &Loaded| files::module(stage.shader.stage(), stage.shader.words());
+    let mut contents: Vec<_> = stages.iter().map(module).collect();
+    contents.push(files::assigned_list(&contents));
+    contents
 }
 
 /// Pins, and the file that keeps them between builds.

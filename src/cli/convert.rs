@@ -45,7 +45,7 @@ pub struct Converting {
     map_depth: bool,
     /// Keeps the GL bindings in this file: some pins, or an earlier bindings.json
     #[arg(long, value_name = "FILE")]
-    bindings: Option<PathBuf>,
+    pub bindings: Option<PathBuf>,
 }
 
 impl Converting {
@@ -96,7 +96,7 @@ pub fn contents(converted: &Converted) -> Result<Vec<files::Contents>, Failure> 
     output::write_json(&mut json, &converted.bindings)
         .map_err(|error| Failure::Trouble(error.to_string()))?;
     let modules = converted.modules.iter().map(|(stage, words)| files::module(*stage, words));
-    Ok(modules.chain([("bindings.json".to_owned(), json)]).collect())
+    Ok(modules.chain([(files::BINDINGS.to_owned(), json)]).collect())
 }
 
 fn describe(out: &mut dyn Write, bindings: &Bindings) -> io::Result<()> {

@@ -45,8 +45,8 @@ fn a_full_disk_is_status_2() {
     }
 }
 
-/// Both commands that write stages, each followed by the folder.
-const WRITERS: [&str; 2] = ["link --emit", "convert -o"];
+/// The commands that write stages, each followed by the folder.
+const WRITERS: [&str; 3] = ["link --emit", "convert -o", "assign -o"];
 
 /// The name and contents of everything in `name`. A folder has no contents.
 fn listing(folder: &Folder, name: &str) -> BTreeMap<String, Vec<u8>> {
@@ -100,6 +100,11 @@ fn an_earlier_run_s_files_go_and_others_stay() {
         names_after("convert lit.vert.spv --bindings out/bindings.json -o out"),
         "bindings.json notes.txt vertex.spv"
     );
+    assert_eq!(
+        names_after(&format!("assign {LIT} -o out")),
+        ".assigned fragment.spv notes.txt vertex.spv"
+    );
+    assert_eq!(names_after("assign lit.vert.spv -o out"), ".assigned notes.txt vertex.spv");
     assert_eq!(names_after("link lit.frag.spv --separable --emit out"), "fragment.spv notes.txt");
 }
 
@@ -123,6 +128,9 @@ fn what_would_pass_for_output_but_is_not_glspv_s_to_remove_is_refused() {
         );
         refuses(&format!("{writer} compiled lit.vert.spv"), "compiled", "glspv did not write this");
     }
+    folder.run(&format!("assign {LIT} -o changed"), 0);
+    folder.write("changed/fragment.spv", folder.read("dome.frag.spv"));
+    refuses("assign lit.vert.spv -o changed", "changed", "glspv did not write this");
     folder.write("pins/bindings.json", r#"{"push_constants": {"gl_binding": 13}}"#);
     refuses("link lit.vert.spv --emit pins", "pins", "glspv did not write this");
 }

@@ -31,6 +31,22 @@ fn a_program_that_fails_keeps_nothing_of_an_earlier_run() {
 }
 
 #[test]
+fn a_program_that_fails_takes_no_other_file_with_it() {
+    let folder = Folder::new();
+    manifest(&folder, r#"(name: "x", files: ["lit.vert.spv", "lit.frag.spv"])"#);
+    for option in ["--assign", "--convert", "--emit"] {
+        folder.write("o/x/compute.spv", folder.read("primes.comp.spv"));
+        let printed = folder.run(&format!("batch all.ron {option} o"), 2);
+        assert!(printed.out.contains("glspv did not write this"), "{}", printed.out);
+        assert_eq!(folder.read("o/x/compute.spv"), folder.read("primes.comp.spv"));
+    }
+    folder.run("batch all.ron --convert c", 0);
+    folder.write("lit.frag.spv", "no module");
+    folder.run("batch all.ron --convert c --bindings c/x/bindings.json", 1);
+    assert!(folder.path("c/x/bindings.json").exists() && !folder.path("c/x/vertex.spv").exists());
+}
+
+#[test]
 fn globs_find_each_program_and_each_file_once() {
     let folder = Folder::new();
     for file in

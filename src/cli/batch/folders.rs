@@ -78,14 +78,16 @@ impl<'a> Folders<'a> {
         paths.extend(
             style.options().map(|it| path(structs, crate::structs::file_name(it.language))),
         );
-        // An assigned module keeps its compiler's header, so it cannot be told from another.
-        paths.extend(glspv::Stage::ALL.map(|stage| path(assign, &files::module_name(stage))));
         for name in files::output_names() {
             let ours = |root| path(root, &name).filter(|path| files::is_earlier_output(path));
-            paths.extend([folder, emit].map(ours));
+            paths.extend([assign, folder, emit].map(ours));
         }
-        let remove =
-            |path: PathBuf| files::remove(&path, self.inputs_in(path.parent().unwrap_or(&path)));
+        let remove = |path: PathBuf| {
+            // The file of `--bindings` can be an earlier output, and the next run needs it again.
+            let mut inputs = self.inputs_in(path.parent().unwrap_or(&path)).to_vec();
+            inputs.extend(self.arguments.converting.bindings.clone());
+            files::remove(&path, &inputs)
+        };
         paths.into_iter().flatten().try_for_each(remove)
     }
 

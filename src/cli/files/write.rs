@@ -1,26 +1,13 @@
 //! Replacing the output of an earlier run in a folder, whole or not at all.
 
+use super::earlier::{is_earlier_output, module_name, output_names};
 use crate::failure::Failure;
 use glspv::Stage;
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// The name and contents of a file to write.
 pub type Contents = (String, Vec<u8>);
-
-const BINDINGS: &str = "bindings.json";
-pub const LAYOUT: &str = "layout.json";
-
-/// `<stage>.spv`.
-pub fn module_name(stage: Stage) -> String {
-    format!("{stage}.spv")
-}
-
-/// The names of all that [`write_all`] can leave in a folder.
-pub fn output_names() -> impl Iterator<Item = String> {
-    Stage::ALL.map(module_name).into_iter().chain([BINDINGS, LAYOUT].map(str::to_owned))
-}
 
 /// `<stage>.spv`, in the byte order that compilers write.
 pub fn module(stage: Stage, words: &[u32]) -> Contents {
@@ -102,26 +89,6 @@ fn objection(path: &Path, is_replaced: bool, inputs: &[PathBuf]) -> Option<Strin
             Some("glspv did not write this, and it would pass for a part of the output".to_owned())
         }
     }
-}
-
-/// Whether glspv wrote the file at `path`, as opposed to a compiler or a person.
-pub fn is_earlier_output(path: &Path) -> bool {
-    let Some(mut file) = path.is_file().then(|| File::open(path).ok()).flatten() else {
-        return false;
-    };
-    if path.ends_with(BINDINGS) {
-        // A file of pins has no entry points.
-        let bindings = serde_json::from_reader::<_, glspv::convert::Bindings>(BufReader::new(file));
-        return bindings.is_ok_and(|bindings| !bindings.entry_points.is_empty());
-    }
-    if path.ends_with(LAYOUT) {
-        let layout = serde_json::from_reader::<_, serde_json::Value>(BufReader::new(file));
-        return layout.is_ok_and(|layout| layout["needs"]["api_version"].is_array());
-    }
-    let (ours, mut header) = (rspirv::dr::ModuleHeader::new(0), [[0; 4]; 3]);
-    let is_read = file.read_exact(header.as_flattened_mut()).is_ok();
-    let [magic, _version, generator] = header.map(u32::from_le_bytes);
-    is_read && (magic, generator) == (ours.magic_number, ours.generator)
 }
 
 /// Writes `new` in a scratch folder, moves the `old` files there, and then moves the new ones out.
