@@ -1,7 +1,7 @@
 // costly JOB STAGE FILE [STAGE FILE]...: does one job, and prints why it failed, if it did.
 #include "support.h"
 
-static void *read_file(const char *name, GLsizei *size) {
+static void *read_any_size(const char *name, GLsizei *size) {
     FILE *file = fopen(name, "rb");
     CHECK(file && !fseek(file, 0, SEEK_END));
     *size = ftell(file);
@@ -26,7 +26,7 @@ int main(int count, char **arguments) {
     static char log[1 << 20];
     for (int at = 2; at < count; at += 2) {
         GLsizei size;
-        void *bytes = read_file(arguments[at + 1], &size);
+        void *bytes = read_any_size(arguments[at + 1], &size);
         stage = atoi(arguments[at]);
         if (converts) {
             glspvAddVulkanShader(converter, stage, bytes, size, "main", 0, NULL, NULL);
