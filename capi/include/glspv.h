@@ -1007,6 +1007,15 @@ typedef struct {
 // The subgroup operations, likewise.
 #define GLSPV_LAYOUT_SUBGROUP_OPERATIONS 8
 
+// The uniforms in the default block: TYPE, LOCATION, COUNT, OFFSET, STRIDE and MATRIX_STRIDE.
+#define GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS 9
+
+// The default block's first 32-bit words after the link: VALUE. The rest are 0.
+#define GLSPV_LAYOUT_INITIAL_WORDS 10
+
+// The push constants that the code reads: TYPE, and OFFSET from the start of their range.
+#define GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS 11
+
 // The keys of layout.json. A descriptor set.
 #define GLSPV_KEY_SET 0
 
@@ -1016,7 +1025,7 @@ typedef struct {
 // A VkDescriptorType.
 #define GLSPV_KEY_DESCRIPTOR_TYPE 2
 
-// A descriptor's number of elements.
+// The number of elements of a descriptor or uniform.
 #define GLSPV_KEY_COUNT 3
 
 // VkShaderStageFlags.
@@ -1037,7 +1046,7 @@ typedef struct {
 // An attribute's index in GL.
 #define GLSPV_KEY_GL_LOCATION 9
 
-// An attribute's location in Vulkan, or the uniform location of a sampler or image.
+// An attribute's location in Vulkan, or the location of a uniform.
 #define GLSPV_KEY_LOCATION 10
 
 // An attribute's first component.
@@ -1046,7 +1055,7 @@ typedef struct {
 // The 32-bit words to fetch for a 64-bit attribute, or else 0.
 #define GLSPV_KEY_WORDS 12
 
-// Bytes from one captured vertex to the next.
+// Bytes from one captured vertex, or element of a uniform, to the next.
 #define GLSPV_KEY_STRIDE 13
 
 // A vertex stream.
@@ -1063,6 +1072,12 @@ typedef struct {
 
 // The binding point or unit that an element has after the link.
 #define GLSPV_KEY_GL_BINDING 18
+
+// Bytes from one column of a matrix to the next.
+#define GLSPV_KEY_MATRIX_STRIDE 19
+
+// The bits of a word.
+#define GLSPV_KEY_VALUE 20
 
 // A warning's stable code, such as "not-portable".
 #define GLSPV_WARNING_CODE 0
@@ -1921,7 +1936,7 @@ GlspvBuffer *glspvGetVulkanLayoutJson(const GlspvVulkan *vulkan);
 // How many entries a GLSPV_LAYOUT_* list has.
 GlspvUint glspvGetVulkanCount(const GlspvVulkan *vulkan, GlspvEnum list);
 
-// The name of a descriptor, attribute, feature, extension or subgroup operation. Null for any other.
+// The name of a descriptor, attribute, member, feature, extension or subgroup operation, or else null.
 GlspvBuffer *glspvGetVulkanName(const GlspvVulkan *vulkan,
                                 GlspvEnum list,
                                 GlspvUint index);

@@ -1,9 +1,10 @@
 //! Leading each access to a variable that Vulkan declares another way to its new home.
 
 use super::push_constants::Pushed;
-use super::{DrawState, PushConstant, inexpressible};
+use super::{PushConstant, inexpressible};
 use crate::Fault;
 use glspv_linker::ir::*;
+use glspv_linker::passes::finish_constructs;
 use smallvec::SmallVec;
 
 /// For each variable, what has taken its place.
@@ -17,7 +18,7 @@ pub(super) enum Home {
     Blocks(Variable),
     /// Counters, from word `first` on in the counter buffer with this `index`.
     Counters { buffer: Variable, index: u32, first: u32 },
-    /// An input with as many components as its output.
+    /// An input with as many components, or distances, as its output.
     Widened(Variable),
 }
 
@@ -42,6 +43,7 @@ pub(super) fn redirect(
     if code.entry.uses.len() == count {
         return Ok(());
     }
+    let blocks = code.entry_editor().function.blocks.len();
     code.entry_editor().rewrite(|editor, value| {
         let Instruction { op, ty, .. } = editor.function.instructions[value];
         match Path::of(editor, homes, value) {
@@ -53,7 +55,9 @@ pub(super) fn redirect(
             }
             _ => check_operands(editor, homes, value).map(|()| Edit::Keep),
         }
-    })
+    })?;
+    let editor = code.entry_editor();
+    if editor.function.blocks.len() > blocks { finish_constructs(editor) } else { Ok(()) }
 }
 
 /// Refuses an instruction that takes a pointer or value which has no counterpart in Vulkan.
@@ -162,7 +166,7 @@ impl<'a> Path<'a> {
     /// Emits what takes the place of `value`, whose type is `ty`.
     fn rebuild(
         &self,
-        builder: &mut Builder<'_>,
+        builder: &mut Editor<'_>,
         value: Value,
         ty: Type,
         pushed: &mut Pushed,
@@ -185,10 +189,8 @@ impl<'a> Path<'a> {
                 let mut word = self.flat_index(builder).unwrap_or_else(|| builder.u32(0));
                 word = builder.add_scaled(None, word, 1);
                 word = builder.arithmetic_with(Alu::IAdd, word, first);
-                if (index as usize) < DrawState::texture(0).counter_offsets.len() {
-                    let start = counter_offset(builder, index, pushed)?;
-                    word = builder.add_scaled(Some(word), start, 1);
-                }
+                let start = counter_offset(builder, index, pushed)?;
+                word = builder.add_scaled(Some(word), start, 1);
                 let buffer = builder.variable(buffer);
                 let words = builder.step_to(buffer, 0)?;
                 builder.step(words, word)?
@@ -270,7 +272,7 @@ impl<'a> Path<'a> {
 
     fn in_widened(
         &self,
-        builder: &mut Builder<'_>,
+        builder: &mut Editor<'_>,
         input: Variable,
         access: Value,
         ty: Type,
@@ -282,7 +284,8 @@ impl<'a> Path<'a> {
         };
         let mut operands = SmallVec::<[_; 2]>::from_slice(builder.function.operands(access));
         operands[0] = deref;
-        let wide = builder.emit(op, builder.pointee(deref)?.1, &operands);
+        let (_, wide) = builder.pointee(deref)?;
+        let wide = builder.emit(op, wide, &operands);
         builder.resize(wide, ty.shape().map_or(1, |shape| shape.rows))
     }
 }
@@ -297,18 +300,36 @@ fn counter_offset(
     Ok(builder.emit(Op::Alu(Alu::BitFieldUExtract), Type::U32, &operands))
 }
 
-/// Loads a value of type `ty` from memory that has a `uint` for each `bool`, or longer vectors.
-fn load_as(builder: &mut Builder<'_>, deref: Value, ty: Type) -> Result<Value, Fault> {
-    if builder.declarations.types.facts(ty).depth > 0 {
-        return builder.construct_with(ty, ty, |builder, at| {
+/// The longest array that is loaded without a loop.
+const MOST_UNROLLED: u32 = 16;
+
+/// Loads a value of type `ty` from memory that has a `uint` for each `bool`, or longer vectors or arrays.
+fn load_as(builder: &mut Editor<'_>, deref: Value, ty: Type) -> Result<Value, Fault> {
+    let types = &builder.declarations.types;
+    if let Some(array) = types.as_array(ty).filter(|array| array.length > MOST_UNROLLED) {
+        let (copy, range) = (builder.new_local(ty), [0, array.length, 1].map(|it| builder.u32(it)));
+        builder.for_range(range, |editor, index| {
+            let (source, copy) = (editor.step(deref, index)?, editor.local(copy));
+            let element = load_as(editor, source, array.element)?;
+            let target = editor.step(copy, index)?;
+            editor.store(target, element)
+        })?;
+        return Ok(builder.load_local(copy));
+    }
+    if types.facts(ty).depth > 0 {
+        let parts = (0..builder.split(ty)?).map(|at| {
             let part = builder.step_to(deref, at)?;
-            load_as(builder, part, builder.declarations.types.child(ty, at).unwrap_or(Type::VOID))
+            let ty = builder.declarations.types.child(ty, at).unwrap_or(Type::VOID);
+            load_as(builder, part, ty)
         });
+        let parts = parts.collect::<Result<SmallVec<[_; 8]>, _>>()?;
+        return Ok(builder.emit(Op::Construct, ty, &parts));
     }
     let stored = builder.load(deref)?;
-    match ty.shape().filter(|_| builder.type_of(stored) != ty) {
+    let stored_type = builder.type_of(stored);
+    match ty.shape().filter(|_| stored_type != ty) {
         Some(Shape { scalar: Scalar::Bool, .. }) => {
-            let zero = builder.constant(builder.type_of(stored), Literal::Null);
+            let zero = builder.constant(stored_type, Literal::Null);
             Ok(builder.emit(Op::Alu(Alu::INotEqual), ty, &[stored, zero]))
         }
         Some(shape) => builder.resize(stored, shape.rows),

@@ -60,9 +60,11 @@ fn window_coordinates(code: &mut Executable, pushed: &mut Pushed) -> Result<(), 
     }
     code.entry_editor().rewrite(|editor, value| {
         if dialect::has_y_direction(editor.function.instructions[value].op) {
+            let is_offset = matches!(editor.function.op(value), Some(Op::Interpolate(_)));
             return dialect::mirror_y_direction(editor, value, |builder, direction| {
                 let scale = pushed.load(builder, PushConstant::WindowYScale);
-                Ok(scaled(builder, direction, scale))
+                let mirrored = scaled(builder, direction, scale);
+                Ok(if is_offset { keep_in_pixel(builder, direction, mirrored) } else { mirrored })
             });
         }
         dialect::change_built_in(editor, value, &MIRRORED, |builder, built_in, whole| {
@@ -75,6 +77,13 @@ fn window_coordinates(code: &mut Executable, pushed: &mut Pushed) -> Result<(), 
             mirror_y(builder, whole, middle, scale)
         })
     })
+}
+
+/// Devices take offsets from -1/2 but only up to 7/16, so a mirrored one stops there.
+fn keep_in_pixel(builder: &mut Builder<'_>, given: Value, mirrored: Value) -> Value {
+    let highest = builder.f32(7.0 / 16.0);
+    let bound = builder.emit(Op::Math(Math::FMax), Type::F32, &[given, highest]);
+    builder.emit(Op::Math(Math::FMin), Type::F32, &[mirrored, bound])
 }
 
 /// The layout qualifiers of `gl_FragCoord`.

@@ -1,16 +1,14 @@
 //! Transform feedback, as VK_EXT_transform_feedback wants it declared.
 
 use super::inexpressible_in;
-use crate::query::Direction;
+use crate::query::{CaptureBuffer, Direction};
 use crate::{Fault, Program, Stage};
 use glspv_linker::ir::*;
 use glspv_linker::passes::varyings;
 
-/// Gives each captured output the buffer and stride that the link decided, and takes transform
-/// feedback off the stages whose outputs it never sees.
-pub(super) fn declare(code: &mut Executable, program: &Program) -> Result<(), Fault> {
-    let last = program.stages().iter().rfind(|stage| stage.properties().can_feed_rasterizer);
-    let buffers = if last == Some(code.entry.stage) { program.capture_buffers() } else { &[] };
+/// Gives each captured output its stride among the `buffers` that the stage writes. Without any, it
+/// takes transform feedback off the stage.
+pub(super) fn declare(code: &mut Executable, buffers: &[CaptureBuffer]) -> Result<(), Fault> {
     code.entry.modes.retain(|mode| mode.0 != ExecutionMode::Xfb);
     code.entry.modes.extend((!buffers.is_empty()).then_some((ExecutionMode::Xfb, None)));
     for usage in &code.entry.uses {
@@ -66,39 +64,4 @@ pub(super) fn separate_outputs(code: &mut Executable) {
             next += varyings::locations(types, data.ty);
         }
     }
-}
-
-/// If the built-in `original` is captured, a new output is captured in its place, which can keep GL's
-/// value. Gives both.
-pub(super) fn move_to_copy(
-    code: &mut Executable,
-    original: Variable,
-) -> Option<(Variable, Variable)> {
-    let mut copy = code.declarations.variables[original];
-    copy.offset?;
-    (copy.placement.built_in, copy.placement.location) = (None, Some(free_location(code)));
-    (copy.name, copy.initializer) = (code.declarations.names.add("captured"), None);
-    let data = &mut code.declarations.variables[original];
-    (data.offset, data.placement.xfb_buffer, data.placement.xfb_stride) = (None, None, None);
-    Some((original, code.add_variable(copy)))
-}
-
-/// The location after all outputs of a stage that has no array of them for each vertex.
-fn free_location(code: &Executable) -> u32 {
-    let Declarations { types, variables, .. } = &code.declarations;
-    let end_of = |data: &VariableData| {
-        let first = data.placement.location.unwrap_or(0);
-        let (inner, count) = types.without_arrays(data.ty);
-        let (mut next, mut end) = (first, first + varyings::locations(types, inner));
-        for member in types.members_of(inner) {
-            let start = types.placement(member).location.unwrap_or(next);
-            next = start + varyings::locations(types, member.ty);
-            end = end.max(next);
-        }
-        end + count.saturating_sub(1) * varyings::locations(types, inner)
-    };
-    let used = code.entry.uses.iter().map(|usage| &variables[usage.variable]);
-    let outputs =
-        used.filter(|data| data.mode == Mode::Output && data.placement.built_in.is_none());
-    outputs.map(end_of).max().unwrap_or(0)
 }

@@ -58,6 +58,9 @@ fn fill(
             let input = code.add_variable(VariableData { ty: given, ..data });
             let output = code.add_variable(VariableData { ty: passed, mode: Mode::Output, ..data });
             copies.push((input, output));
+        } else if is_passed && varyings::is_patch(&code.declarations.types, &data) {
+            // It has no value in GL either, but Vulkan wants an output for every input.
+            code.add_variable(VariableData { mode: Mode::Output, ..data });
         }
     }
     let levels = [

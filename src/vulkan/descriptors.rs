@@ -4,15 +4,16 @@ use super::{Descriptor, DescriptorElement, DescriptorType, Resource, Scheme};
 use crate::query::{AssignedResource, Buffer, ResourceName, UniformStorage};
 use crate::{Fault, Program, Stage, Stages};
 use glspv_linker::ir::*;
+use std::cmp::Reverse;
 
-/// A kind, the resource index of the first element, and the number of elements.
-type Key = (Resource, u32, usize);
+/// A kind, and the resource index of the first element.
+type Key = (Resource, u32);
 
 /// A set and a binding.
 pub(super) type Place = (u32, u32);
 
-fn key(descriptor: &Descriptor) -> Key {
-    (descriptor.resource, descriptor.elements[0].index, descriptor.elements.len())
+pub(super) fn key(descriptor: &Descriptor) -> Key {
+    (descriptor.resource, descriptor.elements[0].index)
 }
 
 pub(super) struct Descriptors {
@@ -26,10 +27,12 @@ impl Descriptors {
         stages: &[Executable],
         scheme: &Scheme,
     ) -> Result<Descriptors, Fault> {
-        let mut lister = Lister { program, list: Vec::new() };
+        let mut lister = Lister { program, stages: Stages::default(), list: Vec::new() };
         lister.default_block();
-        for index in 0..program.counter_buffers().len() as u32 {
-            lister.buffers(Resource::CounterBuffer, program.counter_buffers(), index, 1);
+        let counters = program.counter_buffers();
+        for (index, buffer) in (0..).zip(counters) {
+            lister.stages = buffer.referenced_by;
+            lister.buffers(Resource::CounterBuffer, counters, index, 1);
         }
         for assignment in program.assignments() {
             let stage = stages.iter().find(|stage| stage.entry.stage == assignment.stage);
@@ -41,6 +44,7 @@ impl Descriptors {
                 continue;
             };
             let count = types.without_arrays(ty).1;
+            lister.stages = Stages::from_iter([assignment.stage]);
             match assignment.resource {
                 AssignedResource::UniformBlock(first) => {
                     lister.buffers(Resource::UniformBlock, program.uniform_blocks(), first, count)
@@ -53,17 +57,22 @@ impl Descriptors {
             }
         }
         let mut list = lister.list;
-        list.sort_by_key(key);
-        list.dedup_by_key(|descriptor| key(descriptor));
+        // One stage can have fewer blocks of an array than another. The longest serves both.
+        list.sort_by_key(|descriptor| (key(descriptor), Reverse(descriptor.elements.len())));
+        list.dedup_by(|later, kept| {
+            let is_same = key(later) == key(kept);
+            kept.stages |= if is_same { later.stages } else { Stages::default() };
+            is_same
+        });
         scheme.number(&mut list)?;
         Ok(Descriptors { list })
     }
 
     /// The place of the descriptor that has `count` elements from resource `index` on.
     pub fn place(&self, stage: Stage, resource: Resource, index: u32, count: u32) -> Option<Place> {
-        let at = self.list.binary_search_by_key(&(resource, index, count as usize), key).ok()?;
-        let Descriptor { set, binding, stages, .. } = self.list[at];
-        stages.contains(stage).then_some((set, binding))
+        let found = &self.list[self.list.binary_search_by_key(&(resource, index), key).ok()?];
+        let fits = found.stages.contains(stage) && found.elements.len() >= count as usize;
+        fits.then_some((found.set, found.binding))
     }
 
     pub fn into_list(mut self) -> Vec<Descriptor> {
@@ -94,6 +103,8 @@ pub(super) fn classify(kind: Kind) -> Option<(Resource, DescriptorType)> {
 /// Lists a descriptor once for each stage that has it.
 struct Lister<'a> {
     program: &'a Program,
+    /// Those of the descriptors that are listed next.
+    stages: Stages,
     list: Vec<Descriptor>,
 }
 
@@ -102,7 +113,6 @@ impl Lister<'_> {
         &mut self,
         (resource, descriptor_type): (Resource, DescriptorType),
         name: ResourceName,
-        stages: Stages,
         elements: Vec<DescriptorElement>,
     ) {
         let Some(first) = elements.first() else { return };
@@ -115,22 +125,21 @@ impl Lister<'_> {
             binding,
             descriptor_type,
             ty,
-            stages,
+            stages: self.stages,
             elements,
         });
     }
 
     fn default_block(&mut self) {
-        let mut stages = Stages::default();
         let uniforms = self.program.uniforms().iter();
         uniforms
             .take_while(|uniform| matches!(uniform.storage, UniformStorage::Loose { .. }))
             .filter(|uniform| uniform.ty.shape().is_some())
-            .for_each(|uniform| stages |= uniform.referenced_by);
-        if !stages.is_empty() {
+            .for_each(|uniform| self.stages |= uniform.referenced_by);
+        if !self.stages.is_empty() {
             let only = DescriptorElement { index: 0, gl_binding: 0, location: None };
             let kind = (Resource::DefaultBlock, DescriptorType::UniformBuffer);
-            self.push(kind, ResourceName::default(), stages, vec![only]);
+            self.push(kind, ResourceName::default(), vec![only]);
         }
     }
 
@@ -146,7 +155,7 @@ impl Lister<'_> {
             Resource::UniformBlock => DescriptorType::UniformBuffer,
             _ => DescriptorType::StorageBuffer,
         };
-        self.push((resource, descriptor_type), head.name, head.referenced_by, elements.collect());
+        self.push((resource, descriptor_type), head.name, elements.collect());
     }
 
     /// Lists the samplers and images in `ty`, which has an instance at each of the locations `starts`.
@@ -175,7 +184,7 @@ impl Lister<'_> {
         {
             let uniform = &program.uniforms()[first.index as usize];
             let elements = starts.iter().filter_map(element).collect();
-            self.push(kind, uniform.name, uniform.referenced_by, elements);
+            self.push(kind, uniform.name, elements);
         }
     }
 }

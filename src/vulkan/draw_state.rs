@@ -92,7 +92,7 @@ pub struct DrawState {
     pub clip_distances: u32,
     /// Whether the draw has indices. Without them `gl_BaseVertex` is 0.
     pub is_indexed: bool,
-    /// For each of the program's first 16 counter buffers, by index: the 32-bit words from the offset
+    /// For each of the program's counter buffers, by index: the 32-bit words from the offset
     /// of its descriptor, which Vulkan wants aligned, to that of GL's range.
     pub counter_offsets: [u8; 16],
     /// `PATCH_DEFAULT_OUTER_LEVEL`, for a program without a control stage.

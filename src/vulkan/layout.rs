@@ -1,7 +1,7 @@
 //! All that is needed to make and fill a pipeline layout: the content of `layout.json`.
 
 use super::PushConstant;
-use crate::query::{DefaultBlock, GlType};
+use crate::query::{CaptureBuffer, DefaultBlock, GlType};
 use crate::{Program, Stages};
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -221,8 +221,8 @@ impl Layout {
     pub const VERSION: u32 = 1;
 
     /// The layout before any stage has added to it.
-    pub(super) fn new(program: &Program) -> Layout {
-        let buffers = program.capture_buffers().iter().map(|buffer| CaptureBinding {
+    pub(super) fn new(capture_buffers: &[CaptureBuffer]) -> Layout {
+        let buffers = capture_buffers.iter().map(|buffer| CaptureBinding {
             binding: buffer.binding,
             stride: buffer.stride,
             stream: buffer.stream,

@@ -29,8 +29,10 @@ mod barriers;
 mod blocks;
 mod built_ins;
 mod capture;
+mod capture_copies;
 mod control_stage;
 mod descriptors;
+mod distances;
 mod draw_state;
 mod features;
 mod interface;
@@ -50,9 +52,10 @@ pub use layout::{
 pub use scheme::{Numbering, Pin, Scheme};
 
 use crate::emit::{BEFORE_WRITING, EmittedSize, write};
+use crate::ir::Capability::{StorageBuffer8BitAccess, StorageBuffer16BitAccess};
 use crate::ir::{Executable, Op, VariableData};
 use crate::query::DefaultBlock;
-use crate::{Code, Diagnostics, Fault, Program, ProgramCode, Stage};
+use crate::{Code, Diagnostics, Fault, Program, ProgramCode, Stage, Stages};
 use descriptors::Descriptors;
 use glspv_linker::passes::{self, run};
 use glspv_linker::requirements::Requirements;
@@ -70,7 +73,8 @@ pub struct VulkanOptions {
     /// one. 3 by default.
     pub patch_vertices: u32,
     /// Whether the program's last vertex, evaluation or geometry stage is also the pipeline's. Clear
-    /// it for a separable program that another's tessellation or geometry stage follows.
+    /// it for a separable program that another's tessellation or geometry stage follows: it then keeps
+    /// GL's positions, and captures nothing.
     pub feeds_rasterizer: bool,
     /// Branches on each index into an array of samplers or images, for a device that lacks
     /// `shaderSampledImageArrayDynamicIndexing` or `shaderStorageImageArrayDynamicIndexing`.
@@ -131,7 +135,7 @@ impl ProgramCode {
     /// Descriptors come from the link, so they are the same before and after [`ProgramCode::optimize`].
     pub fn emit_vulkan(&self, options: &VulkanOptions) -> Result<VulkanCode, Diagnostics> {
         self.interfaces()?;
-        Ok(emit(self.program(), self.stages(), options)?)
+        Ok(emit(self, options)?)
     }
 }
 
@@ -141,25 +145,24 @@ struct Context<'a> {
     options: &'a VulkanOptions,
     default_block: DefaultBlock,
     descriptors: Descriptors,
+    /// The stage whose vertices go to transform feedback and the rasterizer, if the program has it.
+    last_vertex_stage: Option<Stage>,
 }
 
-impl Context<'_> {
-    fn is_last_before_rasterizer(&self, stage: Stage) -> bool {
-        let stages = self.program.stages();
-        (self.options.feeds_rasterizer || stages.contains(Stage::Fragment))
-            && stages.iter().rfind(|stage| stage.properties().can_feed_rasterizer) == Some(stage)
-    }
+fn last_vertex_stage(stages: Stages, options: &VulkanOptions) -> Option<Stage> {
+    let last = stages.iter().rfind(|stage| stage.properties().processes_vertices)?;
+    let is_followed = !options.feeds_rasterizer && !stages.contains(Stage::Fragment);
+    (last.properties().can_feed_rasterizer && !is_followed).then_some(last)
 }
 
-fn emit(
-    program: &Program,
-    stages: &[Executable],
-    options: &VulkanOptions,
-) -> Result<VulkanCode, Fault> {
-    let mut layout = Layout::new(program);
+fn emit(linked: &ProgramCode, options: &VulkanOptions) -> Result<VulkanCode, Fault> {
+    let (program, stages) = (linked.program(), linked.stages());
+    refusals::check_program(program)?;
+    let last_vertex_stage = last_vertex_stage(program.stages(), options);
+    let mut layout = Layout::new(last_vertex_stage.map_or(&[], |_| program.capture_buffers()));
     let default_block = program.default_block();
     let descriptors = Descriptors::new(program, stages, &options.scheme)?;
-    let context = Context { program, options, default_block, descriptors };
+    let context = Context { program, options, default_block, descriptors, last_vertex_stage };
     let (mut modules, mut size) = (Vec::with_capacity(stages.len()), EmittedSize::new());
     let mut finish = |code: &mut Executable, pushed: Pushed, layout: &mut Layout| {
         let stage = code.entry.stage;
@@ -170,7 +173,8 @@ fn emit(
     };
     let mut before = None;
     for stage in stages {
-        let mut code = stage.clone();
+        refusals::check_passthrough(stage)?;
+        let mut code = linked.simplified(stage)?;
         let pushed = rewrite(&mut code, before.as_ref(), &context, &mut layout)?;
         if code.entry.stage == Stage::TessEvaluation && !layout.stages.contains(Stage::TessControl)
         {
@@ -186,16 +190,14 @@ fn emit(
     Ok(VulkanCode { modules, layout })
 }
 
-/// Rewrites one stage. `before` is the stage before it, rewritten already.
+/// Rewrites one simplified stage. `before` is the stage before it, rewritten already.
 fn rewrite(
     code: &mut Executable,
     before: Option<&Executable>,
     context: &Context<'_>,
     layout: &mut Layout,
 ) -> Result<Pushed, Fault> {
-    refusals::check_passthrough(code)?;
     code.name = code.declarations.names.add("main");
-    code.run(passes::SIMPLIFY)?;
     run(code, "mark dynamic indices", |code| {
         textures::mark_dynamic_indices(code, context.options)
     })?;
@@ -208,15 +210,23 @@ fn rewrite(
     let mut pushed = Pushed::at(context.options.push_constant_offset)?;
     pushed.run(code, "move resources", |code, pushed| {
         let mut homes = resources::declare(code, context)?;
-        before.inspect(|before| interface::widen_inputs(code, before, &mut homes));
-        accesses::redirect(code, &homes, pushed)
+        if let Some(before) = before {
+            interface::widen_inputs(code, before, &mut homes);
+            distances::widen(code, before, &mut homes);
+        }
+        accesses::redirect(code, &homes, pushed)?;
+        distances::keep_clip_alive(code, pushed)
     })?;
     run(code, "rewrite textures", textures::to_vulkan)?;
     run(code, "rewrite barriers", barriers::to_vulkan)?;
     pushed.run(code, "rewrite built-ins", built_ins::to_vulkan)?;
-    run(code, "declare captures", |code| capture::declare(code, context.program))?;
-    if context.is_last_before_rasterizer(code.entry.stage) {
-        pushed.run(code, "finish vertices", rasterizer::finish_vertices)?;
+    let is_last = context.last_vertex_stage == Some(code.entry.stage);
+    let buffers = if is_last { context.program.capture_buffers() } else { &[] };
+    run(code, "declare captures", |code| capture::declare(code, buffers))?;
+    if is_last {
+        pushed.run(code, "finish vertices", |code, pushed| {
+            rasterizer::finish_vertices(code, context.program, pushed)
+        })?;
     }
     run(code, "refuse", refusals::check)?;
     Ok(pushed)
@@ -224,6 +234,8 @@ fn rewrite(
 
 fn write_stage(code: &mut Executable, needs: &mut Features) -> Result<Vec<u32>, Fault> {
     code.run(BEFORE_WRITING)?;
+    // A GL module can keep small types in memory without these, and a Vulkan one cannot.
+    code.capabilities.extend([StorageBuffer16BitAccess, StorageBuffer8BitAccess]);
     let requirements = Requirements { has_descriptor_sets: true, ..Requirements::of(code) };
     textures::restrict_unformatted_images(code, &requirements);
     needs.add(code, &requirements)?;

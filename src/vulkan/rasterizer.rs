@@ -1,31 +1,29 @@
 //! The outputs that the rasterizer reads: GL's clip space, point size and clip distances.
 
 use super::push_constants::Pushed;
-use super::{PushConstant, capture};
+use super::{PushConstant, capture_copies};
 use crate::dialect::{self, float, map_component, pointer_to};
-use crate::{Fault, Stage};
+use crate::{Fault, Program, Stage};
 use glspv_linker::ir::*;
 
 /// About what finishing one vertex takes.
 const USUAL_INSTRUCTIONS: usize = 32;
 
 /// Applies the draw's state to each vertex of the last stage before the rasterizer.
-pub(super) fn finish_vertices(code: &mut Executable, pushed: &mut Pushed) -> Result<(), Fault> {
+pub(super) fn finish_vertices(
+    code: &mut Executable,
+    program: &Program,
+    pushed: &mut Pushed,
+) -> Result<(), Fault> {
     let [position, own_size, distances] =
         [BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance]
             .map(|built_in| code.used_built_in(Mode::Output, built_in));
-    let size = can_make_points(&code.entry).then(|| own_size.unwrap_or_else(|| declare_size(code)));
-    let changed = [position, size, distances].into_iter().flatten();
-    let copies: Vec<_> =
-        changed.filter_map(|it| capture::move_to_copy(code, it.variable)).collect();
+    let size = own_size.or_else(|| can_make_points(&code.entry).then(|| declare_size(code)));
+    let copies = capture_copies::declare(code, program, &[position, size, distances])?;
     let stage = code.entry.stage;
     code.entry_editor().function.reserve(USUAL_INSTRUCTIONS);
     dialect::finish_outputs(code.entry_editor(), stage, position, |builder| {
-        for &(original, copy) in &copies {
-            let (original, copy) = (builder.variable(original), builder.variable(copy));
-            let value = builder.load(original)?;
-            builder.store(copy, value)?;
-        }
+        copies.iter().try_for_each(|copy| copy.fill(builder))?;
         position.map_or(Ok(()), |position| move_position(builder, position, pushed))?;
         size.map_or(Ok(()), |size| set_size(builder, size, own_size.is_some(), pushed))?;
         distances.map_or(Ok(()), |distances| disable_distances(builder, distances, pushed))

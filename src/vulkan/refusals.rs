@@ -1,8 +1,23 @@
 //! What no rewrite can give Vulkan.
 
-use super::{inexpressible, inexpressible_in};
-use crate::{Fault, Stage};
+use super::{DrawState, inexpressible, inexpressible_in};
+use crate::{Fault, Program, Stage};
 use glspv_linker::ir::*;
+
+/// Checks what the link alone decides.
+pub(super) fn check_program(program: &Program) -> Result<(), Fault> {
+    let stages = program.stages();
+    // Another program can bring the evaluation stage only if nothing follows the control stage.
+    let is_open = program.is_separable() && stages.iter().next_back() == Some(Stage::TessControl);
+    if stages.contains(Stage::TessControl) && !stages.contains(Stage::TessEvaluation) && !is_open {
+        return Err(inexpressible("a control stage without an evaluation stage"));
+    }
+    let most = DrawState::texture(0).counter_offsets.len();
+    if program.counter_buffers().len() > most {
+        return Err(inexpressible(format_args!("the offsets of more than {most} counter buffers")));
+    }
+    Ok(())
+}
 
 /// Such a stage hands positions on without any code, so they cannot be moved into Vulkan's clip space.
 pub(super) fn check_passthrough(code: &Executable) -> Result<(), Fault> {

@@ -1,5 +1,6 @@
 //! Giving each descriptor a set and a binding.
 
+use super::descriptors::key;
 use super::{Descriptor, Resource};
 use crate::{Code, Fault};
 use hashbrown::HashMap;
@@ -122,7 +123,6 @@ impl Scheme {
     fn pinned_places(&self, descriptors: &[Descriptor]) -> Result<Vec<Option<(u32, u32)>>, Fault> {
         let mut places = vec![None; descriptors.len()];
         for &Pin { resource, index, set, binding } in &self.pins {
-            let key = |descriptor: &Descriptor| (descriptor.resource, descriptor.elements[0].index);
             let message = match descriptors.binary_search_by_key(&(resource, index), key) {
                 Ok(at) if places[at].replace((set, binding)).is_none() => continue,
                 Ok(at) => format!("the scheme pins {} twice", describe(&descriptors[at])),

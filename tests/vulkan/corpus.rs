@@ -6,12 +6,23 @@ use glspv::vulkan::VulkanOptions;
 use glspv::{Diagnostics, LinkOptions, Module, ProgramCode, SpecValue, Target};
 use glspv_harness::shader_test::{ShaderTest, TestShader};
 use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Debian 12's `spirv-val` refuses a `Component` on an array that a stage has for each vertex. Vulkan
+/// allows it, and so do later releases.
+fn excuse_old_validator(log: String) -> Result<(), String> {
+    let version = Command::new("spirv-val").arg("--version").output().unwrap().stdout;
+    let is_that_fault = version.starts_with(b"SPIRV-Tools v2023.1 ")
+        && log.contains("Component-04924")
+        && log.contains("OpVariable %_ptr_Input__arr__arr_float_");
+    if is_that_fault { Ok(()) } else { Err(log) }
+}
 
 fn check(mut code: ProgramCode) -> Result<(), String> {
     let emit = |code: &ProgramCode, form| {
         let vulkan =
             code.emit_vulkan(&VulkanOptions::default()).map_err(|log| format!("{form}: {log}"))?;
-        validate(&vulkan).map_err(|log| format!("{form}: {log}"))?;
+        validate(&vulkan).or_else(excuse_old_validator).map_err(|log| format!("{form}: {log}"))?;
         Ok::<_, String>(vulkan.layout)
     };
     let plain = emit(&code, "plain")?;

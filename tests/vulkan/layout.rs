@@ -100,3 +100,18 @@ fn a_scheme_that_cannot_hold_says_why() {
         );
     }
 }
+
+#[test]
+fn a_block_shares_the_descriptor_of_an_array_that_starts_with_it() {
+    let block = "layout(binding = 0) readonly buffer S { vec4 v; }";
+    let color = "layout(location = 0) out vec4 color;";
+    let code = linked(&[
+        (Stage::Vertex, &format!("{block} s; void main() {{ gl_Position = s.v; }}")),
+        (Stage::Fragment, &format!("{block} s[2]; {color} void main() {{ color = s[1].v; }}")),
+    ]);
+    let scheme =
+        Scheme::default().with_kind(Resource::StorageBlock, Numbering::by_gl_binding(1, 4));
+    let layout = emitted(&code, &VulkanOptions::default().with_scheme(scheme)).layout;
+    let [only] = &layout.descriptors[..] else { panic!("{:?}", layout.descriptors) };
+    assert_eq!((only.binding, only.elements.len(), only.stages), (4, 2, code.program().stages()));
+}

@@ -22,6 +22,7 @@ mod compute;
 mod converted;
 mod corpus;
 mod example;
+mod interfaces;
 mod layout;
 mod pipelines;
 mod refusals;

@@ -149,3 +149,12 @@ fn code_that_no_longer_fits_its_program_is_refused() {
         "that the linked program does not have: `uniform int added`",
     );
 }
+
+#[test]
+fn a_control_stage_needs_an_evaluation_stage() {
+    let code = linked(&[
+        (Stage::Vertex, "void main() {}"),
+        (Stage::TessControl, "layout(vertices = 3) out; void main() {}"),
+    ]);
+    refuses(&code, VulkanOptions::default(), "a control stage without an evaluation stage");
+}

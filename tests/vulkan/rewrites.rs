@@ -3,21 +3,18 @@
 
 use crate::both::{self, edited, emitted, link, linked};
 use crate::stage::words;
-use crate::support::{glsl, shader};
+use crate::support::glsl;
 use glspv::service::{Service, UniformCall};
 use glspv::vulkan::{DrawState, VulkanCode, VulkanOptions};
 use glspv::{LinkOptions, ProgramCode, Stage, Target};
-use glspv_harness::vulkan::{Frame, Outcome, Pass, Picture, Scene, TexelFormat, VulkanError};
-use glspv_harness::{BufferKind, Draw, Input, tools};
+use glspv_harness::vulkan::{Outcome, Pass, Picture, Scene, TexelFormat, VulkanError};
+use glspv_harness::{BufferKind, Input, tools};
 use pretty_assertions::assert_eq;
 
 const RESULTS: &str =
     "layout(local_size_x = 1) in; layout(binding = 0) buffer Results { float results[4]; };";
-const COVER: &str = "gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1);";
-const COLOR: &str = "layout(location = 0) out vec4 color;";
-const TRIANGLE: Frame<'_> = Frame::new([2, 2], Draw::new(glow::TRIANGLES, 3));
 
-fn plain(code: &ProgramCode) -> VulkanCode {
+pub fn plain(code: &ProgramCode) -> VulkanCode {
     emitted(code, &VulkanOptions::default())
 }
 
@@ -25,7 +22,7 @@ fn of_module(module: Vec<u8>) -> ProgramCode {
     link(&[module], LinkOptions::new()).unwrap_or_else(|log| panic!("{log}"))
 }
 
-fn assembly(vulkan: &VulkanCode, module: usize) -> String {
+pub fn assembly(vulkan: &VulkanCode, module: usize) -> String {
     tools::disassemble(bytemuck::cast_slice(&vulkan.modules[module].1)).unwrap()
 }
 
@@ -40,14 +37,6 @@ fn dispatch(vulkan: &VulkanCode, mut scene: Scene<'_>, state: DrawState) -> Outc
 fn results(vulkan: &VulkanCode, scene: Scene<'_>) -> Vec<f32> {
     let outcome = dispatch(vulkan, scene, DrawState::texture(0));
     words(&outcome.buffers[0]).into_iter().map(f32::from_bits).collect()
-}
-
-fn drawn(vulkan: &VulkanCode, frame: &Frame<'_>, is_flipped: bool) -> Outcome {
-    let (scene, state) =
-        (Scene { capture_size: 64, ..Scene::default() }, both::state_of(frame, is_flipped));
-    let run = both::pipeline(vulkan, &scene, Some(frame))
-        .and_then(|it| both::draw(&it, &scene, frame, &state));
-    run.unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// A texture of 4 by 2 whose texel number `n` is `n` in each component.
@@ -244,90 +233,32 @@ fn barriers_and_atomics_get_semantics_that_vulkan_has() {
 }
 
 #[test]
-fn an_input_gets_all_components_of_its_output() {
-    let vertex = format!(
-        "layout(location = 0) out vec4 given; void main() {{ {COVER} given = vec4(1, 2, 3, 4); }}"
-    );
-    let geometry = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
-        in gl_PerVertex { vec4 gl_Position; } gl_in[]; layout(location = 0) in vec3 given[]; layout(location = 0) out vec3 passed;
-        void main() { vec3 all[3] = given; for (int i = 0; i < 3; i++) {
-            gl_Position = vec4(gl_in[i].gl_Position.x, gl_in[i].gl_Position.yzw); passed = all[i].zyx + given[0].y; EmitVertex(); } }";
-    let fragment = format!(
-        "layout(location = 0) in float passed; {COLOR} void main() {{ color = vec4(passed, interpolateAtCentroid(passed), 0, 1); }}"
-    );
-    let vulkan = plain(&linked(&[
-        (Stage::Vertex, &vertex),
-        (Stage::Geometry, geometry),
-        (Stage::Fragment, &fragment),
-    ]));
-    assert_eq!(drawn(&vulkan, &TRIANGLE, false).colors, [[5., 5., 0., 1.]; 4]);
-}
-
-#[test]
-fn a_geometry_stage_gets_its_position_back_after_each_vertex() {
-    let geometry = "layout(points) in; layout(points, max_vertices = 2) out;
-        void main() { gl_Position = vec4(-0.5, -0.5, 0, 1); EmitVertex(); gl_Position.x += 1; EmitVertex(); }";
-    let fragment = format!("{COLOR} void main() {{ color = vec4(1); }}");
-    let vulkan = plain(&linked(&[
-        (Stage::Vertex, "void main() {}"),
-        (Stage::Geometry, geometry),
-        (Stage::Fragment, &fragment),
-    ]));
-    let outcome = drawn(&vulkan, &Frame::new([2, 2], Draw::new(glow::POINTS, 1)), true);
-    assert_eq!(outcome.depths, [0.5, 0.5, 1., 1.]);
-}
-
-#[test]
-fn clip_distances_are_captured_as_written_and_clip_only_if_enabled() {
-    let vertex = format!(
-        "layout(xfb_buffer = 2) out gl_PerVertex {{ vec4 gl_Position; layout(xfb_offset = 0) float gl_ClipDistance[1]; }};
-        void main() {{ {COVER} gl_ClipDistance[0] = gl_Position.x; }}"
-    );
-    let fragment = format!("{COLOR} void main() {{ color = vec4(1); }}");
-    let vulkan = plain(&linked(&[(Stage::Vertex, &vertex), (Stage::Fragment, &fragment)]));
-    for (clip_distances, left) in [(0, 0.5), (1, 1.)] {
-        let outcome = drawn(
-            &vulkan,
-            &Frame { clip_distances, captured: Some(glow::TRIANGLES), ..TRIANGLE },
-            false,
+fn small_types_in_the_default_block_ask_for_their_storage_features() {
+    for (ty, feature) in [
+        ("float16_t", "uniformAndStorageBuffer16BitAccess"),
+        ("int8_t", "uniformAndStorageBuffer8BitAccess"),
+    ] {
+        let source = format!(
+            "#extension GL_EXT_shader_explicit_arithmetic_types : require
+            {RESULTS} layout(location = 0) uniform {ty} small; void main() {{ results[0] = float(small * small); }}"
         );
-        assert_eq!(outcome.depths, [left, 0.5, left, 0.5]);
-        assert_eq!(words(&outcome.captured[0])[..3], [-1f32, 3., -1.].map(f32::to_bits));
+        let vulkan = plain(&linked(&[(Stage::Compute, &source)]));
+        assert!(vulkan.layout.needs.features.contains(&feature), "{:?}", vulkan.layout.needs);
+        assert_eq!(results(&vulkan, Scene { default_block: &[0; 16], ..Scene::default() })[0], 0.0);
     }
 }
 
 #[test]
-fn a_separable_stage_can_leave_positions_to_a_later_one() {
-    let (target, module) =
-        (Target::desktop(), glsl(Stage::Vertex, &format!("void main() {{ {COVER} }}")));
-    let options = LinkOptions::new().with_separable(true);
-    let code = ProgramCode::link([&shader(&module, &target).unwrap()], &target, options).unwrap();
-    assert!(plain(&code).layout.push_constants.is_some());
-    let early = emitted(&code, &VulkanOptions::default().with_feeds_rasterizer(false));
-    assert!(early.layout.push_constants.is_none() && !assembly(&early, 0).contains("PointSize"));
-}
-
-#[test]
-fn a_made_control_stage_passes_on_patches_of_any_size() {
-    let vertex = "void main() { gl_Position = vec4(gl_VertexID % 2 * 2 - 1, gl_VertexID / 2 * 2 - 1, 0, 1); }";
-    let evaluation = "layout(quads) in; layout(location = 0) out vec2 seen;
-        void main() {
-            gl_Position = gl_in[int(gl_TessCoord.x) + 2 * int(gl_TessCoord.y)].gl_Position;
-            seen = vec2(gl_PatchVerticesIn, gl_TessLevelInner[1]);
-        }";
-    let fragment = format!(
-        "layout(location = 0) in vec2 seen; {COLOR} void main() {{ color = vec4(seen, gl_FrontFacing, 1); }}"
+fn a_long_loose_array_is_copied_by_a_loop() {
+    let source = format!(
+        "{RESULTS} layout(location = 0) uniform bool flags[20][20];
+        float pick(bool all[20][20], int at) {{ all[0][0] = false; return float(all[at][19 - at]); }}
+        void main() {{ for (int i = 0; i < 4; i++) results[i] = pick(flags, i * 6); }}"
     );
-    let code = linked(&[
-        (Stage::Vertex, vertex),
-        (Stage::TessEvaluation, evaluation),
-        (Stage::Fragment, &fragment),
-    ]);
-    let vulkan = emitted(&code, &VulkanOptions::default().with_patch_vertices(4));
-    assert_eq!((vulkan.modules[1].0, vulkan.layout.patch_vertices), (Stage::TessControl, Some(4)));
-    let frame = Frame {
-        levels: [1., 1., 1., 1., 1., 0.75],
-        ..Frame::new([2, 2], Draw::new(glow::PATCHES, 4))
-    };
-    assert_eq!(drawn(&vulkan, &frame, true).colors, [[4., 0.75, 1., 1.]; 4]);
+    let vulkan = plain(&linked(&[(Stage::Compute, &source)]));
+    assert!(vulkan.modules[0].1.len() < 1000, "{}", assembly(&vulkan, 0));
+    let mut block = [[[0u32; 4]; 20]; 20];
+    (block[6][13][0], block[18][1][0]) = (1, 1);
+    let default_block = bytemuck::cast_slice(block.as_flattened());
+    assert_eq!(results(&vulkan, Scene { default_block, ..Scene::default() }), [0., 1., 0., 1.]);
 }

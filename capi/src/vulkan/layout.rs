@@ -4,7 +4,8 @@ use super::GlspvVulkan;
 use crate::boundary::{guard, put};
 use crate::{GLboolean, GLenum, GLuint, GlspvBuffer};
 use glspv::Stages;
-use glspv::vulkan::Layout;
+use glspv::query::GlType;
+use glspv::vulkan::{DefaultBlockMember, Layout, PushConstant};
 use std::mem::MaybeUninit;
 
 /// One entry for the whole: STAGES, API_VERSION, and PATCH_VERTICES if glspv made the control stage.
@@ -26,6 +27,12 @@ pub const GLSPV_LAYOUT_FEATURES: GLenum = 6;
 pub const GLSPV_LAYOUT_EXTENSIONS: GLenum = 7;
 /// The subgroup operations, likewise.
 pub const GLSPV_LAYOUT_SUBGROUP_OPERATIONS: GLenum = 8;
+/// The uniforms in the default block: TYPE, LOCATION, COUNT, OFFSET, STRIDE and MATRIX_STRIDE.
+pub const GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS: GLenum = 9;
+/// The default block's first 32-bit words after the link: VALUE. The rest are 0.
+pub const GLSPV_LAYOUT_INITIAL_WORDS: GLenum = 10;
+/// The push constants that the code reads: TYPE, and OFFSET from the start of their range.
+pub const GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS: GLenum = 11;
 
 /// The keys of layout.json. A descriptor set.
 pub const GLSPV_KEY_SET: GLenum = 0;
@@ -33,7 +40,7 @@ pub const GLSPV_KEY_SET: GLenum = 0;
 pub const GLSPV_KEY_BINDING: GLenum = 1;
 /// A VkDescriptorType.
 pub const GLSPV_KEY_DESCRIPTOR_TYPE: GLenum = 2;
-/// A descriptor's number of elements.
+/// The number of elements of a descriptor or uniform.
 pub const GLSPV_KEY_COUNT: GLenum = 3;
 /// VkShaderStageFlags.
 pub const GLSPV_KEY_STAGES: GLenum = 4;
@@ -47,13 +54,13 @@ pub const GLSPV_KEY_OFFSET: GLenum = 7;
 pub const GLSPV_KEY_SIZE: GLenum = 8;
 /// An attribute's index in GL.
 pub const GLSPV_KEY_GL_LOCATION: GLenum = 9;
-/// An attribute's location in Vulkan, or the uniform location of a sampler or image.
+/// An attribute's location in Vulkan, or the location of a uniform.
 pub const GLSPV_KEY_LOCATION: GLenum = 10;
 /// An attribute's first component.
 pub const GLSPV_KEY_COMPONENT: GLenum = 11;
 /// The 32-bit words to fetch for a 64-bit attribute, or else 0.
 pub const GLSPV_KEY_WORDS: GLenum = 12;
-/// Bytes from one captured vertex to the next.
+/// Bytes from one captured vertex, or element of a uniform, to the next.
 pub const GLSPV_KEY_STRIDE: GLenum = 13;
 /// A vertex stream.
 pub const GLSPV_KEY_STREAM: GLenum = 14;
@@ -65,6 +72,10 @@ pub const GLSPV_KEY_PATCH_VERTICES: GLenum = 16;
 pub const GLSPV_KEY_INDEX: GLenum = 17;
 /// The binding point or unit that an element has after the link.
 pub const GLSPV_KEY_GL_BINDING: GLenum = 18;
+/// Bytes from one column of a matrix to the next.
+pub const GLSPV_KEY_MATRIX_STRIDE: GLenum = 19;
+/// The bits of a word.
+pub const GLSPV_KEY_VALUE: GLenum = 20;
 
 /// The text of layout.json.
 #[unsafe(no_mangle)]
@@ -86,9 +97,24 @@ pub extern "C" fn glspvGetVulkanCount(vulkan: Option<&GlspvVulkan>, list: GLenum
         GLSPV_LAYOUT_PUSH_CONSTANTS => layout.push_constants.is_some().into(),
         GLSPV_LAYOUT_ATTRIBUTES => layout.attributes.len(),
         GLSPV_LAYOUT_CAPTURE_BUFFERS => layout.capture_buffers.len(),
+        GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS => uniforms(layout).len(),
+        GLSPV_LAYOUT_INITIAL_WORDS => initial_words(layout).len(),
+        GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS => push_constants(layout).len(),
         _ => needs(layout, list).len(),
     };
     count as GLuint
+}
+
+fn uniforms(layout: &Layout) -> &[DefaultBlockMember] {
+    layout.default_block.as_ref().map_or(&[], |block| &block.members)
+}
+
+fn initial_words(layout: &Layout) -> &[u32] {
+    layout.default_block.as_ref().map_or(&[], |block| &block.initial_words)
+}
+
+fn push_constants(layout: &Layout) -> &[PushConstant] {
+    layout.push_constants.as_ref().map_or(&[], |range| &range.members)
 }
 
 fn needs(layout: &Layout, list: GLenum) -> &[&str] {
@@ -100,7 +126,7 @@ fn needs(layout: &Layout, list: GLenum) -> &[&str] {
     }
 }
 
-/// The name of a descriptor, attribute, feature, extension or subgroup operation. Null for any other.
+/// The name of a descriptor, attribute, member, feature, extension or subgroup operation, or else null.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvGetVulkanName(
     vulkan: Option<&GlspvVulkan>,
@@ -111,6 +137,8 @@ pub extern "C" fn glspvGetVulkanName(
     let name: &str = match list {
         GLSPV_LAYOUT_DESCRIPTORS => &layout.descriptors.get(index)?.name,
         GLSPV_LAYOUT_ATTRIBUTES => &layout.attributes.get(index)?.name,
+        GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS => &uniforms(layout).get(index)?.name,
+        GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS => push_constants(layout).get(index)?.name(),
         _ => needs(layout, list).get(index)?,
     };
     Some(Box::new(GlspvBuffer::of_text(name)))
@@ -162,6 +190,7 @@ fn stage_flags(stages: Stages) -> GLuint {
 fn value_of(layout: &Layout, list: GLenum, index: usize, key: GLenum) -> Option<GLuint> {
     let (descriptor, attribute) = (layout.descriptors.get(index), layout.attributes.get(index));
     let (range, buffer) = (layout.push_constants.as_ref(), layout.capture_buffers.get(index));
+    let (uniform, pushed) = (uniforms(layout).get(index), push_constants(layout).get(index));
     let (major, minor) = layout.needs.api_version;
     Some(match (list, key) {
         (GLSPV_LAYOUT_PROGRAM, GLSPV_KEY_STAGES) => stage_flags(layout.stages),
@@ -191,6 +220,17 @@ fn value_of(layout: &Layout, list: GLenum, index: usize, key: GLenum) -> Option<
         (GLSPV_LAYOUT_CAPTURE_BUFFERS, GLSPV_KEY_BINDING) => buffer?.binding,
         (GLSPV_LAYOUT_CAPTURE_BUFFERS, GLSPV_KEY_STRIDE) => buffer?.stride,
         (GLSPV_LAYOUT_CAPTURE_BUFFERS, GLSPV_KEY_STREAM) => buffer?.stream,
+        (GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, GLSPV_KEY_TYPE) => uniform?.ty.gl_enum(),
+        (GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, GLSPV_KEY_LOCATION) => uniform?.location,
+        (GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, GLSPV_KEY_COUNT) => uniform?.array_size,
+        (GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, GLSPV_KEY_OFFSET) => uniform?.offset,
+        (GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, GLSPV_KEY_STRIDE) => uniform?.array_stride,
+        (GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, GLSPV_KEY_MATRIX_STRIDE) => uniform?.matrix_stride,
+        (GLSPV_LAYOUT_INITIAL_WORDS, GLSPV_KEY_VALUE) => *initial_words(layout).get(index)?,
+        (GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS, GLSPV_KEY_TYPE) => {
+            GlType::Numeric(pushed?.shape()).gl_enum()
+        }
+        (GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS, GLSPV_KEY_OFFSET) => pushed?.offset(),
         _ => return None,
     })
 }

@@ -60,6 +60,11 @@ static void check_layout(void) {
     CHECK(value_of(attributes, 2, GLSPV_KEY_GL_LOCATION) == 1 && value_of(attributes, 2, GLSPV_KEY_LOCATION) == 2);
     CHECK(value_of(GLSPV_LAYOUT_CAPTURE_BUFFERS, 0, GLSPV_KEY_STRIDE) == 8);
     CHECK(value_of(GLSPV_LAYOUT_PUSH_CONSTANTS, 0, GLSPV_KEY_OFFSET) == 16);
+    const GLenum uniforms = GLSPV_LAYOUT_DEFAULT_BLOCK_MEMBERS, pushed = GLSPV_LAYOUT_PUSH_CONSTANT_MEMBERS;
+    CHECK(glspvGetVulkanCount(vulkan, uniforms) == 1 && holds(glspvGetVulkanName(vulkan, uniforms, 0), "is_lit"));
+    CHECK(value_of(uniforms, 0, GLSPV_KEY_TYPE) == GL_BOOL && value_of(uniforms, 0, GLSPV_KEY_COUNT) == 1);
+    CHECK(value_of(GLSPV_LAYOUT_INITIAL_WORDS, 0, GLSPV_KEY_VALUE) == 1);
+    CHECK(holds(glspvGetVulkanName(vulkan, pushed, 1), "depth_scale") && value_of(pushed, 1, GLSPV_KEY_OFFSET) == 4);
     CHECK(glspvGetVulkanCount(vulkan, GLSPV_LAYOUT_FEATURES) == 2);
     CHECK(holds(glspvGetVulkanName(vulkan, GLSPV_LAYOUT_FEATURES, 0), "shaderFloat64"));
     CHECK(holds(glspvGetVulkanName(vulkan, GLSPV_LAYOUT_EXTENSIONS, 0), "VK_EXT_transform_feedback"));

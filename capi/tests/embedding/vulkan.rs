@@ -9,7 +9,7 @@ const VERTEX: &str = "layout(location = 0) in dvec3 wide; layout(location = 1) i
     layout(location = 0, xfb_offset = 0) out vec2 at;
     void main() { at = uv; gl_Position = vec4(wide, 1); }";
 const FRAGMENT: &str = "layout(location = 0) in vec2 at; layout(location = 0) out vec4 color;
-    layout(location = 0) uniform bool is_lit;
+    layout(location = 0) uniform bool is_lit = true;
     layout(location = 1, binding = 3) uniform sampler2DRect maps[2][2];
     void main() { color = is_lit ? texture(maps[1][0], at) : gl_FragCoord; }";
 

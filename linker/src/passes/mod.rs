@@ -37,6 +37,7 @@ pub use dead_uses::omit_dead_uses;
 pub use expand::*;
 pub(crate) use linked::check_is_stage_of;
 pub use linked::{adopt, adopt_modes};
+pub use nesting::finish_constructs;
 pub use optimize::*;
 pub use runner::{Pass, check_edit, run};
 pub use slots::*;

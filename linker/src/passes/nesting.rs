@@ -4,7 +4,7 @@ use crate::diagnostic::Fault;
 use crate::ir::{Cfg, Editor, Structure};
 
 /// Checks the nesting, and re-creates the derefs that the new blocks use.
-pub(super) fn finish_constructs(editor: Editor<'_>) -> Result<(), Fault> {
+pub fn finish_constructs(editor: Editor<'_>) -> Result<(), Fault> {
     let cfg = Cfg::new(editor.function);
     Structure::new(editor.function, &cfg)?;
     super::derefs::localize_in(editor, cfg.order())
