@@ -55,10 +55,17 @@ fn globs_find_each_program_and_each_file_once() {
         let source = if file.contains("frag") { "lit.frag.spv" } else { "lit.vert.spv" };
         folder.write(&format!("{file}.spv"), folder.read(source));
     }
+    for file in ["c/a/vert", "c/a/frag", "c/a/comp", "c/b/comp"] {
+        let stage = file.rsplit('/').next().unwrap();
+        let program = if stage == "comp" { "primes" } else { "lit" };
+        folder.write(&format!("{file}.spv"), folder.read(&format!("{program}.{stage}.spv")));
+    }
     for (program, expected) in [
         (r#"(for_each: "p/*.spv", files: ["lit.vert.spv"])"#, &["blur.h", "blur.v"][..]),
         (r#"(for_each: "d/*")"#, &["a", "b"]),
         (r#"(for_each: "d/*/*.spv")"#, &["a", "b"]),
+        (r#"(for_each: "c/*")"#, &["a", "a.comp", "b"]),
+        (r#"(for_each: "c/*/*.spv")"#, &["a", "a.comp", "b"]),
         (r#"(name: "x", files: ["./lit.vert.spv", "lit.*.spv"])"#, &["x"]),
         (r#"(name: "x", files: ["d/a/**/*.spv"])"#, &["x"]),
     ] {

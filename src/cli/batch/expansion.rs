@@ -25,6 +25,9 @@ fn fixed_part(glob: &Path) -> PathBuf {
     glob.parent().unwrap_or(glob).components().take_while(is_fixed).collect()
 }
 
+/// The files of each program, by its name.
+type Programs = BTreeMap<String, Vec<PathBuf>>;
+
 /// Finds the files that a manifest means.
 pub struct Search<'a> {
     /// The manifest's folder.
@@ -48,14 +51,14 @@ impl<'a> Search<'a> {
     }
 
     /// The files of each program that `glob` matches, by their paths from its first wildcard on.
-    pub fn programs(&self, glob: &Path) -> Result<BTreeMap<String, Vec<PathBuf>>, String> {
+    pub fn programs(&self, glob: &Path) -> Result<Programs, String> {
         let skipped = without_dots(&self.folder.join(fixed_part(glob))).components().count();
         let parts = |path: &Path| -> Vec<String> {
             without_dots(path).iter().skip(skipped).map(|it| it.to_string_lossy().into()).collect()
         };
         let (folders, files): (Vec<_>, Vec<_>) =
             self.matches(glob)?.into_iter().partition(|path| path.is_dir());
-        let mut programs = BTreeMap::<_, Vec<_>>::new();
+        let mut programs = Programs::new();
         if !files.iter().any(|file| file.extension().is_some_and(|it| it == "spv")) {
             for folder in folders {
                 let inside = Search { folder: &folder, outputs: Vec::new() };
@@ -67,19 +70,23 @@ impl<'a> Search<'a> {
             }
         }
         if !programs.is_empty() {
-            return Ok(programs);
+            return Ok(with_compute_apart(programs));
         }
         for file in files {
             let mut parts = parts(&file);
             let name = parts.pop().unwrap_or_default();
-            parts.extend(stem(&name).map(str::to_owned));
+            parts.extend(Some(split_stage(&name).0.to_owned()).filter(|stem| !stem.is_empty()));
             if parts.is_empty() {
                 let folder = file.parent().and_then(Path::file_name);
                 parts.push(folder.map_or("main".into(), |name| name.to_string_lossy().into()));
             }
             programs.entry(parts.join("/")).or_default().push(file);
         }
-        if programs.is_empty() { Err(self.no_match(glob)) } else { Ok(programs) }
+        if programs.is_empty() {
+            Err(self.no_match(glob))
+        } else {
+            Ok(with_compute_apart(programs))
+        }
     }
 
     fn is_literal(&self, name: &Path) -> bool {
@@ -125,14 +132,37 @@ impl<'a> Search<'a> {
     }
 }
 
-/// A file's `name` without `.spv` and its stage. `None` if that is all of it.
-fn stem(name: &str) -> Option<&str> {
-    const SHORT: &str = "vert tesc tese geom frag comp vs hs ds tcs tes gs fs ps cs";
-    let is_stage =
-        |word: &str| SHORT.split(' ').any(|it| it == word) || word.parse::<Stage>().is_ok();
+/// A file's `name` without `.spv` and its stage, and that stage.
+fn split_stage(name: &str) -> (&str, Option<Stage>) {
     let name = name.strip_suffix(".spv").unwrap_or(name);
     let (stem, last) = name.rsplit_once('.').unwrap_or(("", name));
-    Some(if is_stage(last) { stem } else { name }).filter(|stem| !stem.is_empty())
+    let stage = match last {
+        "vert" | "vs" => Some(Stage::Vertex),
+        "tesc" | "tcs" | "hs" => Some(Stage::TessControl),
+        "tese" | "tes" | "ds" => Some(Stage::TessEvaluation),
+        "geom" | "gs" => Some(Stage::Geometry),
+        "frag" | "fs" | "ps" => Some(Stage::Fragment),
+        "comp" | "cs" => Some(Stage::Compute),
+        _ => last.parse().ok(),
+    };
+    (if stage.is_some() { stem } else { name }, stage)
+}
+
+/// A compute shader is alone in its program, so one among other stages becomes `NAME.comp`.
+fn with_compute_apart(programs: Programs) -> Programs {
+    let is_compute = |file: &PathBuf| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        split_stage(&name).1 == Some(Stage::Compute)
+    };
+    let mut apart = Programs::new();
+    for (name, files) in programs {
+        let is_mixed = !files.iter().all(is_compute);
+        for file in files {
+            let suffix = if is_mixed && is_compute(&file) { ".comp" } else { "" };
+            apart.entry(format!("{name}{suffix}")).or_default().push(file);
+        }
+    }
+    apart
 }
 
 /// For each of some specialization constants, the values to build with, each with its label.
