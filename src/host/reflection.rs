@@ -312,6 +312,15 @@ impl Variable {
 }
 
 impl Block {
+    /// The name that its author gave it. Slang calls all structured buffers after their kind,
+    /// whatever they hold, so only their instances tell them apart.
+    pub(super) fn given_name(&self) -> &str {
+        const KINDS: [&str; 3] =
+            ["StructuredBuffer", "RWStructuredBuffer", "RasterizerOrderedStructuredBuffer"];
+        let goes_by_instance = KINDS.contains(&&*self.name) && !self.instance_name.is_empty();
+        if goes_by_instance { &self.instance_name } else { &self.name }
+    }
+
     /// The member whose length is that of the buffer, if there is one.
     pub fn runtime_array(&self) -> Option<&Member> {
         self.members.last().filter(|member| member.is_runtime_array())

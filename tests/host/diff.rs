@@ -1,7 +1,7 @@
 //! Comparing two programs, and the blocks that several share.
 
 use glspv::Stage;
-use glspv::host::{Impact, Reflection, check_shared_blocks, diff};
+use glspv::host::{Impact, Language, Reflection, StructOptions, check_shared_blocks, diff};
 use glspv_harness::tools;
 
 const SHADER: &str = "#version 460
@@ -110,4 +110,29 @@ fn programs_can_share_a_prefix_of_a_block_and_nothing_else() {
         let errors = check_shared_blocks(&[("whole", &all[0]), ("nameless", &nameless)]);
         assert_eq!([errors[0].len(), errors[1].len()], [0, expected]);
     }
+}
+
+#[test]
+fn slang_s_structured_buffers_go_by_their_instances() {
+    let program = |[nodes, counts]: [u32; 2], node: &str| {
+        let mut reflection = crate::reflect(&format!(
+            "layout(binding = {nodes}) buffer A {{ {node} x[]; }} nodes;
+            layout(binding = {counts}) buffer B {{ uint x[]; }} counts;
+            void main() {{ counts.x[0] = nodes.x.length(); }}"
+        ));
+        reflection.blocks.iter_mut().for_each(|block| block.name = "RWStructuredBuffer".into());
+        reflection
+    };
+    let all = [program([0, 1], "vec4"), program([1, 0], "vec4"), program([0, 1], "vec2")];
+    let header = all[0].structs(&StructOptions::new(Language::C)).unwrap();
+    assert!(header.contains("#define COUNTS_BINDING 1") && header.contains("} nodes;"), "{header}");
+    assert_eq!(
+        diff(&all[0], &all[1]).iter().map(|change| change.to_string()).collect::<Vec<_>>(),
+        [
+            "storage block `nodes` moved from binding 0 to binding 1",
+            "storage block `counts` moved from binding 1 to binding 0"
+        ]
+    );
+    let errors = check_shared_blocks(&["a", "b", "c"].into_iter().zip(&all).collect::<Vec<_>>());
+    assert_eq!(errors.iter().map(|errors| errors.len()).collect::<Vec<_>>(), [0, 0, 1]);
 }

@@ -13,7 +13,11 @@ fn place(block: &Block) -> String {
 }
 
 pub fn subject(block: &Block) -> String {
-    format!("{} {}", block.kind.noun(), label(&block.name, || format!("at {}", place(block))))
+    format!(
+        "{} {}",
+        block.kind.noun(),
+        label(block.given_name(), || format!("at {}", place(block)))
+    )
 }
 
 /// The struct or block whose members are being compared.
@@ -30,7 +34,7 @@ impl Changes {
     pub fn blocks(&mut self, old: &[Block], new: &[Block]) {
         let pairs = pair(
             [old, new],
-            |block| named(&block.name),
+            |block| named(block.given_name()),
             |block| (block.kind, block.set, block.binding),
         );
         for pair in pairs {

@@ -20,7 +20,11 @@ pub fn check_shared_blocks<'a>(programs: &[(&str, &'a Reflection)]) -> Vec<Diagn
         reflection.blocks.iter().filter(|block| !block.referenced_by.is_empty())
     }
     fn key(block: &Block) -> (BlockKind, &str, Option<(u32, Option<u32>)>) {
-        (block.kind, &block.name, block.name.is_empty().then_some((block.set, block.binding)))
+        (
+            block.kind,
+            block.given_name(),
+            block.name.is_empty().then_some((block.set, block.binding)),
+        )
     }
     let (mut longest, mut names_at) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
     for &(name, reflection) in programs {

@@ -41,8 +41,9 @@ pub struct Site<'a> {
 }
 
 pub fn block_name(block: &Block) -> String {
-    let given = [&block.name, &block.instance_name].into_iter().find(|name| !name.is_empty());
-    given.cloned().unwrap_or_else(|| match (block.binding, block.set) {
+    let given =
+        [block.given_name(), &block.instance_name].into_iter().find(|name| !name.is_empty());
+    given.map(str::to_owned).unwrap_or_else(|| match (block.binding, block.set) {
         (None, _) if block.kind == BlockKind::PushConstant => "PushConstants".to_owned(),
         (binding, 0) => format!("{:?}Block{}", block.kind, binding.unwrap_or(0)),
         (binding, set) => format!("{:?}Block{set}_{}", block.kind, binding.unwrap_or(0)),
