@@ -312,7 +312,7 @@ typedef struct {
   const GlspvVaryingSlot *inputs;
   // How many there are.
   size_t inputCount;
-  // The outputs, likewise.
+  // The outputs by location, and then the built-ins that code reaches or that are captured.
   const GlspvVaryingSlot *outputs;
   // How many there are.
   size_t outputCount;

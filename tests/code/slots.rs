@@ -87,6 +87,18 @@ fn a_captured_built_in_has_a_row_though_it_is_never_written() {
 }
 
 #[test]
+fn a_dynamic_location_marks_only_numbers_of_its_own_type() {
+    let mut code = link(
+        "layout(location = 0) out Mixed { vec3 near[2]; dvec2 far; ivec2 cell; };
+        void main() { near[gl_VertexID] = vec3(0); }",
+    );
+    code.run(&[passes::LOWER, passes::TO_SLOTS].concat()).unwrap();
+    let outputs = StageTables::of(&code.stages()[0], code.program()).unwrap().outputs;
+    let written: Vec<_> = outputs.slots.iter().map(|slot| slot.written).collect();
+    assert_eq!((written, outputs.locations_written), (vec![0b111, 0b111, 0, 0], 0b11));
+}
+
+#[test]
 fn a_stage_is_lowered_only_for_its_own_program() {
     let (code, other) = (link(CAPTURING), link("void main() { gl_Position = vec4(0); }"));
     let mut stage = code.stages()[0].clone();

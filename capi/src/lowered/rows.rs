@@ -259,7 +259,7 @@ pub struct GlspvStageTables {
     pub inputs: *const GlspvVaryingSlot,
     /// How many there are.
     pub inputCount: usize,
-    /// The outputs, likewise.
+    /// The outputs by location, and then the built-ins that code reaches or that are captured.
     pub outputs: *const GlspvVaryingSlot,
     /// How many there are.
     pub outputCount: usize,

@@ -24,8 +24,9 @@ pub struct VaryingTable {
 /// What one variable has in one location.
 ///
 /// A mask has a bit for each 32-bit component. A 64-bit number takes two, so the mask of a vertex
-/// attribute can have eight. An access at a location that is not constant counts for all locations
-/// of its variable, and until `VARYINGS_TO_LOCATIONS` has run, any access counts for all of it.
+/// attribute can have eight. An access at a location that is not constant counts for each location
+/// where its variable has that type of number. Until `VARYINGS_TO_LOCATIONS` has run, any access
+/// counts for all of the variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct VaryingSlot {
@@ -59,9 +60,16 @@ impl VaryingSlot {
     }
 }
 
-/// The components that are read and that are written: of one location, or without that of any.
+/// Which locations of its variable an access can reach.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Reach {
+    One(u32),
+    AllOfType(Scalar),
+}
+
+/// The components that are read and that are written.
 #[derive(Default)]
-struct Marks(HashMap<(Variable, Option<BuiltIn>, Option<u32>), [u8; 2]>);
+struct Marks(HashMap<(Variable, Option<BuiltIn>, Reach), [u8; 2]>);
 
 fn mask(component: u32, shape: Shape) -> u8 {
     (((1_u32 << column_components(shape)) - 1) << component) as u8
@@ -82,14 +90,16 @@ impl Marks {
                 _ => continue,
             };
             let [location, component] = [1, 2].map(|at| declarations.known(operands[at]));
-            let marks = self.0.entry((variable, op.built_in(), location)).or_default();
-            let components = component.zip(moved.shape()).map_or(0, |(at, shape)| mask(at, shape));
-            marks[usize::from(ty == Type::VOID)] |= components;
+            let Some((component, shape)) = component.zip(moved.shape()) else { continue };
+            let reach = location.map_or(Reach::AllOfType(shape.scalar), Reach::One);
+            let marks = self.0.entry((variable, op.built_in(), reach)).or_default();
+            marks[usize::from(ty == Type::VOID)] |= mask(component, shape);
         }
     }
 
     fn of(&self, slot: &VaryingSlot) -> [u8; 2] {
-        let keys = [None, Some(slot.location)].map(|at| (slot.variable, slot.built_in, at));
+        let keys = [Reach::AllOfType(slot.scalar), Reach::One(slot.location)]
+            .map(|reach| (slot.variable, slot.built_in, reach));
         let found = keys.map(|key| self.0.get(&key).copied().unwrap_or_default());
         [0, 1].map(|at| (found[0][at] | found[1][at]) & slot.components)
     }
