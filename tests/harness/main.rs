@@ -9,6 +9,7 @@ mod assigned;
 mod block_module;
 mod context;
 mod known_faults;
+mod lowered_varyings;
 mod nested_blocks;
 mod phantoms;
 mod pipeline;

@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::process::Command;
 
-/// The compiler's own limits allow one counter binding. This file of limits allows more.
-fn compiler_limits() -> tempfile::TempPath {
+/// Compiles the generator's shaders. The compiler's own limits allow one counter binding, so it gets
+/// a file of limits that allows more.
+pub fn compiler() -> impl Fn(Stage, &str) -> Vec<u8> {
     let defaults = Command::new("glslangValidator").arg("-c").output().unwrap().stdout;
     let path = tempfile::NamedTempFile::with_suffix(".conf").unwrap().into_temp_path();
     std::fs::write(&path, [&defaults[..], b"\nMaxAtomicCounterBindings 8\n"].concat()).unwrap();
-    path
+    move |stage, source| glsl_with(stage, source, &["-G", path.to_str().unwrap()])
 }
 
 /// A pipeline, and a mismatch to put into it afterwards.
@@ -29,19 +30,11 @@ impl Case {
         let pipeline = Pipeline::random(choices);
         Case { mismatch: pipeline.mismatch(choices), pipeline }
     }
-
-    fn sources(&self) -> Vec<(Stage, String)> {
-        let stages = self.pipeline.stages.iter().enumerate();
-        stages.map(|(shader, &stage)| (stage, self.pipeline.source(shader))).collect()
-    }
 }
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (stage, source) in self.sources() {
-            writeln!(f, "// {stage}, separable: {}\n{source}", self.pipeline.separable)?;
-        }
-        write!(f, "// the mismatch\n{}", self.pipeline.source_with(&self.mismatch))
+        write!(f, "{}// the mismatch\n{}", self.pipeline, self.pipeline.source_with(&self.mismatch))
     }
 }
 
@@ -49,11 +42,10 @@ impl fmt::Display for Case {
 fn matching_programs_link_and_mismatched_ones_do_not() {
     let (context, mut caught) = (Context::new().unwrap(), BTreeMap::<_, u32>::new());
     let (mut from_glsl, mut from_spirv) = (Tally::default(), Tally::default());
-    let limits = compiler_limits();
-    let glsl = |stage, source: &str| glsl_with(stage, source, &["-G", limits.to_str().unwrap()]);
-    property::check(10, Case::random, |case @ Case { pipeline, mismatch }| {
+    let glsl = compiler();
+    property::check(10, Case::random, |Case { pipeline, mismatch }| {
         let options = LinkOptions::new().with_separable(pipeline.separable);
-        let sources = case.sources();
+        let sources = pipeline.sources();
         let modules: Vec<_> = sources.iter().map(|(stage, source)| glsl(*stage, source)).collect();
         let stages = pipeline.stages.iter().zip(&modules);
         let mut stages: Vec<_> =

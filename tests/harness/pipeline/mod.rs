@@ -1,10 +1,13 @@
 //! A generator of GLSL programs whose stages match, and of mismatches to put into them.
 
+pub mod numbers;
 mod resources;
 mod varyings;
 
 use crate::property::Choices;
 use glspv::{Code, Stage};
+use numbers::Number;
+use std::fmt;
 
 /// A declaration, and statements that make it active.
 #[derive(Clone, Default)]
@@ -28,6 +31,8 @@ pub struct Mismatch {
 pub struct Pipeline {
     pub stages: Vec<Stage>,
     pub separable: bool,
+    /// For each stage, its inputs and then its outputs, in the order in which its code uses them.
+    pub numbers: Vec<Vec<Number>>,
     /// For each stage, what it reads, then what it writes.
     items: Vec<Vec<Item>>,
     mismatches: Vec<Mismatch>,
@@ -50,8 +55,8 @@ impl Pipeline {
             let first = choices.index(stages.len() - 1);
             stages = stages[first..first + 2 + choices.index(stages.len() - first - 1)].to_vec();
         }
-        let items = vec![Vec::new(); stages.len()];
-        let mut pipeline = Pipeline { stages, separable, items, mismatches: Vec::new() };
+        let (items, numbers) = (vec![Vec::new(); stages.len()], vec![Vec::new(); stages.len()]);
+        let mut pipeline = Pipeline { stages, separable, numbers, items, mismatches: Vec::new() };
         pipeline.add_resources(choices);
         pipeline.add_varyings(choices);
         pipeline
@@ -72,14 +77,26 @@ impl Pipeline {
         choices.pick(kind)
     }
 
-    pub fn source(&self, shader: usize) -> String {
-        source(self.stages[shader], &self.items[shader])
+    pub fn sources(&self) -> Vec<(Stage, String)> {
+        self.stages
+            .iter()
+            .zip(&self.items)
+            .map(|(&stage, items)| (stage, source(stage, items)))
+            .collect()
     }
 
     pub fn source_with(&self, mismatch: &Mismatch) -> String {
         let mut items = self.items[mismatch.shader].clone();
         items[mismatch.index] = mismatch.item.clone();
         source(self.stages[mismatch.shader], &items)
+    }
+}
+
+impl fmt::Display for Pipeline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.sources().iter().try_for_each(|(stage, source)| {
+            writeln!(f, "// {stage}, separable: {}\n{source}", self.separable)
+        })
     }
 }
 

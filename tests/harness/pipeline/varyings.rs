@@ -1,5 +1,6 @@
 //! The inputs and outputs between stages and at both ends, and transform feedback.
 
+use super::numbers::{Number, numbers};
 use super::{Item, Pipeline};
 use crate::property::Choices;
 use crate::types::{Type, declare_members, read, vector};
@@ -52,12 +53,31 @@ impl Varying {
         }
     }
 
-    fn item(&self, stage: Stage, is_input: bool, capture: &str) -> Item {
-        let Varying { name, location, .. } = self;
-        let is_per_vertex = !self.is_patch
+    fn is_per_vertex(&self, stage: Stage, is_input: bool) -> bool {
+        !self.is_patch
             && (stage == Stage::TessControl
-                || is_input && matches!(stage, Stage::TessEvaluation | Stage::Geometry));
-        let (declared, used) = match (is_per_vertex, is_input) {
+                || is_input && matches!(stage, Stage::TessEvaluation | Stage::Geometry))
+    }
+
+    fn numbers(&self, stage: Stage, is_input: bool, capture: Option<(u32, u32)>) -> Vec<Number> {
+        let start = Number {
+            scalar: self.ty.values("")[0].1.scalar,
+            location: self.location,
+            component: self.component.unwrap_or(0).into(),
+            is_input,
+            is_used: true,
+            is_patch: self.is_patch,
+            is_flat: self.is_flat,
+            is_per_vertex: self.is_per_vertex(stage, is_input),
+            capture,
+        };
+        // Any vector is one vertex attribute.
+        numbers(&self.ty, start, if is_input && stage == Stage::Vertex { 8 } else { 4 })
+    }
+
+    fn item(&self, stage: Stage, is_input: bool, capture: Option<(u32, u32)>) -> Item {
+        let Varying { name, location, .. } = self;
+        let (declared, used) = match (self.is_per_vertex(stage, is_input), is_input) {
             (false, _) => (name.clone(), name.clone()),
             (true, true) => (format!("{name}[]"), format!("{name}[1]")),
             (true, false) => (format!("{name}[]"), format!("{name}[gl_InvocationID]")),
@@ -73,6 +93,9 @@ impl Varying {
         };
         let component =
             self.component.map(|first| format!(", component = {first}")).unwrap_or_default();
+        let capture = capture
+            .map(|(buffer, offset)| format!(", xfb_buffer = {buffer}, xfb_offset = {offset}"))
+            .unwrap_or_default();
         let patch = if self.is_patch { "patch " } else { "" };
         let values = self.ty.values(&used);
         let write = |(value, shape): &(String, Shape)| format!("{value} = {shape}(sum);\n");
@@ -148,17 +171,13 @@ impl Pipeline {
             let captures = next == Some(Stage::Fragment) && choices.bool();
             let mut ends = [0; 4];
             for varying in interface(choices, boundary, next, has_patches) {
-                if let Some(stage) = producer {
+                if producer.is_some() {
                     let capture = (captures && varying.is_capturable() && choices.bool())
                         .then(|| capture(choices, &varying.ty, &mut ends));
-                    self.items[boundary - 1].push(varying.item(
-                        stage,
-                        false,
-                        &capture.unwrap_or_default(),
-                    ));
+                    self.add_varying(boundary - 1, &varying, false, capture.flatten());
                 }
-                if let Some(stage) = consumer {
-                    self.items[boundary].push(varying.item(stage, true, ""));
+                if consumer.is_some() {
+                    self.add_varying(boundary, &varying, true, None);
                 }
                 if let (Some(_), Some(stage)) = (producer, consumer) {
                     self.offer_inputs(boundary, stage, &varying);
@@ -167,9 +186,21 @@ impl Pipeline {
         }
     }
 
+    fn add_varying(
+        &mut self,
+        shader: usize,
+        varying: &Varying,
+        is_input: bool,
+        capture: Option<(u32, u32)>,
+    ) {
+        let stage = self.stages[shader];
+        self.items[shader].push(varying.item(stage, is_input, capture));
+        self.numbers[shader].extend(varying.numbers(stage, is_input, capture));
+    }
+
     fn offer_inputs(&mut self, shader: usize, stage: Stage, input: &Varying) {
         let mut offer = |kind, code, changed: Varying| {
-            self.offer(shader, kind, code, changed.item(stage, true, ""))
+            self.offer(shader, kind, code, changed.item(stage, true, None))
         };
         let alone = Varying {
             component: None,
@@ -200,16 +231,16 @@ impl Pipeline {
     }
 }
 
-/// Qualifiers that capture a `ty` in one of the buffers, which are filled up to `ends`.
-fn capture(choices: &mut Choices, ty: &Type, ends: &mut [u32; 4]) -> String {
+/// A buffer and an offset to capture a `ty` at. The buffers are filled up to `ends`.
+fn capture(choices: &mut Choices, ty: &Type, ends: &mut [u32; 4]) -> Option<(u32, u32)> {
     let buffer = choices.index(ends.len());
     let offset = ends[buffer] + 8 * choices.range(..2);
     let bytes = |shape: Shape| u32::from(shape.rows * shape.columns) * shape.scalar.bytes();
     let end = offset + ty.total(|shape| bytes(shape).next_multiple_of(8));
     // The 64 components that every driver takes.
     if end > 256 {
-        return String::new();
+        return None;
     }
     ends[buffer] = end;
-    format!(", xfb_buffer = {buffer}, xfb_offset = {offset}")
+    Some((buffer as u32, offset))
 }
