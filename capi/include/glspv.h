@@ -1527,7 +1527,7 @@ void glspvGetProgramPipelineInfoLog(const GlspvContext *context,
 GlspvBoolean glspvValidateDraw(const GlspvContext *context);
 
 // Likewise for a dispatch. It needs a compute stage, and does not mind graphics stages that disagree
-// on their primitives.
+// on their primitives or have too many varyings.
 GlspvBoolean glspvValidateDispatch(const GlspvContext *context);
 
 // What runs the stage of that type now, from the current program or else the bound pipeline; null

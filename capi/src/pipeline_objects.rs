@@ -138,7 +138,7 @@ pub extern "C" fn glspvValidateDraw(context: Option<&GlspvContext>) -> GLboolean
 }
 
 /// Likewise for a dispatch. It needs a compute stage, and does not mind graphics stages that disagree
-/// on their primitives.
+/// on their primitives or have too many varyings.
 #[unsafe(no_mangle)]
 pub extern "C" fn glspvValidateDispatch(context: Option<&GlspvContext>) -> GLboolean {
     with_state(context, |state, service| state.validate_dispatch(service).map(drop))

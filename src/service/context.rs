@@ -85,7 +85,7 @@ impl ContextState {
     /// The program that a dispatch runs, or its `INVALID_OPERATION` (OpenGL 4.6, 11.1.3.11 and 19).
     ///
     /// It needs a compute stage, and does not mind graphics stages that disagree on their
-    /// primitives. Otherwise it is like [`ContextState::validate_draw`].
+    /// primitives or have too many varyings. Otherwise it is like [`ContextState::validate_draw`].
     pub fn validate_dispatch(&mut self, service: &Service) -> GlResult<&Arc<Linked>> {
         let stages = self.validate(service, |obstacles| &obstacles.to_dispatches)?;
         stages.get(Stage::Compute).ok_or_else(|| no_program(Stage::Compute))

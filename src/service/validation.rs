@@ -20,7 +20,7 @@ pub struct ActiveStages {
 #[derive(Debug, Default)]
 pub(super) struct Obstacles {
     pub to_draws: Diagnostics,
-    /// Only the faults that 11.1.3.11 lists, and none that concerns primitives.
+    /// Only the faults that 11.1.3.11 lists, and none that concerns primitives or varyings.
     pub to_dispatches: Diagnostics,
 }
 
@@ -93,11 +93,17 @@ impl ActiveStages {
         let Err(errors) = self.check_programs() else { return obstacles };
         let of_flow = self.check_primitive_flow().err().unwrap_or_default();
         for error in errors.iter() {
-            let stops_all = matches!(error.code, Code::StageCombination | Code::Limit);
-            if stops_all || error.code == Code::StageMode {
+            let (stops_draws, stops_dispatches) = match error.code {
+                Code::StageCombination => (true, !of_flow.contains(error)),
+                Code::StageMode => (true, false),
+                // A combined limit is no one stage's. That on varyings is the vertex stage's.
+                Code::Limit => (true, error.stage.is_none()),
+                _ => (false, false),
+            };
+            if stops_draws {
                 obstacles.to_draws.push(error.clone().into());
             }
-            if stops_all && !of_flow.contains(error) {
+            if stops_dispatches {
                 obstacles.to_dispatches.push(error.clone().into());
             }
         }

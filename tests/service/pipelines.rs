@@ -146,6 +146,19 @@ fn a_combined_limit_stops_a_dispatch_behind_a_fault_of_primitives() {
 }
 
 #[test]
+fn too_many_varyings_between_two_programs_stop_a_draw_and_no_dispatch() {
+    let mut target = Target::desktop();
+    target.limits[glspv::target::Limit::VaryingComponents] = 4;
+    let writes = "layout(location = 0) out vec4 shades[2]; void main() { shades[1] = vec4(0); }";
+    let mut gl = Gl { service: Service::new(target), ..Gl::new() };
+    gl.add(glow::VERTEX_SHADER_BIT, &[(Stage::Vertex, writes)]);
+    gl.add(glow::FRAGMENT_SHADER_BIT, &[(Stage::Fragment, "void main() {}")]);
+    gl.add(glow::COMPUTE_SHADER_BIT, &[COMPUTE]);
+    assert!(gl.dispatches() && !gl.draws());
+    assert!(gl.complaint().unwrap().contains("components of varyings"));
+}
+
+#[test]
 fn a_program_that_can_never_draw_is_invalid_whether_or_not_it_is_separable() {
     for ((stages, cause), is_separable) in UNDRAWABLE.into_iter().flat_map(|it| [(it, 0), (it, 1)])
     {
