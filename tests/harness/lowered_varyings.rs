@@ -136,7 +136,7 @@ fn lower(code: &mut ProgramCode) -> Vec<StageTables> {
 #[test]
 fn each_number_is_where_glsl_puts_it() {
     let (glsl, target, mut captures) = (compiler(), Target::desktop(), 0);
-    property::check(20, Pipeline::random, |pipeline| {
+    property::check(20, Pipeline::capturing, |pipeline| {
         let shaders: Vec<_> = (pipeline.sources().iter())
             .map(|(stage, source)| shader(&glsl(*stage, source), &target).unwrap())
             .collect();

@@ -40,6 +40,15 @@ pub struct Pipeline {
 
 impl Pipeline {
     pub fn random(choices: &mut Choices) -> Pipeline {
+        Pipeline::new(choices, false)
+    }
+
+    /// One that captures every output that fits, also those that Mesa cannot.
+    pub fn capturing(choices: &mut Choices) -> Pipeline {
+        Pipeline::new(choices, true)
+    }
+
+    fn new(choices: &mut Choices, captures_all: bool) -> Pipeline {
         use Stage::*;
         let tessellation = choices.pick(&[
             &[][..],
@@ -58,7 +67,7 @@ impl Pipeline {
         let (items, numbers) = (vec![Vec::new(); stages.len()], vec![Vec::new(); stages.len()]);
         let mut pipeline = Pipeline { stages, separable, numbers, items, mismatches: Vec::new() };
         pipeline.add_resources(choices);
-        pipeline.add_varyings(choices);
+        pipeline.add_varyings(choices, captures_all);
         pipeline
     }
 

@@ -157,7 +157,7 @@ fn interface(
 }
 
 impl Pipeline {
-    pub(super) fn add_varyings(&mut self, choices: &mut Choices) {
+    pub(super) fn add_varyings(&mut self, choices: &mut Choices, captures_all: bool) {
         for boundary in 0..=self.stages.len() {
             let producer = boundary.checked_sub(1).map(|shader| self.stages[shader]);
             let consumer = self.stages.get(boundary).copied();
@@ -168,12 +168,13 @@ impl Pipeline {
             });
             let has_patches =
                 next == Some(Stage::TessEvaluation) && producer != Some(Stage::Vertex);
-            let captures = next == Some(Stage::Fragment) && choices.bool();
+            let captures = next == Some(Stage::Fragment) && (captures_all || choices.bool());
             let mut ends = [0; 4];
             for varying in interface(choices, boundary, next, has_patches) {
                 if producer.is_some() {
-                    let capture = (captures && varying.is_capturable() && choices.bool())
-                        .then(|| capture(choices, &varying.ty, &mut ends));
+                    let capture = (captures
+                        && (captures_all || varying.is_capturable() && choices.bool()))
+                    .then(|| capture(choices, &varying.ty, &mut ends));
                     self.add_varying(boundary - 1, &varying, false, capture.flatten());
                 }
                 if consumer.is_some() {
