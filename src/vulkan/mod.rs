@@ -190,6 +190,9 @@ fn emit(linked: &ProgramCode, options: &VulkanOptions) -> Result<VulkanCode, Fau
     Ok(VulkanCode { modules, layout })
 }
 
+/// About how many instructions the rewrites add to a stage.
+const USUAL_GROWTH: usize = 48;
+
 /// Rewrites one simplified stage. `before` is the stage before it, rewritten already.
 fn rewrite(
     code: &mut Executable,
@@ -205,6 +208,7 @@ fn rewrite(
     code.run(passes::TO_CORE_FEATURES)?;
     blocks::flatten_illegal(code, context.options.flat_blocks)?;
     interface::drop_unused(code);
+    code.entry_editor().function.reserve(USUAL_GROWTH);
     run(code, "number attributes", |code| attributes::renumber(code, context.program, layout))?;
     run(code, "tidy the interface", |code| interface::tidy(code, context.program))?;
     let mut pushed = Pushed::at(context.options.push_constant_offset)?;

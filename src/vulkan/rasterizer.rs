@@ -6,9 +6,6 @@ use crate::dialect::{self, float, map_component, pointer_to};
 use crate::{Fault, Program, Stage};
 use glspv_linker::ir::*;
 
-/// About what finishing one vertex takes.
-const USUAL_INSTRUCTIONS: usize = 32;
-
 /// Applies the draw's state to each vertex of the last stage before the rasterizer.
 pub(super) fn finish_vertices(
     code: &mut Executable,
@@ -21,7 +18,6 @@ pub(super) fn finish_vertices(
     let size = own_size.or_else(|| can_make_points(&code.entry).then(|| declare_size(code)));
     let copies = capture_copies::declare(code, program, &[position, size, distances])?;
     let stage = code.entry.stage;
-    code.entry_editor().function.reserve(USUAL_INSTRUCTIONS);
     dialect::finish_outputs(code.entry_editor(), stage, position, |builder| {
         copies.iter().try_for_each(|copy| copy.fill(builder))?;
         position.map_or(Ok(()), |position| move_position(builder, position, pushed))?;

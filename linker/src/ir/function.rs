@@ -208,7 +208,6 @@ impl FunctionData {
     /// Makes room for this many more instructions.
     pub fn reserve(&mut self, instructions: usize) {
         self.instructions.reserve(instructions);
-        self.schedule.reserve(instructions);
         self.operands.reserve(2 * instructions);
     }
 

@@ -41,6 +41,10 @@ impl<N: Needs> Walk<'_, N> {
         let declarations = &self.executable.declarations;
         for value in function.scheduled() {
             let Instruction { op, ty, word_offset, .. } = function.instructions[value];
+            // These point into a type that has been taken in whole.
+            if let Op::Variable(_) | Op::Member(_) = op {
+                continue;
+            }
             self.needs.locate(word_offset);
             let moves_only = op.is_deref()
                 || matches!(
@@ -57,15 +61,7 @@ impl<N: Needs> Walk<'_, N> {
                     self.value(function.type_of(declarations, operand), true);
                 }
             }
-            let is_plain_pointer = matches!(
-                op,
-                Op::Variable(_)
-                    | Op::Local(_)
-                    | Op::Member(_)
-                    | Op::Element
-                    | Op::Cast
-                    | Op::Parameter(_)
-            );
+            let is_plain_pointer = matches!(op, Op::Local(_) | Op::Element | Op::Cast | Op::Parameter(_));
             if !is_plain_pointer {
                 self.variable_pointer(ty);
             }

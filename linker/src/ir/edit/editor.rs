@@ -96,7 +96,7 @@ impl<'a> Editor<'a> {
         blocks: impl IntoIterator<Item = Block>,
         mut lay_out: impl FnMut(&mut Self, Block, &[Value]) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        let room = Vec::with_capacity(self.function.schedule.len());
+        let room = Vec::with_capacity(self.function.schedule.len() + 32);
         let old = std::mem::replace(&mut self.function.schedule, room);
         for block in blocks {
             let data = self.function.blocks[block];
