@@ -158,18 +158,33 @@ impl ProgramCode {
     /// SPIR-V has no form for the offsets that [`LOWER`](crate::passes::LOWER) leaves, so emit first,
     /// or lower a clone.
     pub fn emit(&self, options: EmitOptions) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
-        let stages = self.stages.as_ref().map_err(Diagnostics::clone)?.iter();
+        self.emit_each(self.stages.as_ref().map_err(Diagnostics::clone)?.iter().cloned(), options)
+    }
+
+    /// Like [`ProgramCode::emit`], without the copy that lets the code be used again.
+    pub fn into_modules(
+        mut self,
+        options: EmitOptions,
+    ) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
+        let stages = std::mem::replace(&mut self.stages, Ok(Vec::new()))?;
+        self.emit_each(stages.into_iter(), options)
+    }
+
+    fn emit_each(
+        &self,
+        stages: impl Iterator<Item = Executable>,
+        options: EmitOptions,
+    ) -> Result<Vec<(Stage, Vec<u32>)>, Diagnostics> {
         let mut size = EmittedSize::new();
-        all_or_errors(stages.map(|stage| {
-            let words = emit_stage(self.simplified(stage)?, options, self.driver_is_known)?;
-            size.admit((stage.entry.stage, words))
+        all_or_errors(stages.map(|mut code| {
+            self.simplify(&mut code)?;
+            size.admit((code.entry.stage, emit_stage(code, options, self.driver_is_known)?))
         }))
     }
 
-    /// A copy of one of its stages after [`SIMPLIFY`].
-    pub(crate) fn simplified(&self, stage: &Executable) -> Result<Executable, Fault> {
-        let mut copy = stage.clone();
-        copy.run(if self.is_optimized { &[] } else { SIMPLIFY }).map(|()| copy)
+    /// Runs [`SIMPLIFY`] on one of its stages, or a copy, unless the optimizer has done as much.
+    pub(crate) fn simplify(&self, stage: &mut Executable) -> Result<(), Fault> {
+        stage.run(if self.is_optimized { &[] } else { SIMPLIFY })
     }
 
     fn change(

@@ -62,7 +62,7 @@ pub fn optimize<'a>(
 ) -> Done {
     let mut done = Ok(());
     checked_link(modules, target, |mut code| {
-        done = code.optimize().and_then(|()| code.emit(EmitOptions::default())).map(take);
+        done = code.optimize().and_then(|()| code.into_modules(EmitOptions::default())).map(take);
     })?;
     done
 }

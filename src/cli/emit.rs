@@ -62,7 +62,8 @@ impl Emitting {
                 .map_err(|error| Code::TooLarge.error(error.to_string()))?;
             (vulkan.modules, Some((files::LAYOUT.to_owned(), json)))
         } else {
-            (code.emit(EmitOptions::default().with_flat_blocks(self.flat_blocks))?, None)
+            let options = EmitOptions::default().with_flat_blocks(self.flat_blocks);
+            (code.into_owned().into_modules(options)?, None)
         };
         Ok(modules
             .iter()

@@ -85,6 +85,8 @@ pub(crate) fn write(
     requirements: &Requirements,
 ) -> Result<Vec<u32>, Fault> {
     let declarations = &executable.declarations;
+    let instructions: usize =
+        executable.functions.values().iter().map(|it| it.instructions.len()).sum();
     let mut writer = Writer {
         executable,
         types: &declarations.types,
@@ -94,7 +96,7 @@ pub(crate) fn write(
         names: Vec::with_capacity(SECTION_WORDS),
         annotations: Vec::with_capacity(SECTION_WORDS),
         globals: Vec::with_capacity(SECTION_WORDS),
-        code: Vec::with_capacity(SECTION_WORDS),
+        code: Vec::with_capacity(SECTION_WORDS.max(5 * instructions)),
         short: HashMap::with_capacity(28),
         long: HashMap::new(),
         type_ids: HashMap::with_capacity(28),

@@ -174,7 +174,8 @@ fn emit(linked: &ProgramCode, options: &VulkanOptions) -> Result<VulkanCode, Fau
     let mut before = None;
     for stage in stages {
         refusals::check_passthrough(stage)?;
-        let mut code = linked.simplified(stage)?;
+        let mut code = stage.clone();
+        linked.simplify(&mut code)?;
         let pushed = rewrite(&mut code, before.as_ref(), &context, &mut layout)?;
         if code.entry.stage == Stage::TessEvaluation && !layout.stages.contains(Stage::TessControl)
         {

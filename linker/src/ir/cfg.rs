@@ -47,6 +47,10 @@ impl Merge {
 #[inline]
 fn find_order(function: &FunctionData, mut edge: impl FnMut(Block)) -> Vec<Block> {
     let mut order = Vec::with_capacity(function.blocks.len());
+    if function.successors(function.entry).next().is_none() {
+        order.push(function.entry);
+        return order;
+    }
     let is_seen = &mut SmallVec::<[bool; 64]>::from_elem(false, function.blocks.len())[..];
     let mut stack = Vec::with_capacity(function.blocks.len() + 8);
     stack.push((function.entry, false));

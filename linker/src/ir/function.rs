@@ -208,6 +208,7 @@ impl FunctionData {
     /// Makes room for this many more instructions.
     pub fn reserve(&mut self, instructions: usize) {
         self.instructions.reserve(instructions);
+        self.schedule.reserve(instructions);
         self.operands.reserve(2 * instructions);
     }
 
@@ -344,8 +345,8 @@ impl FunctionData {
         mut visit: impl FnMut(Value, usize, Value),
     ) {
         let points_there = |value: Value| {
-            let pointee = self.instructions.get(value).and_then(|it| types.pointee(it.ty));
-            pointee.is_some_and(|(mode, _)| is_wanted(mode))
+            let deref = self.instructions.get(value).filter(|it| it.op.is_deref());
+            deref.and_then(|it| types.pointee(it.ty)).is_some_and(|(mode, _)| is_wanted(mode))
         };
         for &user in self.body(block) {
             let Instruction { op, ty, operands, .. } = self.instructions[user];
@@ -360,7 +361,7 @@ impl FunctionData {
                 continue;
             }
             for (position, &operand) in self.operands[operands.range()].iter().enumerate() {
-                if points_there(operand) && self.instructions[operand].op.is_deref() {
+                if points_there(operand) {
                     visit(user, position, operand);
                 }
             }

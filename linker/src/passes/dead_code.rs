@@ -107,8 +107,8 @@ fn compact(function: &mut FunctionData, is_live: impl Fn(Value) -> bool) {
         return;
     }
     let mut lives = moved.handles().map(is_live);
-    function.instructions.retain(|_| lives.next() == Some(true));
-    let update = |value: &mut Value| *value = *moved.get(*value).unwrap_or(value);
+    function.instructions.retain_copies(|_| lives.next() == Some(true));
+    let update = |value: &mut Value| *value = moved.get_or(*value, *value);
     function.operands.iter_mut().chain(&mut function.schedule).for_each(update);
     function
         .blocks
@@ -125,7 +125,7 @@ fn read_locals(types: &Types, function: &FunctionData) -> Arena<Local, bool> {
         let is_local = |mode| mode == Mode::Function;
         function.visit_pointer_uses(block, types, is_local, |user, position, deref| {
             if let Some(Op::Local(local)) = function.root(deref) {
-                is_read[local] |= position > 0 || function.op(user) != Some(Op::Store);
+                is_read[local] |= position > 0 || !matches!(function.op(user), Some(Op::Store));
             }
         });
     }

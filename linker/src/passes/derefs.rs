@@ -1,23 +1,35 @@
 //! Re-creating derefs in the blocks that use them, so that a back end never sees one cross a block.
 
 use crate::diagnostic::Fault;
-use crate::ir::{Arena, Block, Cfg, Edit, Editor, FunctionData, Op, Value};
+use crate::ir::{Arena, Block, Cfg, Edit, Editor, FunctionData, Instruction, Op, Value};
 
 /// For each deref or loaded texture: the last block that it was re-created in, and its copy there.
 type Copies = Arena<Value, Option<(Block, Value)>>;
 
 pub(super) fn localize(editor: Editor<'_>) -> Result<(), Fault> {
-    let function = &*editor.function;
-    let has_casts =
-        || function.scheduled().any(|value| matches!(function.op(value), Some(Op::Cast)));
-    if function.blocks.len() == 1 && !has_casts() {
-        return Ok(());
-    }
-    let order = Cfg::order_of(function);
+    let order = Cfg::order_of(editor.function);
     localize_in(editor, &order)
 }
 
+/// Whether [`localize_in`] may have anything to do, at a fraction of its cost.
+fn has_strays(function: &FunctionData, order: &[Block]) -> bool {
+    // The block of each instruction that gives a pointer, a texture or anything else but numbers.
+    let mut homes = Arena::<Value, Option<Block>>::filled(None, function.instructions.len());
+    order.iter().any(|&block| {
+        function.body(block).iter().any(|&value| {
+            let Instruction { op, ty, .. } = function.instructions[value];
+            let is_stray = |&operand: &Value| homes.get_or(operand, None).unwrap_or(block) != block;
+            let is_found = matches!(op, Op::Cast) || function.operands(value).iter().any(is_stray);
+            homes[value] = ty.shape().is_none().then_some(block);
+            is_found
+        })
+    })
+}
+
 pub(super) fn localize_in(editor: Editor<'_>, order: &[Block]) -> Result<(), Fault> {
+    if !has_strays(editor.function, order) {
+        return Ok(());
+    }
     let mut copies = Copies::filled(None, editor.function.instructions.len());
     editor.rewrite_blocks(order.iter().copied(), |editor, block, body| {
         editor.edit_all(body, |editor, value| {

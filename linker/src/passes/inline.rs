@@ -15,12 +15,15 @@ pub(super) fn inline(executable: &mut Executable) -> Result<(), Fault> {
     let mut callees = std::mem::take(functions).into_values();
     let Some(mut main) = callees.pop() else { return Ok(()) };
     main.reserve(added);
+    main.blocks.reserve(added / 8);
+    main.locals.reserve(added / 8);
     let mut inliner = Inliner {
         main: &mut main,
         replacements: Replacements::default(),
         splits: Splits::default(),
-        followers: Vec::new(),
+        followers: Vec::with_capacity(4 * callees.len()),
     };
+    inliner.replacements.make_room(inliner.main.instructions.len() + added);
     // Blocks that inlining adds are visited in their turn.
     let mut next = 0;
     while next < inliner.main.blocks.len() {
@@ -47,24 +50,33 @@ fn prepare_callees(
     let mut is_continuing = Arena::filled(false, functions.len());
     for (depth, handle) in functions.handles().rev().enumerate() {
         let function = &mut functions[handle];
-        let cfg = Cfg::new(function);
-        let structure = Structure::new(function, &cfg)?;
-        for &block in cfg.order() {
-            if is_continuing[handle] || structure.nest(block).continuing.is_some() {
-                function
-                    .body(block)
-                    .iter()
-                    .filter_map(|&value| callee_of(function, value))
-                    .for_each(|callee| is_continuing[callee] = true);
-            }
+        // Only in a loop, or called from one, can a function be part of a continue construct.
+        let has_loops =
+            function.blocks.values().iter().any(|it| matches!(it.merge, Merge::Loop { .. }));
+        if has_loops || is_continuing[handle] {
+            mark_continuing_callees(function, is_continuing[handle], &mut is_continuing)?;
         }
         if is_continuing[handle] {
             single_exit::discard_in_place(Editor::new(declarations, function, growth))?;
         }
-        if depth > 0 {
+        if depth > 0 && function.blocks.len() > 1 {
             single_exit::single_exit(declarations, function, growth)?;
         }
     }
+    Ok(())
+}
+
+/// Marks the functions that `function` calls from a continue construct, or `anywhere`.
+fn mark_continuing_callees(
+    function: &FunctionData,
+    anywhere: bool,
+    is_continuing: &mut Arena<Function, bool>,
+) -> Result<(), Fault> {
+    let cfg = Cfg::new(function);
+    let structure = Structure::new(function, &cfg)?;
+    let counts = |&&block: &&Block| anywhere || structure.nest(block).continuing.is_some();
+    let values = cfg.order().iter().filter(counts).flat_map(|&block| function.body(block));
+    values.filter_map(|&value| callee_of(function, value)).for_each(|it| is_continuing[it] = true);
     Ok(())
 }
 
@@ -145,6 +157,15 @@ impl Inliner<'_> {
                 if argument.as_constant().is_none() {
                     main.instructions[argument].qualifiers |=
                         instruction.qualifiers & Qualifiers::ACCESS;
+                }
+            } else if matches!(op, Op::Cast) {
+                // A pointer to a whole variable is made anew, so that none has to cross a block.
+                let source = self.replacements.resolve(main.operands(copy)[0]);
+                if let Some(Op::Local(_) | Op::Variable(_)) = main.op(source) {
+                    main.instructions[copy] = Instruction {
+                        word_offset: instruction.word_offset,
+                        ..main.instructions[source]
+                    };
                 }
             }
         }

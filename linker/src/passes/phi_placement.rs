@@ -68,9 +68,9 @@ impl<'a> PhiPlacement<'a> {
             frontiers: frontiers(cfg, count, growth)?,
             subtrees,
             marks: Arena::filled(BlockMark::default(), count),
-            definitions: Vec::new(),
-            nearest: Vec::new(),
-            pending: Vec::new(),
+            definitions: Vec::with_capacity(count),
+            nearest: Vec::with_capacity(count),
+            pending: Vec::with_capacity(count),
             steps_left: SHARED_STEPS + function.instructions.len(),
         })
     }
@@ -159,7 +159,7 @@ impl<'a> PhiPlacement<'a> {
 
 /// The dominance frontier of each of `count` blocks.
 fn frontiers(cfg: &Cfg, count: usize, growth: &mut Budget) -> Result<Lists<Block, Block>, Fault> {
-    let mut pairs = Vec::new();
+    let mut pairs = Vec::with_capacity(count);
     let mut last_join: Arena<Block, Option<Block>> = Arena::filled(None, count);
     for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
         for &from in cfg.predecessors(join) {

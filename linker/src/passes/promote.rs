@@ -60,10 +60,10 @@ fn rename(
     candidates: Candidates,
     phis: &Lists<Block, (Local, Value)>,
 ) -> Result<(), Fault> {
-    let mut renamer =
-        Renamer { current: Arena::filled(None, candidates.len()), candidates, undo: Vec::new() };
+    let undo = Vec::with_capacity(2 * candidates.len());
+    let mut renamer = Renamer { current: Arena::filled(None, candidates.len()), candidates, undo };
     // The blocks that dominate the present one, each with the length of `undo` before it.
-    let mut scopes: Vec<(Block, usize)> = Vec::new();
+    let mut scopes: Vec<(Block, usize)> = Vec::with_capacity(cfg.order().len());
     // For each block: the successors that have phis, and its place among their predecessors.
     let joins = cfg.order().iter().filter(|&&block| !phis.of(block).is_empty());
     let edges = joins.flat_map(|&join| {
@@ -196,6 +196,7 @@ impl Renamer {
         *self.current[local].get_or_insert_with(|| editor.constant(ty, Literal::Undefined))
     }
 
+    #[inline]
     fn rename(&mut self, editor: &mut Editor<'_>, value: Value) -> Result<Edit, Fault> {
         let op = editor.function.instructions[value].op;
         let deref = match op {
@@ -208,27 +209,32 @@ impl Renamer {
         else {
             return Ok(Edit::Keep);
         };
-        if deref == value {
-            return Ok(Edit::Remove);
+        let is_whole = matches!(editor.function.op(deref), Some(Op::Local(_)));
+        match op {
+            Op::Load if is_whole => return Ok(Edit::Replace(self.read(editor, local))),
+            Op::Store if is_whole => self.write(local, editor.function.operands(value)[1]),
+            Op::Load | Op::Store => return self.access_part(editor, value, local),
+            _ => {}
         }
-        let mut links = SmallVec::<[Value; 4]>::new();
-        if !matches!(editor.function.op(deref), Some(Op::Local(_))) {
-            links.extend(editor.function.chain(deref));
-            links.pop();
-            links.reverse();
-        }
-        let whole = if matches!(op, Op::Store) && links.is_empty() {
-            value
-        } else {
-            self.read(editor, local)
+        Ok(Edit::Remove)
+    }
+
+    fn access_part(
+        &mut self,
+        editor: &mut Editor<'_>,
+        access: Value,
+        local: Local,
+    ) -> Result<Edit, Fault> {
+        let operands = editor.function.operands(access);
+        let stored = operands.get(1).copied();
+        let mut links: SmallVec<[Value; 4]> = editor.function.chain(operands[0]).collect();
+        links.pop();
+        links.reverse();
+        let whole = self.read(editor, local);
+        let Some(stored) = stored else {
+            let loaded = links.iter().try_fold(whole, |whole, &link| part(editor, whole, link));
+            return loaded.map(Edit::Replace);
         };
-        if matches!(op, Op::Load) {
-            return links
-                .iter()
-                .try_fold(whole, |whole, &link| part(editor, whole, link))
-                .map(Edit::Replace);
-        }
-        let stored = editor.function.operands(value)[1];
         let updated = with_part(editor, whole, &links, stored)?;
         self.write(local, updated);
         Ok(Edit::Remove)

@@ -61,7 +61,8 @@ impl<N: Needs> Walk<'_, N> {
                     self.value(function.type_of(declarations, operand), true);
                 }
             }
-            let is_plain_pointer = matches!(op, Op::Local(_) | Op::Element | Op::Cast | Op::Parameter(_));
+            let is_plain_pointer =
+                matches!(op, Op::Local(_) | Op::Element | Op::Cast | Op::Parameter(_));
             if !is_plain_pointer {
                 self.variable_pointer(ty);
             }

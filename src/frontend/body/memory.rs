@@ -17,7 +17,11 @@ impl Translator<'_, '_> {
             );
         };
         let name = self.name(instruction.operands[1]);
+        if self.builder.function.locals.is_empty() {
+            self.builder.function.locals.reserve(self.words.len() / 32);
+        }
         let local = self.builder.function.locals.push(LocalData { name, ty });
+        self.local_derefs.resize(local.index() + 1, None);
         if let Some(&initializer) = instruction.operands.get(3) {
             let (deref, value) = (self.builder.local(local), self.value(instruction, initializer)?);
             self.builder.store(deref, value)?;

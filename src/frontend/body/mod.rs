@@ -58,6 +58,7 @@ pub(super) fn translate(reader: &EntryReader<'_>, entry: &EntryPoint) -> Result<
             open: None,
             checked: 0,
             phis: Vec::new(),
+            local_derefs: SmallVec::new(),
             folded: Vec::new(),
             has_variable_pointers: preamble.has_variable_pointers,
             has_non_uniform: preamble.capabilities.contains(&Capability::ShaderNonUniform),

@@ -64,7 +64,7 @@ impl Translator<'_, '_> {
         self.define(instruction.site, id, definition)
     }
 
-    /// The value of an operand. A variable gives a new deref each time.
+    /// The value of an operand. A global variable gives a new deref each time.
     #[inline]
     pub(super) fn value(&mut self, instruction: &Instruction<'_>, id: u32) -> Result<Value, Fault> {
         match self.ids.get(id) {
@@ -76,13 +76,13 @@ impl Translator<'_, '_> {
         }
     }
 
-    /// A new deref, if `definition` is a variable that this function can name.
+    /// A deref in the open block, if `definition` is a variable that this function can name.
     pub(super) fn root(&mut self, definition: Definition) -> Option<Value> {
         let qualifiers = std::mem::take(&mut self.builder.qualifiers);
         let deref = match definition {
             Definition::Local(number) => {
                 let index = number.checked_sub(self.before.locals)?;
-                self.builder.local(Local::from_index(index as usize))
+                self.local(index as usize)
             }
             Definition::Variable(variable) | Definition::BuiltInBlock(variable) => {
                 self.builder.variable(variable)
@@ -91,6 +91,20 @@ impl Translator<'_, '_> {
         };
         self.builder.qualifiers = qualifiers;
         Some(deref)
+    }
+
+    /// The open block's one deref of a local. Compilers name locals so often that a deref for each
+    /// use would be a fifth of all instructions.
+    fn local(&mut self, index: usize) -> Value {
+        let block = self.open.map(|(block, _)| block);
+        match self.local_derefs[index] {
+            Some((home, deref)) if Some(home) == block => deref,
+            _ => {
+                let deref = self.builder.local(Local::from_index(index));
+                self.local_derefs[index] = block.zip(Some(deref));
+                deref
+            }
+        }
     }
 
     #[inline]

@@ -50,6 +50,8 @@ pub(super) struct Translator<'a, 'b> {
     pub checked: usize,
     /// Each phi, and the offset of its instruction. Its operands can come later, so they are read last.
     pub phis: Vec<(Value, u32)>,
+    /// For each local, its latest deref and the block of that.
+    pub local_derefs: SmallVec<[Option<(Block, Value)>; 32]>,
     /// The ids of this function that were folded to constants. They are out of scope in later
     /// functions.
     pub folded: Vec<u32>,

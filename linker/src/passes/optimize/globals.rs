@@ -136,7 +136,7 @@ fn is_built_in_block(declarations: &Declarations, variable: Variable) -> bool {
 /// The accesses to each private variable and output, and those whose pointers go elsewhere.
 fn survey(builder: &Builder<'_>, drops_any: bool) -> (Vec<(Home, Accesses)>, Vec<Variable>) {
     let (function, declarations) = (&*builder.function, &*builder.declarations);
-    let (mut found, mut escaped) = (Vec::new(), Vec::new());
+    let (mut found, mut escaped) = (Vec::with_capacity(16), Vec::new());
     let is_candidate = |mode| matches!(mode, Mode::Private | Mode::Output);
     for block in function.blocks.handles() {
         function.visit_pointer_uses(

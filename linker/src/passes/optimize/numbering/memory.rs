@@ -96,6 +96,19 @@ enum Overlap {
 impl Numbering<'_, '_> {
     pub(super) fn deref(&mut self, deref: Value) -> Value {
         let function = &*self.builder.function;
+        // Half of all derefs are whole variables, which need no search.
+        if let Instruction { op: Op::Variable(variable), qualifiers, .. } =
+            function.instructions[deref]
+            && qualifiers.is_empty()
+        {
+            match self.roots[variable] {
+                Some(root) if self.known[root].home == Some(self.block) => return root,
+                root => self.known[deref].number = root.map_or(deref, |it| self.known[it].number),
+            }
+            self.known[deref].access = access::of_link(self.builder.declarations, function, deref);
+            self.roots[variable] = Some(deref);
+            return self.keep(deref);
+        }
         let inherited = match *function.operands(deref) {
             [] => Qualifiers::empty(),
             [parent, ..]

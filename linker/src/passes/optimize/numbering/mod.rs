@@ -82,12 +82,15 @@ struct Numbering<'a, 'b> {
     known: Arena<Value, Known>,
     /// The latest instruction for each computation, with its hash.
     table: HashTable<(u32, Value)>,
+    /// The latest deref of each whole variable.
+    roots: Arena<Variable, Option<Value>>,
     memory: MemoryStates,
     leftovers: Leftovers,
 }
 
 /// Sweeps over the function of `builder`, whose graph is `cfg`. What becomes unused stays behind.
 pub(super) fn number_values(builder: &mut Builder<'_>, cfg: &Cfg, rules: Rules) -> Leftovers {
+    let variables = builder.declarations.variables.len();
     let function = &mut *builder.function;
     let old = std::mem::take(&mut function.schedule);
     let count = function.blocks.values().iter().map(|block| block.body.len as usize).sum();
@@ -99,6 +102,7 @@ pub(super) fn number_values(builder: &mut Builder<'_>, cfg: &Cfg, rules: Rules) 
         known: known.into(),
         table: HashTable::with_capacity(count),
         memory: MemoryStates::new(function.blocks.len()),
+        roots: Arena::filled(None, variables),
         depth: 0,
         leftovers: Leftovers::default(),
         builder,
