@@ -11,7 +11,7 @@ pub struct Emitting {
     /// Emits each block as a plain array of words, accessed at the offsets that glspv computed
     #[arg(long, requires = "emit")]
     pub flat_blocks: bool,
-    /// Optimizes the stages as one program before they are emitted
+    /// Optimizes the stages as one program before they are written
     #[arg(long, requires = "emit")]
     pub optimize: bool,
     /// Emits SPIR-V for Vulkan, and DIR/layout.json

@@ -45,10 +45,15 @@ fn a_batch_writes_what_the_single_commands_do() {
 fn converted_programs_have_gl_s_bindings_and_their_own_members() {
     let folder = Folder::new();
     let source = "layout(push_constant) uniform Push { float weights[3]; };
-        layout(set = 2, binding = 9) buffer Out { float result; }; void main() { result = weights[2]; }";
+        layout(set = 2, binding = 9) buffer Out { float result; }; void main() { float one = 1; result = weights[2] * one; }";
     folder.write("blur.spv", support::glsl_with(Stage::Compute, source, &["-V"]));
     folder.write("all.ron", r#"(programs: [(for_each: "blur.spv")])"#);
     folder.run("batch all.ron --convert gl --structs gl --language c", 0);
+    folder.fails("batch all.ron --optimize", 2, "--emit");
+    folder.run("batch all.ron --convert small --optimize", 0);
+    folder.run("convert blur.spv -o alone --optimize", 0);
+    assert_eq!(folder.read("small/blur/compute.spv"), folder.read("alone/compute.spv"));
+    assert!(folder.read("small/blur/compute.spv") != folder.read("gl/blur/compute.spv"));
     let bindings = folder.json("convert blur.spv -o one", 0);
     assert_eq!(stored(&folder, "gl/blur/bindings.json"), bindings);
     assert_eq!(bindings["flat_blocks"][0]["name"], "Push");

@@ -13,6 +13,8 @@ use crate::options::Options;
 use crate::output::{self, BAD, GOOD, HEADING};
 use crate::report::LinkReport;
 use crate::structs::Style;
+use clap::ArgGroup;
+use clap::builder::Resettable;
 use folders::Folders;
 use glspv::assign::Move;
 use glspv::host::{Reflection, check_shared_blocks};
@@ -28,6 +30,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args, Debug)]
 #[command(mut_group("Style", |style| style.requires("structs")))]
+#[command(group = ArgGroup::new("modules").args(["emit", "folder"]).multiple(true))]
+#[command(mut_arg("optimize", |it| it.requires(Resettable::Reset).requires("modules")))]
 pub struct Arguments {
     /// A RON file such as `(programs: [(files: ["a.vert.spv", "a.frag.spv"])])`
     manifest: PathBuf,
@@ -85,7 +89,10 @@ struct Outcome {
 pub fn run(arguments: &Arguments) -> Result<Status, Failure> {
     let jobs = manifest::jobs(arguments)?;
     let folders = Folders::new(arguments, &jobs)?;
-    let conversion = arguments.folder.as_ref().map(|_| arguments.converting.options(false));
+    let conversion = arguments
+        .folder
+        .as_ref()
+        .map(|_| arguments.converting.options(arguments.emitting.optimize));
     let recipe = Recipe { arguments, conversion: conversion.transpose()? };
     let mut attempts = match arguments.assign {
         Some(_) => groups::assign_all(&jobs, &recipe)?,
