@@ -168,7 +168,7 @@ fn kind_of(op: Op) -> Option<(GLuint, GLuint)> {
         Op::PrivateLoad(_) => plain(GLSPV_OP_PRIVATE_LOAD),
         Op::PrivateStore(_) => plain(GLSPV_OP_PRIVATE_STORE),
         Op::InputLoad(..) => plain(GLSPV_OP_INPUT_LOAD),
-        Op::InputInterpolate(.., at) => (GLSPV_OP_INPUT_INTERPOLATE, at as GLuint),
+        Op::InputInterpolate(at, ..) => (GLSPV_OP_INPUT_INTERPOLATE, at as GLuint),
         Op::OutputLoad(..) => plain(GLSPV_OP_OUTPUT_LOAD),
         Op::OutputStore(..) => plain(GLSPV_OP_OUTPUT_STORE),
         Op::Texture(texture) => (GLSPV_OP_TEXTURE, texture.sources.bits().into()),

@@ -82,7 +82,7 @@ impl Marks {
                 (function.instructions[value], function.operands(value));
             let (variable, moved) = match op {
                 Op::InputLoad(variable, _)
-                | Op::InputInterpolate(variable, ..)
+                | Op::InputInterpolate(_, variable, _)
                 | Op::OutputLoad(variable, _) => (variable, ty),
                 Op::OutputStore(variable, _) => {
                     (variable, function.type_of(declarations, operands[3]))

@@ -10,6 +10,8 @@ use spirv::{BuiltIn, GroupOperation};
 /// `Cast` or `PointerElement`, and lies in the block that uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+// Otherwise the tag hides among the values of `BuiltIn`, and each of many matches must work it out.
+#[repr(u8)]
 pub enum Op {
     /// (no operands): a pointer to a global variable.
     Variable(Variable),
@@ -134,7 +136,7 @@ pub enum Op {
     /// location of a built-in is its element if it is an array, and otherwise 0.
     InputLoad(Variable, Option<BuiltIn>),
     /// (vertex, location, constant component, sample, offset or vertex if it takes one)
-    InputInterpolate(Variable, Option<BuiltIn>, Interpolation),
+    InputInterpolate(Interpolation, Variable, Option<BuiltIn>),
     /// (vertex, location, constant component), as for an input.
     OutputLoad(Variable, Option<BuiltIn>),
     /// (vertex, location, constant component, scalar or vector)
@@ -171,7 +173,7 @@ impl Op {
             | Op::PrivateLoad(variable)
             | Op::PrivateStore(variable)
             | Op::InputLoad(variable, _)
-            | Op::InputInterpolate(variable, ..)
+            | Op::InputInterpolate(_, variable, _)
             | Op::OutputLoad(variable, _)
             | Op::OutputStore(variable, _) => Some(variable),
             _ => None,
@@ -194,7 +196,7 @@ impl Op {
     pub const fn built_in(self) -> Option<BuiltIn> {
         match self {
             Op::InputLoad(_, built_in)
-            | Op::InputInterpolate(_, built_in, _)
+            | Op::InputInterpolate(.., built_in)
             | Op::OutputLoad(_, built_in)
             | Op::OutputStore(_, built_in) => built_in,
             _ => None,

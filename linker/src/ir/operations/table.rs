@@ -352,7 +352,7 @@ impl Op {
                 row(takes(PORT), reads(Memory::INVOCATION), None)
             }
             Op::InputLoad(..) => row(takes(PORT), PURE, None),
-            Op::InputInterpolate(.., at) => {
+            Op::InputInterpolate(at, ..) => {
                 let then: &[_] = if at == Interpolation::Centroid { &[] } else { &[Value] };
                 let operands = Operands::Listed { first: PORT, then };
                 let capability = Some(&Capability::InterpolationFunction);

@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
     fn with_fields(&mut self, mut op: Op, ty: Type, body: &Body<'a>) -> Result<Op, Fault> {
         match &mut op {
             Op::InputLoad(_, built_in)
-            | Op::InputInterpolate(_, built_in, _)
+            | Op::InputInterpolate(.., built_in)
             | Op::OutputLoad(_, built_in)
             | Op::OutputStore(_, built_in) => {
                 let read =

@@ -31,7 +31,7 @@ pub(in crate::ir) fn mnemonic(op: Op) -> String {
         Op::BlockAtomic(_, atomic) => format!("block_{}", snake_case(atomic)),
         Op::CounterAtomic(_, atomic) => format!("counter_{}", snake_case(atomic)),
         Op::SharedAtomic(_, atomic) => format!("shared_{}", snake_case(atomic)),
-        Op::InputInterpolate(.., at) => format!("input_at_{}", snake_case(at)),
+        Op::InputInterpolate(at, ..) => format!("input_at_{}", snake_case(at)),
         Op::Intrinsic(intrinsic, _) => snake_case(intrinsic),
         Op::Interpolate(at) => format!("interpolate_at_{}", snake_case(at)),
         Op::Texture(texture) => format!("texture_{}", snake_case(texture.kind)),
@@ -102,7 +102,7 @@ pub(in crate::ir) fn operations() -> impl Iterator<Item = Op> {
         Interpolation::Vertex,
     ];
     let interpolations = (places.into_iter())
-        .flat_map(move |at| [Op::Interpolate(at), Op::InputInterpolate(variable, None, at)]);
+        .flat_map(move |at| [Op::Interpolate(at), Op::InputInterpolate(at, variable, None)]);
     let kinds =
         [TextureKind::Sample, TextureKind::Fetch, TextureKind::Gather, TextureKind::QueryLod];
     let lookups = kinds.map(|kind| {

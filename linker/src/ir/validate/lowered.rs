@@ -53,7 +53,7 @@ impl Validator<'_> {
             // ARB_shader_ballot declares it as a uniform.
             | (Op::InputLoad(_, Some(BuiltIn::SubgroupSize)), Mode::Uniform, [U32, U32, U32])
             | (Op::OutputLoad(..), Mode::Output, [U32, U32, U32]) => fits_location(ty)?,
-            (Op::InputInterpolate(.., at), Mode::Input, [U32, U32, U32, rest @ ..]) => {
+            (Op::InputInterpolate(at, ..), Mode::Input, [U32, U32, U32, rest @ ..]) => {
                 fits_location(ty)? && is_interpolation_typed(at, ty, &operands[3..], rest)?
             }
             (Op::OutputStore(..), Mode::Output, &[U32, U32, U32, value]) => {

@@ -154,7 +154,7 @@ fn emit(
                 access.emit(builder, (op, Type::VOID), &address, &[value]);
                 continue;
             }
-            Op::Interpolate(at) => Op::InputInterpolate(variable, built_in, at),
+            Op::Interpolate(at) => Op::InputInterpolate(at, variable, built_in),
             _ if is_output => Op::OutputLoad(variable, built_in),
             _ => Op::InputLoad(variable, built_in),
         };

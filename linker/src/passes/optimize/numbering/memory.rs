@@ -62,6 +62,12 @@ impl MemoryStates {
     /// A back edge comes from a block that has not been passed, so a loop starts with new versions.
     pub fn enter(&mut self, cfg: &Cfg, block: Block) {
         self.unseen.clear();
+        if let &[only] = cfg.predecessors(block)
+            && let Some(versions) = self.at_exit[only].filter(|_| cfg.is_reachable(only))
+        {
+            self.current = versions;
+            return;
+        }
         for kind in 0..KINDS {
             let reachable = cfg.predecessors(block).iter().filter(|&&from| cfg.is_reachable(from));
             let mut versions = reachable.map(|&from| self.at_exit[from].map(|all| all[kind]));
