@@ -152,6 +152,7 @@ impl FunctionWriter<'_, '_> {
                 self.pointer_stride(values[0], stride)?;
                 result
             }
+            Ir::Alu(alu) => with(alu.to_spirv(), &[]),
             Ir::Load | Ir::LoadPushConstant(_) => with(Op::Load, volatile),
             Ir::Store => with(Op::Store, volatile),
             Ir::ArrayLength => {

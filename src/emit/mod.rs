@@ -185,6 +185,7 @@ impl Writer<'_> {
         self.next_id - count as Word
     }
 
+    #[inline]
     fn push(
         &mut self,
         section: Section,

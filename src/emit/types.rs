@@ -5,8 +5,12 @@ use glspv_linker::ir::{Array, Image, Kind, Mode, Scalar, Shape, Struct, Type};
 use rspirv::spirv::{Decoration, Op, StorageClass, Word};
 
 impl Writer<'_> {
+    #[inline]
     pub(super) fn ty(&mut self, ty: Type) -> Word {
-        self.type_in(ty, false)
+        match ty.shape() {
+            Some(shape) => self.numeric(shape),
+            None => self.type_in(ty, false),
+        }
     }
 
     /// The id of `ty`. If `is_buffer`, a block that it is or holds is a `BufferBlock`.
@@ -65,6 +69,7 @@ impl Writer<'_> {
         self.declare_once(Op::TypePointer, None, &[self.storage_class(mode) as Word, pointee])
     }
 
+    #[inline]
     fn numeric(&mut self, shape: Shape) -> Word {
         let [scalar, columns, rows] =
             [shape.scalar as usize, usize::from(shape.columns) - 1, usize::from(shape.rows) - 1];
@@ -74,6 +79,7 @@ impl Writer<'_> {
         self.numeric_ids[scalar][columns][rows]
     }
 
+    #[cold]
     fn declare_numeric(&mut self, shape: Shape) -> Word {
         let scalar = shape.scalar;
         let (op, part, count) = match scalar {

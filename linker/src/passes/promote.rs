@@ -100,7 +100,8 @@ fn local_of(function: &FunctionData, deref: Value) -> Option<Local> {
 
 fn survey(editor: &Editor<'_>, cfg: &Cfg) -> Candidates {
     let (function, types) = (&*editor.function, &editor.declarations.types);
-    let mut candidates = Candidates::filled(Candidate::default(), function.locals.len());
+    let mut candidates: Candidates =
+        function.locals.handles().map(|_| Candidate::default()).collect::<Vec<_>>().into();
     for &block in cfg.order() {
         let is_local = |mode| mode == Mode::Function;
         function.visit_pointer_uses(block, types, is_local, |user, position, deref| {
