@@ -42,6 +42,22 @@ const UNCHECKED_BY_THE_ORACLE: &[&str] = &[
     "two cases of a switch have the same value",
 ];
 
+/// `spirv-val` takes exponential time over structs that double at each level. It then has no verdict.
+const MOST_SECONDS: &str = "5";
+const TIMED_OUT: &str = "(exit status: 124)";
+
+/// Whether `log` is from a release of `spirv-val` that does not know what an extension allows.
+fn is_known_to_be_wrong(log: &str, module: &[u8], is_for_vulkan: bool) -> bool {
+    const HALF_FLOAT: &[u8] = b"SPV_AMD_gpu_shader_half_float";
+    let interpolates_halves = log.contains("GLSL.std.450 InterpolateAt")
+        && log.contains("to be a 32-bit float")
+        && module.windows(HALF_FLOAT.len()).any(|bytes| bytes == HALF_FLOAT);
+    // ARB_gl_spirv has loose uniforms of type `bool`.
+    let has_loose_bool =
+        log.contains("If OpTypeBool is stored") && log.contains(" UniformConstant\n");
+    interpolates_halves || has_loose_bool && !is_for_vulkan
+}
+
 /// Keeps a long run within its cap on memory.
 const MOST_VERDICTS: usize = 200_000;
 
@@ -49,15 +65,16 @@ const MOST_VERDICTS: usize = 200_000;
 static VERDICTS: Mutex<BTreeMap<u64, Result<(), String>>> = Mutex::new(BTreeMap::new());
 
 fn run_validator(module: &[u8], environment: &str) -> Result<(), String> {
-    let mut child = Command::new("spirv-val")
-        .args(["--target-env", environment, "-"])
+    let mut child = Command::new("timeout")
+        .args([MOST_SECONDS, "spirv-val", "--target-env", environment, "-"])
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()
-        .expect("`spirv-val` (Debian: spirv-tools) runs");
+        .expect("`timeout` runs");
     child.stdin.take().unwrap().write_all(module).unwrap();
     let output = child.wait_with_output().unwrap();
+    assert_ne!(output.status.code(), Some(127), "`spirv-val` (Debian: spirv-tools) is missing");
     let log = || format!("{} ({})", String::from_utf8_lossy(&output.stderr), output.status);
     output.status.success().then_some(()).ok_or_else(log)
 }
@@ -106,7 +123,10 @@ fn check_output_for(words: &[u32], environment: Option<&str>) {
         return;
     }
     let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_ne_bytes()).collect();
-    if let Err(log) = validate_for(&bytes, environment) {
+    if let Err(log) = validate_for(&bytes, environment)
+        && !log.ends_with(TIMED_OUT)
+        && !is_known_to_be_wrong(&log, &bytes, environment.is_some())
+    {
         panic!("glspv wrote what spirv-val refuses: {log}");
     }
 }
