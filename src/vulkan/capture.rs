@@ -2,7 +2,7 @@
 
 use super::inexpressible_in;
 use crate::query::{CaptureBuffer, Direction};
-use crate::{Fault, Program, Stage};
+use crate::{Fault, Program};
 use glspv_linker::ir::*;
 use glspv_linker::passes::varyings;
 
@@ -38,9 +38,10 @@ pub(super) fn declare(code: &mut Executable, buffers: &[CaptureBuffer]) -> Resul
     Ok(())
 }
 
-/// Whether outputs of `stage` lie on each other. GL takes that of structs that are only captured.
-pub(super) fn has_overlapping_outputs(program: &Program, stage: Stage) -> bool {
-    if program.capture_buffers().is_empty() || program.stages().iter().next_back() != Some(stage) {
+/// Whether the outputs of a stage lie on each other. GL takes that of structs under transform feedback.
+pub(super) fn has_overlapping_outputs(program: &Program, entry: &EntryPoint) -> bool {
+    let stage = entry.stage;
+    if !entry.has_mode(ExecutionMode::Xfb) || program.stages().iter().next_back() != Some(stage) {
         return false;
     }
     let mut taken: Vec<u8> = Vec::new();

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 /// Leaves only the blocks, modes and decorations that Vulkan takes.
 pub(super) fn tidy(code: &mut Executable, program: &Program) -> Result<(), Fault> {
-    let has_overlaps = capture::has_overlapping_outputs(program, code.entry.stage);
+    let has_overlaps = capture::has_overlapping_outputs(program, &code.entry);
     split_blocks(code, program, has_overlaps)?;
     if has_overlaps {
         capture::separate_outputs(code);

@@ -1,8 +1,9 @@
 //! Each of a target's limits: a program links at exactly what it needs, and not at one less.
 
 use crate::sketch::Sketch;
+use crate::support::{assembly, glsl, shader};
 use glspv::target::Limit::{self, *};
-use glspv::{Code, PipelineKind, Stage};
+use glspv::{Code, LinkOptions, PipelineKind, Stage, Target};
 
 /// The same uniforms for each stage: 9 loose components, 2 uniform blocks of 32 bytes, 3 storage
 /// blocks of 48, 4 samplers, 5 images, and 6 counters in 2 buffers.
@@ -166,4 +167,19 @@ fn each_limit_is_exact() {
             sketch.link().unwrap_or_else(|errors| panic!("{errors}"));
         }
     }
+}
+
+#[test]
+fn a_position_that_is_marked_per_patch_is_not_taken_off_the_varyings() {
+    let vertex = glsl(Stage::Vertex, "void main() { gl_Position = vec4(1); }");
+    let text = glspv_harness::tools::disassemble(&vertex).unwrap();
+    let patch = "BuiltIn Position\nOpMemberDecorate %gl_PerVertex 0 Patch";
+    let modules = [
+        assembly(&text.replace("BuiltIn Position", patch)),
+        glsl(Stage::Fragment, "void main() {}"),
+    ];
+    let target = Target::gl46_min();
+    let shaders = modules.each_ref().map(|module| shader(module, &target).unwrap());
+    let program = glspv::link(&shaders, &target, LinkOptions::new()).unwrap();
+    assert!(program.warnings().is_empty());
 }

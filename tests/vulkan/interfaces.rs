@@ -1,7 +1,7 @@
 //! The rewrites of what passes between stages, to transform feedback and to the rasterizer. The
 //! expected values are model-labelled from the specification.
 
-use crate::both::{self, emitted, link, linked};
+use crate::both::{self, edited, emitted, link, linked};
 use crate::rewrites::{assembly, plain};
 use crate::stage::words;
 use crate::support::{glsl, shader};
@@ -228,4 +228,17 @@ fn a_mirrored_interpolation_offset_stays_within_what_devices_take() {
     for (is_flipped, lowest) in [(false, -0.5), (true, -0.4375)] {
         assert_eq!(drawn(&vulkan, &TRIANGLE, is_flipped).colors, [[lowest; 4]; 4]);
     }
+}
+
+#[test]
+fn outputs_that_overlap_are_moved_apart_even_if_nothing_is_captured() {
+    let vertex =
+        "struct Spark { float heat; }; layout(location = 0, xfb_offset = 0) out Spark spark;
+        layout(location = 1) out vec4 tint; void main() { spark.heat = 1; tint = vec4(1); }";
+    let edits = [("%tint Location 1", "%tint Location 0"), ("OpDecorate %spark Offset 0", "")];
+    let code = link(&[edited(Stage::Vertex, vertex, &edits)], LinkOptions::new()).unwrap();
+    let vulkan = plain(&code);
+    assert!(
+        vulkan.layout.capture_buffers.is_empty() && assembly(&vulkan, 0).contains("Location 1")
+    );
 }

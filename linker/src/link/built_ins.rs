@@ -54,7 +54,7 @@ impl Linker<'_> {
             match built_in {
                 BuiltIn::ClipDistance => table.sums.distances[0] += components,
                 BuiltIn::CullDistance => table.sums.distances[1] += components,
-                BuiltIn::Position => table.sums.position_components += components,
+                BuiltIn::Position if !port.is_patch => table.sums.position_components += components,
                 BuiltIn::ViewportMaskNV | BuiltIn::ViewportIndex | BuiltIn::Layer => {
                     table.sums.has_viewport_outputs |= port.is_output;
                 }
