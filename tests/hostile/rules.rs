@@ -11,6 +11,7 @@ const VALID: &str = include_str!("shaders/rules.spvasm");
 
 /// A text of the valid module, what replaces it, and a part of the error.
 const REFUSED: &[(&str, &str, &str)] = &[
+    ("OpCompositeExtract %uint %size 0", "OpCompositeExtract %uint %u0", "has no index"),
     ("; decorations", "OpDecorate %Inner Block", "holds a block"),
     ("; decorations", "OpMemberDecorate %Inner 0 BuiltIn PointSize", "holds a block"),
     ("; decorations", "OpMemberDecorate %Inner 0 Index 0", "has a member with `Index`"),

@@ -34,7 +34,7 @@ impl Translator<'_, '_> {
     #[inline]
     pub(super) fn extract(&mut self, instruction: &Instruction<'_>) -> Result<Value, Fault> {
         let mut part = self.value(instruction, instruction.operands[2])?;
-        for &index in &instruction.operands[3..] {
+        for &index in indices(instruction, 3)? {
             part = self.builder.extract(part, index)?;
         }
         self.check_unless(self.builder.type_of(part) != Type::VOID);
@@ -53,7 +53,7 @@ impl Translator<'_, '_> {
                 ceiling::TYPE_NESTING.check(operands.len().saturating_sub(4) as u64)?;
                 let (part, whole) =
                     (self.value(instruction, operands[0])?, self.value(instruction, operands[1])?);
-                let whole = self.builder.insert(whole, &operands[2..], part)?;
+                let whole = self.builder.insert(whole, indices(instruction, 4)?, part)?;
                 self.as_result(instruction, whole)?
             }
             Op::VectorShuffle => self.shuffle(instruction)?,
@@ -215,5 +215,14 @@ impl Translator<'_, '_> {
         let (first, second) = (self.builder.extract(pair, 0)?, self.builder.extract(pair, 1)?);
         self.builder.store(deref, second)?;
         self.as_result(instruction, first)
+    }
+}
+
+/// The operands from `first` on. Without any, a pointer could pass where the skim expects none.
+#[inline]
+fn indices<'a>(instruction: &Instruction<'a>, first: usize) -> Result<&'a [u32], Fault> {
+    match &instruction.operands[first..] {
+        [] => Err(instruction.malformed("has no index")),
+        indices => Ok(indices),
     }
 }
