@@ -3,7 +3,7 @@
 use super::evaluate::Evaluator;
 use super::ids::Definition;
 use crate::binary::Instruction;
-use glspv_linker::ir::Variable;
+use glspv_linker::ir::{Handle, Variable};
 
 /// The numbers of these instructions are the same in both sets of debug information.
 const DEBUG_GLOBAL_VARIABLE: u32 = 18;
@@ -37,7 +37,12 @@ impl Evaluator<'_> {
             [DEBUG_GLOBAL_VARIABLE, _, _, source, line, _, _, _, variable, ..] => {
                 let line = match ids.get(line) {
                     _ if has_literals => Some(line),
-                    Definition::Constant(line) => self.out.declarations.known(line.into()),
+                    // A second evaluation still knows the ids that come later, but not their constants.
+                    Definition::Constant(line)
+                        if line.index() < self.out.declarations.constants.len() =>
+                    {
+                        self.out.declarations.known(line.into())
+                    }
                     _ => None,
                 };
                 if let (

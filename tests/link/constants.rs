@@ -130,3 +130,29 @@ fn one_module_is_specialized_in_several_ways() {
     };
     assert_eq!([size(&[4]), size(&[]), size(&[9, 0])], [160, 96, 32]);
 }
+
+#[test]
+fn debug_information_may_name_a_later_constant_when_a_value_is_set() {
+    let module = assembly(
+        r#"OpCapability Shader
+        OpExtension "SPV_KHR_non_semantic_info"
+        %set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        %file = OpString "a.comp"
+        OpDecorate %line SpecId 0
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %early = OpExtInst %void %set DebugGlobalVariable %file %file %file %line %line %file %file %file %line
+        %line = OpSpecConstant %uint 7
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd"#,
+    );
+    let module = Module::parse(&module, &Target::desktop()).unwrap();
+    let value = SpecValue { id: 0, bits: 9 };
+    assert!(module.specialize(Stage::Compute, "main", &[value]).is_ok());
+}
