@@ -3,6 +3,7 @@
 use crate::{files, output};
 use glspv::vulkan::{Scheme, VulkanOptions};
 use glspv::{Code, Diagnostics, EmitOptions, Printable, ProgramCode};
+use std::borrow::Cow;
 use std::path::Path;
 
 /// How to emit. The command that takes these has an argument `emit`, which says where.
@@ -52,7 +53,7 @@ fn read_scheme(path: &str) -> Result<Scheme, String> {
 impl Emitting {
     /// The name and contents of each file.
     pub fn files(&self, code: &ProgramCode) -> Result<Vec<(String, Vec<u8>)>, Diagnostics> {
-        let mut code = std::borrow::Cow::Borrowed(code);
+        let mut code = Cow::Borrowed(code);
         if self.optimize {
             code.to_mut().optimize()?;
         }
@@ -63,7 +64,11 @@ impl Emitting {
             (vulkan.modules, Some((files::LAYOUT.to_owned(), json)))
         } else {
             let options = EmitOptions::default().with_flat_blocks(self.flat_blocks);
-            (code.into_owned().into_modules(options)?, None)
+            let modules = match code {
+                Cow::Borrowed(code) => code.emit(options),
+                Cow::Owned(code) => code.into_modules(options),
+            };
+            (modules?, None)
         };
         Ok(modules
             .iter()

@@ -1,7 +1,8 @@
 //! New outputs that transform feedback captures in place of those that Vulkan would get wrong.
 
 use super::inexpressible_in;
-use crate::{Fault, Program};
+use crate::Fault;
+use crate::query::CaptureBuffer;
 use glspv_linker::ir::*;
 use glspv_linker::passes::varyings;
 use std::ops::Range;
@@ -28,11 +29,11 @@ enum Part {
 /// captured arrays of blocks. GL gives each of those blocks a buffer, and Vulkan packs them into one.
 pub(super) fn declare(
     code: &mut Executable,
-    program: &Program,
+    buffers: &[CaptureBuffer],
     changed: &[Option<BuiltInUse>],
 ) -> Result<Vec<CaptureCopy>, Fault> {
     let mut copies = Vec::new();
-    if program.capture_buffers().is_empty() {
+    if buffers.is_empty() {
         return Ok(copies);
     }
     for at in 0..code.entry.uses.len() {
@@ -51,7 +52,6 @@ pub(super) fn declare(
                 Part::Block(element) => (first_buffer.saturating_add(element as u8), 0),
                 Part::Distances(ref range) => (first_buffer, range.start * 4),
             };
-            let buffers = program.capture_buffers();
             let stride = buffers.iter().find(|it| it.binding == buffer.into()).map(|it| it.stride);
             let location = free_locations(code, varyings::locations(&code.declarations.types, ty));
             let what = "this capture, as no output location is left for its copy";

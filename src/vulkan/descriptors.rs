@@ -27,12 +27,11 @@ impl Descriptors {
         stages: &[Executable],
         scheme: &Scheme,
     ) -> Result<Descriptors, Fault> {
-        let mut lister = Lister { program, stages: Stages::default(), list: Vec::new() };
+        let mut lister = Lister { program, list: Vec::new() };
         lister.default_block();
         let counters = program.counter_buffers();
         for (index, buffer) in (0..).zip(counters) {
-            lister.stages = buffer.referenced_by;
-            lister.buffers(Resource::CounterBuffer, counters, index, 1);
+            lister.buffers(Resource::CounterBuffer, buffer.referenced_by, counters, index, 1);
         }
         for assignment in program.assignments() {
             let stage = stages.iter().find(|stage| stage.entry.stage == assignment.stage);
@@ -44,15 +43,23 @@ impl Descriptors {
                 continue;
             };
             let count = types.without_arrays(ty).1;
-            lister.stages = Stages::from_iter([assignment.stage]);
+            let user = Stages::from_iter([assignment.stage]);
             match assignment.resource {
-                AssignedResource::UniformBlock(first) => {
-                    lister.buffers(Resource::UniformBlock, program.uniform_blocks(), first, count)
-                }
-                AssignedResource::StorageBlock(first) => {
-                    lister.buffers(Resource::StorageBlock, program.storage_blocks(), first, count)
-                }
-                AssignedResource::Location(first) => lister.opaque(types, ty, &[first]),
+                AssignedResource::UniformBlock(first) => lister.buffers(
+                    Resource::UniformBlock,
+                    user,
+                    program.uniform_blocks(),
+                    first,
+                    count,
+                ),
+                AssignedResource::StorageBlock(first) => lister.buffers(
+                    Resource::StorageBlock,
+                    user,
+                    program.storage_blocks(),
+                    first,
+                    count,
+                ),
+                AssignedResource::Location(first) => lister.opaque(user, types, ty, &[first]),
                 _ => {}
             }
         }
@@ -61,7 +68,9 @@ impl Descriptors {
         list.sort_by_key(|descriptor| (key(descriptor), Reverse(descriptor.elements.len())));
         list.dedup_by(|later, kept| {
             let is_same = key(later) == key(kept);
-            kept.stages |= if is_same { later.stages } else { Stages::default() };
+            if is_same {
+                kept.stages |= later.stages;
+            }
             is_same
         });
         scheme.number(&mut list)?;
@@ -103,8 +112,6 @@ pub(super) fn classify(kind: Kind) -> Option<(Resource, DescriptorType)> {
 /// Lists a descriptor once for each stage that has it.
 struct Lister<'a> {
     program: &'a Program,
-    /// Those of the descriptors that are listed next.
-    stages: Stages,
     list: Vec<Descriptor>,
 }
 
@@ -113,6 +120,7 @@ impl Lister<'_> {
         &mut self,
         (resource, descriptor_type): (Resource, DescriptorType),
         name: ResourceName,
+        stages: Stages,
         elements: Vec<DescriptorElement>,
     ) {
         let Some(first) = elements.first() else { return };
@@ -125,25 +133,33 @@ impl Lister<'_> {
             binding,
             descriptor_type,
             ty,
-            stages: self.stages,
+            stages,
             elements,
         });
     }
 
     fn default_block(&mut self) {
+        let mut stages = Stages::default();
         let uniforms = self.program.uniforms().iter();
         uniforms
             .take_while(|uniform| matches!(uniform.storage, UniformStorage::Loose { .. }))
             .filter(|uniform| uniform.ty.shape().is_some())
-            .for_each(|uniform| self.stages |= uniform.referenced_by);
-        if !self.stages.is_empty() {
+            .for_each(|uniform| stages |= uniform.referenced_by);
+        if !stages.is_empty() {
             let only = DescriptorElement { index: 0, gl_binding: 0, location: None };
             let kind = (Resource::DefaultBlock, DescriptorType::UniformBuffer);
-            self.push(kind, ResourceName::default(), vec![only]);
+            self.push(kind, ResourceName::default(), stages, vec![only]);
         }
     }
 
-    fn buffers(&mut self, resource: Resource, all: &[Buffer], first: u32, count: u32) {
+    fn buffers(
+        &mut self,
+        resource: Resource,
+        stages: Stages,
+        all: &[Buffer],
+        first: u32,
+        count: u32,
+    ) {
         let Some(head) = all.get(first as usize) else { return };
         let buffers = (first..).zip(&all[first as usize..]).take(count as usize);
         let elements = buffers.map(|(index, buffer)| DescriptorElement {
@@ -155,12 +171,12 @@ impl Lister<'_> {
             Resource::UniformBlock => DescriptorType::UniformBuffer,
             _ => DescriptorType::StorageBuffer,
         };
-        self.push((resource, descriptor_type), head.name, elements.collect());
+        self.push((resource, descriptor_type), head.name, stages, elements.collect());
     }
 
     /// Lists the samplers and images in `ty`, which has an instance at each of the locations `starts`.
     /// All instances of one member are one descriptor, however the arrays around it nest.
-    fn opaque(&mut self, types: &Types, ty: Type, starts: &[u32]) {
+    fn opaque(&mut self, stages: Stages, types: &Types, ty: Type, starts: &[u32]) {
         if !types.facts(ty).contains.contains(Contains::OPAQUE) {
             return;
         }
@@ -169,7 +185,7 @@ impl Lister<'_> {
         let elements = |&start| (0..count).map(move |at| start + at * stride);
         let mut starts: Vec<u32> = starts.iter().flat_map(elements).collect();
         for member in types.members_of(inner) {
-            self.opaque(types, member.ty, &starts);
+            self.opaque(stages, types, member.ty, &starts);
             let taken = uniform_locations(types, member.ty);
             starts.iter_mut().for_each(|start| *start += taken);
         }
@@ -184,7 +200,7 @@ impl Lister<'_> {
         {
             let uniform = &program.uniforms()[first.index as usize];
             let elements = starts.iter().filter_map(element).collect();
-            self.push(kind, uniform.name, elements);
+            self.push(kind, uniform.name, stages, elements);
         }
     }
 }

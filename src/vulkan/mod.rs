@@ -230,7 +230,7 @@ fn rewrite(
     run(code, "declare captures", |code| capture::declare(code, buffers))?;
     if is_last {
         pushed.run(code, "finish vertices", |code, pushed| {
-            rasterizer::finish_vertices(code, context.program, pushed)
+            rasterizer::finish_vertices(code, buffers, pushed)
         })?;
     }
     run(code, "refuse", refusals::check)?;

@@ -3,20 +3,21 @@
 use super::push_constants::Pushed;
 use super::{PushConstant, capture_copies};
 use crate::dialect::{self, float, map_component, pointer_to};
-use crate::{Fault, Program, Stage};
+use crate::query::CaptureBuffer;
+use crate::{Fault, Stage};
 use glspv_linker::ir::*;
 
 /// Applies the draw's state to each vertex of the last stage before the rasterizer.
 pub(super) fn finish_vertices(
     code: &mut Executable,
-    program: &Program,
+    buffers: &[CaptureBuffer],
     pushed: &mut Pushed,
 ) -> Result<(), Fault> {
     let [position, own_size, distances] =
         [BuiltIn::Position, BuiltIn::PointSize, BuiltIn::ClipDistance]
             .map(|built_in| code.used_built_in(Mode::Output, built_in));
     let size = own_size.or_else(|| can_make_points(&code.entry).then(|| declare_size(code)));
-    let copies = capture_copies::declare(code, program, &[position, size, distances])?;
+    let copies = capture_copies::declare(code, buffers, &[position, size, distances])?;
     let stage = code.entry.stage;
     dialect::finish_outputs(code.entry_editor(), stage, position, |builder| {
         copies.iter().try_for_each(|copy| copy.fill(builder))?;

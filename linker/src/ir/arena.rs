@@ -121,7 +121,7 @@ impl<H: Handle, T> Arena<H, T> {
     }
 
     /// The entry of `handle`, or else `default`, without a branch. Instructions and constants follow
-    /// each other at random among operands, and a branch on that costs 2% of optimizing.
+    /// each other at random among operands, so a branch on that is often mispredicted.
     #[inline]
     pub(crate) fn get_or(&self, handle: H, default: T) -> T
     where

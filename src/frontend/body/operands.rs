@@ -93,8 +93,8 @@ impl Translator<'_, '_> {
         Some(deref)
     }
 
-    /// The open block's one deref of a local. Compilers name locals so often that a deref for each
-    /// use would be a fifth of all instructions.
+    /// The open block's one deref of a local. Compilers name locals often, and every later sweep would
+    /// pay for a deref at each use.
     fn local(&mut self, index: usize) -> Value {
         let block = self.open.map(|(block, _)| block);
         match self.local_derefs[index] {

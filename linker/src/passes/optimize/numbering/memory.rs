@@ -102,7 +102,7 @@ enum Overlap {
 impl Numbering<'_, '_> {
     pub(super) fn deref(&mut self, deref: Value) -> Value {
         let function = &*self.builder.function;
-        // Half of all derefs are whole variables, which need no search.
+        // A whole variable needs no search.
         if let Instruction { op: Op::Variable(variable), qualifiers, .. } =
             function.instructions[deref]
             && qualifiers.is_empty()
