@@ -180,3 +180,15 @@ fn of_the_shared_invalid_modules_only_the_control_links() {
         assert_eq!(log.is_empty(), path.ends_with("control.spvasm"), "{}: {log}", path.display());
     }
 }
+
+#[test]
+fn a_first_block_that_is_a_header_and_returns_is_blamed_for_its_branch() {
+    let module = support::assembly(
+        r#"OpCapability Shader OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid %action = OpTypeFunction %void %main = OpFunction %void None %action
+        %first = OpLabel OpSelectionMerge %merge None OpReturn %merge = OpLabel OpReturn OpFunctionEnd"#,
+    );
+    let log = log(&module, &Target::desktop());
+    assert!(log.contains("a header ends in a branch that does not suit"), "{log}");
+}

@@ -47,8 +47,9 @@ impl Merge {
 #[inline]
 fn find_order(function: &FunctionData, mut edge: impl FnMut(Block)) -> Vec<Block> {
     let mut order = Vec::with_capacity(function.blocks.len());
-    if function.successors(function.entry).next().is_none() {
-        order.push(function.entry);
+    let entry = function.entry;
+    if function.successors(entry).chain(function.blocks[entry].merge.targets()).next().is_none() {
+        order.push(entry);
         return order;
     }
     let is_seen = &mut SmallVec::<[bool; 64]>::from_elem(false, function.blocks.len())[..];
